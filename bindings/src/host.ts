@@ -1,0 +1,1 @@
+export { setWasmSource } from "./engine/modules.js";

@@ -1,0 +1,243 @@
+//! The record: turns, their calls, and the edits those made. Times are Unix milliseconds.
+
+use crate::wire::{apply, wire, wire_union};
+use std::collections::BTreeMap;
+
+/// What a path holds.
+#[apply(wire_union)]
+pub enum State {
+    Absent,
+    /// `hash` is the sha256 of the bytes, in hex; `mode` holds the permission bits.
+    File {
+        hash: String,
+        mode: u32,
+    },
+    Link {
+        target: String,
+    },
+    Folder {
+        mode: u32,
+    },
+    /// Something is there, but its bytes are not in the store. Never the same as absent.
+    Uncaptured {
+        reason: UncapturedReason,
+    },
+}
+
+#[apply(wire)]
+#[derive(Copy)]
+pub enum UncapturedReason {
+    TooLarge,
+    Unreadable,
+    /// A socket, pipe or device.
+    Special,
+    /// Known from a log or a tool's arguments only.
+    NoSnapshot,
+}
+
+impl State {
+    pub fn hash(&self) -> Option<&str> {
+        match self {
+            State::File { hash, .. } => Some(hash),
+            _ => None,
+        }
+    }
+
+    pub fn is_folder(&self) -> bool {
+        matches!(self, State::Folder { .. })
+    }
+
+    pub fn is_uncaptured(&self) -> bool {
+        matches!(self, State::Uncaptured { .. })
+    }
+
+    /// Whether lists of changed files show this state; folders count as nothing there.
+    pub fn is_listed(&self) -> bool {
+        !matches!(self, State::Absent | State::Folder { .. })
+    }
+}
+
+/// Who an edit belongs to.
+#[apply(wire)]
+#[derive(Copy)]
+pub enum Author {
+    Agent,
+    /// Perhaps the agent's; the edit's `doubt` says why that is not known.
+    Uncertain,
+    /// The user, a formatter, `git pull`.
+    Outside,
+    Undo,
+    Redo,
+}
+
+#[apply(wire)]
+#[derive(Copy)]
+pub enum Doubt {
+    /// Another turn's command ran at the same time.
+    Overlap,
+    /// The call never reported its end.
+    Unfinished,
+    /// The call never reported its start.
+    Unannounced,
+    /// The call switched branch, pulled, merged or rebased.
+    BranchMoved,
+    /// A scan found it after the watcher missed it.
+    Missed,
+    /// It happened during the turn, but no call accounts for it.
+    Unexplained,
+}
+
+#[apply(wire)]
+#[derive(Copy, Default)]
+pub enum Status {
+    #[default]
+    Pending,
+    Kept,
+    Undone,
+    /// Only in views: the parts differ.
+    Mixed,
+}
+
+/// What the user decided about an edit.
+#[apply(wire)]
+#[derive(Default)]
+pub struct Review {
+    /// Holds for everything that `hunks` does not name.
+    pub status: Status,
+    /// Keyed by a digest of the hunk's text, so that a decision holds in every view that shows it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[cfg_attr(feature = "typescript", tsify(type = "Record<string, Status>"))]
+    pub hunks: BTreeMap<String, Status>,
+}
+
+/// One call's change to one path.
+#[apply(wire)]
+pub struct Edit {
+    /// Rises with time. Zero until the store has numbered it.
+    pub id: u32,
+    /// For an outside change, the turn that was running, if any.
+    pub turn: Option<u32>,
+    pub call: Option<u32>,
+    /// Relative to the root, with `/`; absolute if it lies outside.
+    pub path: String,
+    pub before: State,
+    pub after: State,
+    pub author: Author,
+    pub doubt: Option<Doubt>,
+    /// When the path changed, by its ctime.
+    pub at: f64,
+    pub ignored: bool,
+    /// The agent's only because it changed while a long command ran.
+    pub incidental: bool,
+    /// `before` and `after` are excerpts from a log or from arguments, not whole files.
+    pub fragment: bool,
+    /// A second listing of an edit that either of two turns may have made. Timelines skip it.
+    pub echo: bool,
+    pub review: Review,
+    /// Marked as seen.
+    pub reviewed: bool,
+}
+
+impl Edit {
+    pub fn new(path: String, before: State, after: State, author: Author, at: f64) -> Edit {
+        Edit {
+            id: 0,
+            turn: None,
+            call: None,
+            path,
+            before,
+            after,
+            author,
+            doubt: None,
+            at,
+            ignored: false,
+            incidental: false,
+            fragment: false,
+            echo: false,
+            review: Review::default(),
+            reviewed: false,
+        }
+    }
+}
+
+/// One prompt and its answer.
+#[apply(wire)]
+pub struct Turn {
+    pub turn: u32,
+    pub session: String,
+    /// The host's own name for the turn.
+    pub key: Option<String>,
+    pub agent: String,
+    pub prompt: String,
+    pub started_at: f64,
+    pub ended_at: Option<f64>,
+    pub interrupted: bool,
+    /// Why the record may lack changes.
+    pub gaps: Vec<Gap>,
+    /// Where an imported turn came from. Such a turn is read-only.
+    pub source: Option<String>,
+}
+
+#[apply(wire)]
+#[derive(Copy)]
+pub enum Gap {
+    /// The root is a home folder or a whole drive, so only file tools were recorded.
+    BroadRoot,
+    /// The tree is past the file limit, so only file tools were recorded.
+    TooManyFiles,
+    /// A call went ahead before the first capture had finished.
+    CaptureUnfinished,
+    RecordingFailed,
+}
+
+/// How a tool can change files.
+#[apply(wire)]
+#[derive(Copy)]
+pub enum Reach {
+    /// Only the paths it names.
+    Named,
+    /// Any path: shell, MCP and unknown tools.
+    Anywhere,
+    /// It only reads, asks or starts a subagent.
+    Nowhere,
+}
+
+#[apply(wire)]
+#[derive(Copy)]
+pub enum Phase {
+    Open,
+    /// Its session went on without it, so it was probably denied or cancelled. A late end still claims
+    /// what changed meanwhile.
+    Lapsed,
+    /// Its turn ended without it.
+    Abandoned,
+    Ended,
+}
+
+/// One tool call.
+#[apply(wire)]
+pub struct Call {
+    pub id: u32,
+    pub turn: u32,
+    pub session: String,
+    pub key: String,
+    pub subagent: Option<String>,
+    pub tool: String,
+    pub reach: Reach,
+    pub paths: Vec<String>,
+    pub phase: Phase,
+    pub started_at: f64,
+    pub ended_at: Option<f64>,
+    /// Where git's HEAD stood when it started.
+    pub head: Option<Head>,
+    /// The agent's own log, which dates an end that no event reported.
+    pub transcript: Option<String>,
+}
+
+#[apply(wire)]
+pub struct Head {
+    /// The text of `HEAD`.
+    pub name: String,
+    /// The length of its reflog.
+    pub offset: f64,
+}

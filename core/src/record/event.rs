@@ -1,0 +1,83 @@
+//! What a host tells the recorder, in terms that belong to no host.
+
+use crate::history::Reach;
+use crate::wire::{apply, wire, wire_union};
+
+#[apply(wire)]
+pub struct HostEvent {
+    /// `claude-code`, `codex`, `dsh`, …
+    pub agent: String,
+    /// A subagent's events carry the session that started it.
+    pub session: String,
+    /// The host's name for the turn. Without one, the session's latest turn is meant.
+    #[serde(default)]
+    pub turn: Option<String>,
+    #[serde(default)]
+    pub subagent: Option<String>,
+    /// The folder that relative paths start from. The root by default.
+    #[serde(default)]
+    pub cwd: Option<String>,
+    /// The path of the agent's own log.
+    #[serde(default)]
+    pub transcript: Option<String>,
+    pub action: Action,
+}
+
+#[apply(wire_union)]
+pub enum Action {
+    SessionStart,
+    TurnStart {
+        prompt: String,
+        /// The host wrote this prompt itself, so it carries on the session's latest turn.
+        #[serde(default)]
+        automatic: bool,
+    },
+    CallStart {
+        call: ToolCall,
+    },
+    /// Sent for failed calls too.
+    CallEnd {
+        call: ToolCall,
+        /// How long the tool itself ran, in milliseconds, without any wait for permission.
+        #[serde(default)]
+        duration: Option<f64>,
+        /// The text a file tool says it replaced. It reveals a save made during a permission prompt.
+        #[serde(default)]
+        original: Option<String>,
+        /// The host cannot vouch that this call made the changes found, so they are uncertain.
+        #[serde(default)]
+        unexplained: bool,
+    },
+    SubagentStart,
+    SubagentEnd,
+    TurnEnd {
+        #[serde(default)]
+        interrupted: bool,
+    },
+    SessionEnd,
+}
+
+#[apply(wire)]
+pub struct ToolCall {
+    /// Unique within the session.
+    pub key: String,
+    pub tool: String,
+    pub reach: Reach,
+    /// The paths a file tool names, as it spells them.
+    #[serde(default)]
+    pub paths: Vec<String>,
+    /// What the arguments say was replaced, shown where no snapshot exists.
+    #[serde(default)]
+    pub fragments: Vec<Fragment>,
+    /// The call that this one runs inside and stands in for, as `apply_patch` does in a shell call.
+    #[serde(default)]
+    pub parent: Option<String>,
+}
+
+/// An excerpt of a change. A side is missing where the arguments do not give it.
+#[apply(wire)]
+pub struct Fragment {
+    pub path: String,
+    pub before: Option<String>,
+    pub after: Option<String>,
+}

@@ -1,0 +1,172 @@
+//! What can be asked for, and the answers.
+
+use crate::history::{Author, Doubt, State};
+use crate::review::Counts;
+use crate::rows::Span;
+use crate::wire::{apply, wire, wire_union};
+
+/// A set of edits to look at or act on.
+#[apply(wire_union)]
+pub enum Scope {
+    Turn {
+        turn: u32,
+    },
+    /// The turn and the same session's later ones. Undoing this restores the checkpoint.
+    Since {
+        turn: u32,
+    },
+    Session {
+        session: String,
+    },
+    /// One tool call, by the host's key.
+    Call {
+        session: String,
+        key: String,
+    },
+    Edit {
+        edit: u32,
+    },
+    /// One entry of a `ChangeSet`.
+    Change {
+        id: String,
+    },
+    /// All that is neither kept nor undone, in one session or in all.
+    Pending {
+        #[serde(default)]
+        session: Option<String>,
+    },
+}
+
+#[apply(wire)]
+pub struct Target {
+    pub scope: Scope,
+    /// Only this file, or the files under this folder.
+    #[serde(default)]
+    pub path: Option<String>,
+    /// Only this hunk, counted from 1 through the changes of one file. Numbers stay as hunks are undone.
+    #[serde(default)]
+    pub hunk: Option<u32>,
+    /// Leave alone what was kept.
+    #[serde(default)]
+    pub pending_only: bool,
+    /// The `view` of the change as it was shown. The request is refused if that is outdated.
+    #[serde(default)]
+    pub view: Option<String>,
+}
+
+#[apply(wire)]
+#[derive(Default)]
+#[serde(default)]
+pub struct UndoOptions {
+    /// Do what is safe and name the rest.
+    pub partial: bool,
+    /// Take uncertain edits too.
+    pub uncertain: bool,
+    /// Let `before` win conflicts.
+    pub force: bool,
+    pub dry_run: bool,
+    /// The `digest` of a previewed outcome. Nothing is written if the plan is no longer that one.
+    pub expect: Option<String>,
+}
+
+#[apply(wire)]
+#[derive(Copy)]
+pub enum Verdict {
+    /// Carried out or, in a dry run, ready to be.
+    Done,
+    /// Something in `obstacles` blocks it. Nothing was written.
+    Refused,
+    /// The view or preview behind the request is outdated. Nothing was written.
+    Stale,
+    /// There is nothing left to take back.
+    Nothing,
+}
+
+#[apply(wire)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    pub dry_run: bool,
+    /// What is written; after a refusal, what `partial` would write.
+    pub files: Vec<FileWrite>,
+    /// What is left as it is, and why.
+    pub obstacles: Vec<Obstacle>,
+    /// The options that would change the answer.
+    pub remedies: Vec<Remedy>,
+    /// Turns that have not reported their end, so an agent may still be writing.
+    pub running: Vec<u32>,
+    pub digest: String,
+}
+
+#[apply(wire)]
+#[derive(Copy)]
+pub enum Remedy {
+    Partial,
+    Uncertain,
+    Force,
+}
+
+#[apply(wire)]
+pub struct FileWrite {
+    pub path: String,
+    /// What is on disk.
+    pub before: State,
+    /// What will be.
+    pub after: State,
+    /// Later changes to the file survive in it.
+    pub merged: bool,
+    /// Later changes to the file are overwritten.
+    pub forced: bool,
+    /// It counts as the agent's only because it changed during a long command.
+    pub incidental: bool,
+    #[serde(flatten)]
+    pub counts: Counts,
+}
+
+#[apply(wire)]
+pub struct Obstacle {
+    pub path: String,
+    pub reason: ObstacleReason,
+    /// Whether it stops an all-or-nothing request.
+    pub blocking: bool,
+    pub doubt: Option<Doubt>,
+    /// For a conflict in text, the lines at stake.
+    pub overlaps: Vec<Overlap>,
+    /// For a conflict, who made the later changes.
+    pub by: Vec<Culprit>,
+}
+
+#[apply(wire)]
+#[derive(Copy)]
+pub enum ObstacleReason {
+    /// Changed since, in a way that does not merge.
+    Conflict,
+    Uncertain,
+    /// The earlier or the present bytes are not in the store.
+    Uncaptured,
+    /// A stored version is missing or corrupt.
+    Damaged,
+    /// A link or file stands where a folder above it should be, or a folder in its place is not empty.
+    Obstructed,
+    /// It lies outside the root, and was not named.
+    OutsideRoot,
+    /// It was kept, and only pending changes were asked for.
+    Kept,
+    /// An imported turn or an excerpt.
+    ReadOnly,
+}
+
+#[apply(wire)]
+pub struct Overlap {
+    /// In the file as it is now.
+    pub lines: Span,
+    pub current: String,
+    /// What `force` would put there.
+    pub wanted: String,
+}
+
+#[apply(wire)]
+pub struct Culprit {
+    pub author: Author,
+    pub turn: Option<u32>,
+    pub at: f64,
+}

@@ -1,0 +1,24 @@
+//! Attribute macros for the types that cross into JavaScript, so that all are spelled alike.
+
+/// A struct, or an enum of bare names: camelCase in JSON, with a generated TypeScript type.
+macro_rules! wire {
+    ($item:item) => {
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+        #[serde(rename_all = "camelCase")]
+        $item
+    };
+}
+
+/// An enum with fields: a union told apart by `kind`. Field names are single words.
+macro_rules! wire_union {
+    ($item:item) => {
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+        #[serde(tag = "kind", rename_all = "camelCase")]
+        $item
+    };
+}
+
+pub(crate) use macro_rules_attribute::apply;
+pub(crate) use {wire, wire_union};

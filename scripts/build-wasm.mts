@@ -1,0 +1,28 @@
+import { copyFileSync, mkdirSync, readdirSync, statSync, utimesSync } from "node:fs";
+import { run } from "./shell.mjs";
+import { setUpToolchain, WASM_TARGET } from "./toolchain.mjs";
+
+const GENERATED = "bindings/generated";
+
+/** Builds each crate under wasm/ into its glue in bindings/generated and its module in bindings/dist. */
+export function buildWasm(): void {
+  setUpToolchain();
+  const profile = process.env.TURNBACK_PROFILE ?? "release";
+  const modules = readdirSync("wasm");
+  const packages = modules.flatMap((name) => ["-p", `turnback-wasm-${name}`]);
+  run("cargo", "build", "--locked", "--profile", profile, "--target", WASM_TARGET, ...packages);
+
+  mkdirSync("bindings/dist", { recursive: true });
+  for (const name of modules) {
+    const built = `${process.env.CARGO_TARGET_DIR ?? "target"}/${WASM_TARGET}/${profile}/turnback_wasm_${name}.wasm`;
+    const bound = `${GENERATED}/${name}_bg.wasm`;
+    // The output is dated like its input, which tells a later build that it is current.
+    const { mtime } = statSync(built);
+    if (statSync(bound, { throwIfNoEntry: false })?.mtime.getTime() !== mtime.getTime()) {
+      const trim = ["--omit-default-module-path", "--remove-name-section", "--remove-producers-section"];
+      run("wasm-bindgen", built, "--target", "web", "--out-dir", GENERATED, "--out-name", name, ...trim);
+      utimesSync(bound, mtime, mtime);
+    }
+    copyFileSync(bound, `bindings/dist/${name}.wasm`);
+  }
+}

@@ -1,0 +1,5 @@
+//! The whole core, for hosts. Glue only: each function converts its arguments and calls the core.
+
+pub mod convert;
+
+export! { fn echo as "echo"(state: turnback_core::history::State as "State") -> "State" { state } }

@@ -1,9 +1,17 @@
 //! Every decision Turnback makes. Bytes and events go in; diffs, views and plans come out.
 //! Nothing here reads a file, a clock or a host.
 
+pub mod delta;
+pub mod diff;
+pub mod file_diff;
 pub mod history;
+pub mod merge;
+pub mod patch;
 pub mod record;
 pub mod review;
 pub mod rows;
+mod scan;
+pub mod text;
 pub mod undo;
 mod wire;
+pub mod words;

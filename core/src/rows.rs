@@ -1,6 +1,7 @@
 //! The rows of a unified or side-by-side view, handed out by window.
 
 use crate::wire::{apply, wire, wire_union};
+use std::ops::Range;
 
 #[apply(wire)]
 #[derive(Copy, Default)]
@@ -16,6 +17,22 @@ pub enum Layout {
 pub struct Span {
     pub start: u32,
     pub count: u32,
+}
+
+impl Span {
+    pub fn end(self) -> u32 {
+        self.start.saturating_add(self.count)
+    }
+
+    pub fn range(self) -> Range<u32> {
+        self.start..self.end()
+    }
+}
+
+impl From<Range<u32>> for Span {
+    fn from(range: Range<u32>) -> Self {
+        Self { start: range.start, count: range.end - range.start }
+    }
 }
 
 #[apply(wire)]

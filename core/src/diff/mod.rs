@@ -1,0 +1,103 @@
+//! The line diff. Equal ends are trimmed as bytes, the rest is split and interned, the ids are compared,
+//! and the changes slide to where a reader expects them.
+
+mod intern;
+mod script;
+mod slide;
+mod solve;
+
+use crate::rows::Span;
+use crate::scan::{common_prefix, common_suffix};
+use crate::text::{LineStarts, Pieces, Units};
+use script::Script;
+pub(crate) use slide::Placement;
+
+/// Equal bytes kept around the changed part, for changes to slide into.
+const MARGIN: usize = 2048;
+
+/// Lines of `before` that gave way to lines of `after`. One side may be empty.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Block {
+    pub before: Span,
+    pub after: Span,
+}
+
+impl Block {
+    /// From the start of this block to the end of a later one.
+    pub(crate) fn through(self, last: Self) -> Self {
+        Self {
+            before: Span::from(self.before.start..last.before.end()),
+            after: Span::from(self.after.start..last.after.end()),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diff {
+    /// In order, with at least one equal line between any two.
+    pub blocks: Vec<Block>,
+    pub added: u32,
+    pub removed: u32,
+    /// No shorter diff exists. False when the search hit its bound: the diff is right, but coarser.
+    pub exact: bool,
+}
+
+impl Diff {
+    pub(crate) fn new(blocks: Vec<Block>, exact: bool) -> Self {
+        let added = blocks.iter().map(|block| block.after.count).sum();
+        let removed = blocks.iter().map(|block| block.before.count).sum();
+        Self { blocks, added, removed, exact }
+    }
+}
+
+/// Compares two texts by line. A line's end is part of it.
+pub fn diff(before: &[u8], after: &[u8]) -> Diff {
+    let units = [before, after].map(Units::of);
+    let (head, tail) = if units == [Units::Bytes; 2] { far_ends(before, after) } else { (0, 0) };
+    let [old, new] = [before, after].map(|side| &side[head..side.len() - tail]);
+    let starts = [LineStarts::new(old, units[0]), LineStarts::new(new, units[1])];
+    let mut diff = diff_pieces(starts[0].over(old), starts[1].over(new), Placement::Readable);
+    if !diff.blocks.is_empty() {
+        let skipped = memchr::memchr_iter(b'\n', &before[..head]).count() as u32;
+        for block in &mut diff.blocks {
+            block.before.start += skipped;
+            block.after.start += skipped;
+        }
+    }
+    diff
+}
+
+/// The bytes of whole lines at each end that are too far from any change to matter.
+fn far_ends(before: &[u8], after: &[u8]) -> (usize, usize) {
+    let prefix = common_prefix(before, after);
+    let suffix = common_suffix(&before[prefix..], &after[prefix..]);
+    let head = memchr::memrchr(b'\n', &before[..prefix.saturating_sub(MARGIN)]).map_or(0, |end| end + 1);
+    let far = suffix.saturating_sub(MARGIN);
+    (head, memchr::memchr(b'\n', &before[before.len() - far..]).map_or(0, |end| far - end - 1))
+}
+
+pub(crate) fn diff_pieces(before: Pieces, after: Pieces, placement: Placement) -> Diff {
+    let head = equal_pieces_at_start(before, after);
+    let [old, new] = [before, after].map(|side| side.slice(head..side.count()));
+    let tail = equal_pieces_at_end(old, new);
+    let [old, new] = [old, new].map(|side| side.slice(0..side.count() - tail));
+
+    let Script { mut removed, mut added, exact } = solve::solve(old, new);
+    removed.iter_mut().chain(&mut added).for_each(|run| run.start += head);
+    let removed = slide::slide(before, &removed, &added, placement);
+    let added = slide::slide(after, &added, &removed, placement);
+    Diff::new(script::pair_up(&removed, &added), exact)
+}
+
+pub(crate) fn equal_pieces_at_start(a: Pieces, b: Pieces) -> u32 {
+    let same = common_prefix(a.all(), b.all()) as u32;
+    let ends = a.starts[1..].iter().zip(&b.starts[1..]).map(|(x, y)| (x - a.starts[0], y - b.starts[0]));
+    ends.take_while(|&(x, y)| x == y && x <= same).count() as u32
+}
+
+pub(crate) fn equal_pieces_at_end(a: Pieces, b: Pieces) -> u32 {
+    let same = common_suffix(a.all(), b.all()) as u32;
+    let (a_end, b_end) = (a.starts[a.starts.len() - 1], b.starts[b.starts.len() - 1]);
+    let starts = a.starts.iter().rev().zip(b.starts.iter().rev()).skip(1);
+    starts.take_while(|&(x, y)| a_end - x == b_end - y && a_end - x <= same).count() as u32
+}

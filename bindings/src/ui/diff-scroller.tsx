@@ -1,0 +1,200 @@
+import { useVirtualizer, type VirtualItem, type Virtualizer } from "@tanstack/react-virtual";
+import { type CSSProperties, type PointerEvent, useCallback, useEffect, useRef } from "react";
+import type { DiffList, Item, Section } from "../view.js";
+import { FileHeader, type FileTools } from "./file-header.js";
+import { FileNotes } from "./file-notes.js";
+import { ROW_HEIGHT, RowBlock } from "./row-block.js";
+
+const HEADER_HEIGHT = 41;
+const GAP = 12;
+/** How long a jump holds its target in place, while the rows around it load and find their true height. */
+const HOLD_MS = 1000;
+
+/** A request to scroll to a stop. A new object is a new request. */
+export interface Jump {
+  stop: number;
+  focus: boolean;
+}
+
+interface DiffScrollerProps {
+  list: DiffList;
+  label: string;
+  inline?: boolean;
+  tools?: FileTools;
+  jump?: Jump;
+  /** The user has scrolled or clicked to this stop. */
+  onReach?(stop: number): void;
+}
+
+type Scroller = Virtualizer<HTMLElement, HTMLElement>;
+
+/** Mounts only the items near the viewport. They stay in normal flow, so headers stick natively. */
+export function DiffScroller({ list, label, inline, tools, jump, onReach }: DiffScrollerProps) {
+  const { items } = list;
+  const ref = useRef<HTMLElement>(null);
+  const scroller: Scroller = useVirtualizer({
+    count: items.length,
+    getScrollElement: () => ref.current,
+    getItemKey: useCallback((index: number) => items[index]?.key ?? index, [items]),
+    estimateSize: (index) => estimate(items[index]),
+    overscan: 3,
+    paddingStart: inline ? 0 : GAP,
+    // A list that is as tall as its contents has no height to start from.
+    initialRect: { width: 0, height: 1 },
+    useFlushSync: false,
+  });
+  const held = useJump(scroller, list, jump);
+
+  function onScroll(): void {
+    if (held.current) return;
+    const top = (ref.current?.scrollTop ?? 0) + HEADER_HEIGHT + ROW_HEIGHT;
+    const place = scroller.getVirtualItemForOffset(top);
+    const item = place && items[place.index];
+    if (!place || !item) return;
+    const within = item.kind === "rows" ? item.start + (item.count * (top - place.start)) / place.size : 0;
+    onReach?.(list.stopAt(item.section, item.kind === "end" ? item.section.rows : within));
+  }
+
+  const visible = new Map<Section, VirtualItem[]>();
+  for (const place of scroller.getVirtualItems()) {
+    const section = items[place.index]?.section;
+    if (section) visible.set(section, [...(visible.get(section) ?? []), place]);
+  }
+  const [first] = visible.keys();
+  const release = () => {
+    held.current = false;
+  };
+
+  return (
+    <section
+      ref={ref}
+      className={inline ? "scroller inline" : "scroller"}
+      aria-label={label}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+      tabIndex={0}
+      onScroll={onScroll}
+      onWheel={release}
+      onTouchMove={release}
+      onKeyDown={release}
+      onPointerDown={(event) => {
+        release();
+        confineSelection(event);
+      }}
+    >
+      <div style={{ height: scroller.getTotalSize(), paddingTop: first && startOf(scroller, first.first) }}>
+        {[...visible].map(([section, places]) => (
+          <FileSection key={section.file.id} {...{ section, places, scroller, list, tools, onReach }} />
+        ))}
+      </div>
+    </section>
+  );
+}
+
+function estimate(item: Item | undefined): number {
+  if (item?.kind === "rows") return item.count * ROW_HEIGHT;
+  if (item?.kind === "end") return item.section.file.change ? GAP : 0;
+  return HEADER_HEIGHT;
+}
+
+const startOf = (scroller: Scroller, index: number) => scroller.measurementsCache[index]?.start ?? 0;
+
+/** Side by side, a selection stays on the side where it began. */
+function confineSelection({ currentTarget, target }: PointerEvent<HTMLElement>): void {
+  currentTarget.dataset.selecting =
+    (target as Element).closest<HTMLElement>("[data-side]")?.dataset.side ?? "";
+}
+
+/** Gives a flag that is set from a jump until the user next moves, since its scrolling is not theirs. */
+function useJump(scroller: Scroller, list: DiffList, jump: Jump | undefined) {
+  const held = useRef(false);
+  const latest = useRef(list);
+  latest.current = list;
+
+  useEffect(() => {
+    const element = scroller.scrollElement;
+    if (!jump || !element) return;
+    held.current = true;
+    let cancelled = false;
+    let wantsFocus = jump.focus;
+    const until = performance.now() + HOLD_MS;
+
+    function align(item: Item, row: number | undefined): void {
+      const index = latest.current.items.findIndex(({ key }) => key === item.key);
+      if (cancelled || !held.current || !element || index < 0) return;
+      const mounted = element.querySelector<HTMLElement>(`[data-index="${index}"]`);
+      const bar = mounted?.querySelector<HTMLElement>(`[data-row="${row}"]`);
+      const header = mounted?.parentElement?.querySelector<HTMLElement>(".file-header");
+      if (bar) {
+        const offset = bar.getBoundingClientRect().top - element.getBoundingClientRect().top;
+        element.scrollTop += offset - (header?.offsetHeight ?? 0);
+      } else element.scrollTop = startOf(scroller, index) - (row === undefined ? GAP : 0);
+      const target = row === undefined ? mounted?.parentElement : bar;
+      if (wantsFocus && target) {
+        target.focus({ preventScroll: true });
+        wantsFocus = false;
+      }
+      if (performance.now() < until) requestAnimationFrame(() => align(item, row));
+    }
+
+    // If the rows cannot be had, the blocks say why.
+    latest.current.locate(jump.stop).then(
+      (found) => found && align(found.item, found.row),
+      () => {},
+    );
+    return () => {
+      cancelled = true;
+    };
+  }, [jump, scroller]);
+  return held;
+}
+
+interface FileSectionProps extends Pick<DiffScrollerProps, "list" | "tools" | "onReach"> {
+  section: Section;
+  places: VirtualItem[];
+  scroller: Scroller;
+}
+
+function FileSection({ section, places, scroller, list, tools, onReach }: FileSectionProps) {
+  const { file, first, last } = section;
+  const { change } = file;
+  const { actions, items } = list;
+  const bodyStart = change ? first + 1 : first;
+  const body = places.filter(({ index }) => index >= bodyStart && index < last);
+  const between = (from: number, to: number) => startOf(scroller, to) - startOf(scroller, from);
+  const from = body[0]?.index ?? last;
+  const to = from + body.length;
+  const digits = String(Math.max(section.rows, change?.hunks.at(-1)?.after.start ?? 0) * 2).length;
+
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: a fieldset is for form fields
+    <div
+      role="group"
+      aria-label={file.path}
+      className={change ? `file ${change.status}` : undefined}
+      style={{ "--digits": Math.max(3, digits) } as CSSProperties}
+      tabIndex={-1}
+      onFocus={({ target }) =>
+        onReach?.(list.stopAt(section, Number(target.closest<HTMLElement>("[data-row]")?.dataset.row ?? 0)))
+      }
+    >
+      {change && (
+        <div className="file-header" data-index={first} ref={scroller.measureElement}>
+          <FileHeader {...{ section, change, actions, tools }} />
+        </div>
+      )}
+      <div style={{ height: between(bodyStart, from) }} />
+      {body.map(({ index, key }) => {
+        const item = items[index];
+        return (
+          <div key={key} data-index={index} ref={scroller.measureElement}>
+            {item?.kind === "rows" && (
+              <RowBlock section={section} start={item.start} count={item.count} actions={actions} />
+            )}
+            {item?.kind === "notes" && change && <FileNotes file={file} change={change} />}
+          </div>
+        );
+      })}
+      <div style={{ height: between(to, last) }} />
+    </div>
+  );
+}

@@ -1,0 +1,37 @@
+/** Which of Keep, Undo and Redo a view offers, and what each asks of the store. */
+import type { Change, Content, Status, Target, TurnSummary } from "../protocol.js";
+import type { ReviewStore } from "./store.js";
+
+export function controlsOf({ status, content }: { status?: Status | null; content?: Content }) {
+  const restorable = content !== "fragment" && content !== "uncaptured" && content !== "damaged";
+  return {
+    keep: status === "pending" || status === "mixed",
+    undo: !!status && status !== "undone" && restorable,
+    redo: status === "undone",
+  };
+}
+
+export function changeControls(change: Change) {
+  const undone = change.status === "undone" || change.hunks.some(({ status }) => status === "undone");
+  return { ...controlsOf(change), redo: undone && change.turns.length > 0 };
+}
+
+/** The change is named as it is on screen, so that the service refuses if it has moved on. */
+export function decide(store: ReviewStore, { id, view, path, turns }: Change, hunk?: number) {
+  const target: Target = { scope: { kind: "change", id }, view, hunk };
+  return {
+    keep: () => store.keep(target),
+    undo: () => store.undo(target, path),
+    redo: () => store.redo({ turn: turns[turns.length - 1], path }),
+  };
+}
+
+/** For a whole turn, or one file of it. */
+export function decideTurn(store: ReviewStore, { turn }: TurnSummary, path?: string) {
+  const target: Target = { scope: { kind: "turn", turn }, path };
+  return {
+    keep: () => store.keep(target),
+    undo: () => store.undo(target),
+    redo: () => store.redo({ turn, path }),
+  };
+}

@@ -1,0 +1,175 @@
+/** What views say about the service's answers. */
+import type {
+  Change,
+  Counts,
+  FileSummary,
+  FileWrite,
+  HunkView,
+  Obstacle,
+  Scope,
+  Span,
+  State,
+  Status,
+  TurnSummary,
+} from "../protocol.js";
+import type { Intent, Notice } from "./flow.js";
+import { reveal } from "./highlight.js";
+import { imageType } from "./paths.js";
+import type { Strings } from "./strings/index.js";
+
+/** Files that a turn card lists before "N more". */
+export const CARD_FILES = 6;
+
+export type Tone = "neutral" | "added" | "removed" | "warning" | "accent";
+
+export interface Badge {
+  label: string;
+  tone: Tone;
+  /** The reason, for a tooltip. */
+  detail?: string;
+}
+
+export function formatCounts({ added, removed, approximate }: Counts): { added: string; removed: string } {
+  const about = approximate ? "~" : "";
+  return {
+    added: `+${about}${added.toLocaleString("en")}`,
+    removed: `−${about}${removed.toLocaleString("en")}`,
+  };
+}
+
+const KIND_TONES = { created: "added", deleted: "removed", renamed: "neutral" } as const;
+
+export function badgesOf(file: Change | FileSummary, t: Strings): Badge[] {
+  const badges: Badge[] = [];
+  const author = "author" in file ? file.author : file.uncertain && "uncertain";
+  if (file.kind !== "modified") badges.push({ label: t.kind[file.kind], tone: KIND_TONES[file.kind] });
+  if (author === "uncertain")
+    badges.push({
+      label: t.author.uncertain,
+      tone: "warning",
+      detail: file.doubt ? t.doubt[file.doubt] : undefined,
+    });
+  if (author === "outside") badges.push({ label: t.author.outside, tone: "neutral", detail: t.outsideNote });
+  if (file.outsideRoot) badges.push({ label: t.outsideRoot, tone: "neutral" });
+  if (file.content === "uncaptured") badges.push({ label: t.notCaptured, tone: "warning" });
+  if (file.content === "damaged") badges.push({ label: t.damaged, tone: "warning" });
+  return [...badges, ...statusBadges(file.status, t)];
+}
+
+export function statusBadges(status: Status | null | undefined, t: Strings): Badge[] {
+  if (!status || status === "pending") return [];
+  return [{ label: t.status[status], tone: status === "kept" ? "accent" : "neutral" }];
+}
+
+export function hasFolds({ content, kind }: Change): boolean {
+  return content === "text" && (kind === "modified" || kind === "renamed");
+}
+
+/** As a patch heads it. */
+export function hunkRange({ before, after }: HunkView): string {
+  const range = ({ start, count }: Span) => `${count ? start + 1 : start},${count}`;
+  return `@@ −${range(before)} +${range(after)} @@`;
+}
+
+export function hasRows({ content }: Change): boolean {
+  return content === "text" || content === "link" || content === "fragment";
+}
+
+export function isImage({ content, path }: Change): boolean {
+  return (content === "binary" || content === "text") && imageType(path) !== undefined;
+}
+
+function modeChange({ before, after }: Change): [string, string] | undefined {
+  if (before.kind !== "file" || after.kind !== "file" || before.mode === after.mode) return undefined;
+  return [before.mode.toString(8), after.mode.toString(8)];
+}
+
+export function hasNotes(change: Change): boolean {
+  const { content, author } = change;
+  return (
+    content !== "text" ||
+    author === "uncertain" ||
+    author === "outside" ||
+    !!modeChange(change) ||
+    isImage(change)
+  );
+}
+
+function contentNote(change: Change, t: Strings): string | undefined {
+  const { content, kind, before, after } = change;
+  if (content === "text" || isImage(change)) return undefined;
+  if (content === "unchanged") {
+    if (kind === "modified") return undefined;
+    return kind === "renamed" ? t.onlyRenamed : t.emptyFile;
+  }
+  const lacking = [before, after].find((state) => state.kind === "uncaptured");
+  return content === "uncaptured" ? t.uncaptured[lacking?.reason ?? "noSnapshot"] : t.content[content];
+}
+
+/** Plain statements to show above a file's rows, or in place of them. */
+export function notesOf(change: Change, t: Strings): string[] {
+  const modes = modeChange(change);
+  return [
+    change.author === "uncertain" && t.uncertainNote(t.doubt[change.doubt ?? "unexplained"]),
+    change.author === "outside" && t.outsideNote,
+    modes && t.modeChanged(...modes),
+    contentNote(change, t),
+  ].filter((note): note is string => !!note);
+}
+
+/** Whether a turn gets a card. */
+export function hasChanges({ files, outside, gaps, status }: TurnSummary): boolean {
+  return files.length + outside.length + gaps.length > 0 || !!status;
+}
+
+/** "3 steps · 1m 20s" */
+export function turnFacts(
+  { steps, startedAt, endedAt, interrupted, source }: TurnSummary,
+  t: Strings,
+): string {
+  const time =
+    typeof endedAt === "number"
+      ? t.duration(Math.max(1, Math.round((endedAt - startedAt) / 1000)))
+      : t.running;
+  return [t.steps(steps), time, interrupted && t.interrupted, source && t.imported]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+export function scopeTitle(scope: Scope, t: Strings): string {
+  if (scope.kind === "turn") return t.turn(scope.turn);
+  return scope.kind === "since" ? t.sinceTurn(scope.turn) : t.scope[scope.kind];
+}
+
+export function intentTitle(intent: Intent, t: Strings): string {
+  if (intent.action === "redo") return t.redoTitle;
+  const { scope, hunk } = intent.target;
+  if (intent.path) return hunk ? t.undoHunkTitle(reveal(intent.path)) : t.undoFileTitle(reveal(intent.path));
+  if (scope.kind === "since") return t.restoreTitle(scope.turn);
+  return scope.kind === "turn" ? t.undoTurnTitle(scope.turn) : t.undoTitle;
+}
+
+export function writeBadges(write: FileWrite, t: Strings): Badge[] {
+  const exists = ({ kind }: State) => kind !== "absent";
+  const badges: (Badge | false)[] = [
+    !exists(write.after) && { label: t.write.deletes, tone: "removed" },
+    !exists(write.before) && { label: t.write.creates, tone: "added" },
+    write.merged && { label: t.write.merged, tone: "accent" },
+    write.forced && { label: t.write.forced, tone: "removed" },
+    write.incidental && { label: t.write.incidental, tone: "warning" },
+  ];
+  return badges.filter((badge): badge is Badge => !!badge);
+}
+
+export function obstacleText({ reason, doubt, by }: Obstacle, t: Strings): string {
+  if (reason === "uncertain" && doubt) return t.uncertainNote(t.doubt[doubt]);
+  if (reason !== "conflict" || by.length === 0) return t.obstacle[reason];
+  const names = by.map(({ author, turn }) => (author === "agent" && turn ? t.byTurn(turn) : t.by[author]));
+  return t.changedSince([...new Set(names)]);
+}
+
+export function noticeText(notice: Notice, t: Strings): string {
+  if (notice.kind === "done") return t.done[notice.action](notice.files) + t.skipped(notice.skipped);
+  if (notice.kind === "nothing") return t.nothing[notice.action];
+  return notice.kind === "error" ? t.failed(notice.message) : t.notice[notice.kind];
+}

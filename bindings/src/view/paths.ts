@@ -1,0 +1,21 @@
+/** `folder` keeps its final slash, so the two parts add up to the path. */
+export function splitPath(path: string): { folder: string; name: string } {
+  const cut = path.lastIndexOf("/") + 1;
+  return { folder: path.slice(0, cut), name: path.slice(cut) };
+}
+
+const IMAGE_TYPES = new Map([
+  ["avif", "image/avif"],
+  ["bmp", "image/bmp"],
+  ["gif", "image/gif"],
+  ["ico", "image/x-icon"],
+  ["jpeg", "image/jpeg"],
+  ["jpg", "image/jpeg"],
+  ["png", "image/png"],
+  ["svg", "image/svg+xml"],
+  ["webp", "image/webp"],
+]);
+
+export function imageType(path: string): string | undefined {
+  return IMAGE_TYPES.get(path.slice(path.lastIndexOf(".") + 1).toLowerCase());
+}

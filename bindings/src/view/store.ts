@@ -1,0 +1,102 @@
+import type { Layout, RedoRequest, ReviewService, Scope, Target } from "../protocol.js";
+import { type Cell, createCell } from "./cell.js";
+import { createFlow, type Flow, type Notice } from "./flow.js";
+import { createQueries, messageOf, type Queries } from "./queries.js";
+import type { Locale } from "./strings/index.js";
+
+export interface Settings {
+  locale: Locale;
+  /** `auto` follows the system. */
+  theme: "auto" | "light" | "dark";
+  layout: Layout;
+}
+
+/** What the changes panel shows, and the file it scrolls to. */
+export interface Location {
+  scope: Scope;
+  path?: string;
+}
+
+/** What the host can do for the views. A control is left out where its function is. */
+export interface Host {
+  /** Brings the changes panel into sight. The store's `location` is already set. */
+  openPanel?(location: Location): void;
+  /** `path` is relative to the workspace root, or absolute if it lies outside. Lines count from 1. */
+  openFile?(path: string, line?: number): void;
+}
+
+export interface StoreOptions extends Partial<Settings> {
+  service: ReviewService;
+  host?: Host;
+  /** Leaves out every control that would write. */
+  readOnly?: boolean;
+}
+
+/** The state that all views of one workspace share. It calls the service only while a view is mounted. */
+export interface ReviewStore {
+  service: ReviewService;
+  host: Host;
+  readOnly: boolean;
+  queries: Queries;
+  flow: Flow;
+  settings: Cell<Settings>;
+  location: Cell<Location | undefined>;
+  /** The result of the latest action. */
+  notice: Cell<Notice | undefined>;
+  configure(settings: Partial<Settings>): void;
+  open(location: Location): void;
+  notify(notice: Notice | undefined): void;
+  /** `path` names the file in the confirmation where the target does not. */
+  undo(target: Target, path?: string): Promise<void>;
+  restore(turn: number): Promise<void>;
+  redo(request?: RedoRequest): Promise<void>;
+  keep(target: Target): Promise<void>;
+  markReviewed(change: string, reviewed: boolean): Promise<void>;
+}
+
+export function createReviewStore(options: StoreOptions): ReviewStore {
+  const { service, host = {}, readOnly = false, locale = "en", theme = "auto", layout = "unified" } = options;
+  const settings = createCell<Settings>({ locale, theme, layout });
+  const location = createCell<Location | undefined>(undefined);
+  const notice = createCell<Notice | undefined>(undefined);
+  const queries = createQueries(service);
+
+  function finish(result: Notice | undefined): Promise<void> {
+    if (result) notice.set(result);
+    return queries.refresh();
+  }
+  const failure = (error: unknown): Notice => ({ kind: "error", message: messageOf(error) });
+  const flow = createFlow(service, finish);
+
+  async function keep(target: Target): Promise<Notice> {
+    const { verdict } = await service.keep(target);
+    if (verdict === "done") return { kind: "kept" };
+    return verdict === "stale" ? { kind: "stale" } : { kind: "nothing", action: "keep" };
+  }
+
+  return {
+    service,
+    host,
+    readOnly,
+    queries,
+    flow,
+    settings,
+    location,
+    notice,
+    configure: (next) => settings.set({ ...settings.get(), ...next }),
+    open(next) {
+      location.set({ ...next });
+      host.openPanel?.(next);
+    },
+    notify: notice.set,
+    undo: (target, path = target.path ?? undefined) => flow.begin({ action: "undo", target, path }),
+    restore: (turn) => flow.begin({ action: "restore", target: { scope: { kind: "since", turn } } }),
+    redo: (request = {}) => flow.begin({ action: "redo", request }),
+    keep: (target) => keep(target).catch(failure).then(finish),
+    markReviewed: (change, reviewed) =>
+      service
+        .markReviewed({ change, reviewed })
+        .then(() => undefined, failure)
+        .then(finish),
+  };
+}

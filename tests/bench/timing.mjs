@@ -1,0 +1,27 @@
+/**
+ * Times contenders in turn, round after round, so that a busy machine slows all of them alike.
+ *
+ * A contender is a function, or `{ prepare, run }` where `prepare` runs untimed before each `run`. Either may
+ * be async. One that has used up `budgetMs` sits out the remaining rounds.
+ * Gives `{ [name]: { min, median } }` in milliseconds.
+ */
+export async function race(contenders, { rounds = 15, budgetMs = 3000 } = {}) {
+  const times = Object.fromEntries(Object.keys(contenders).map((name) => [name, []]));
+  for (let round = 0; round < rounds; round++) {
+    for (const [name, contender] of Object.entries(contenders)) {
+      if (sum(times[name]) > budgetMs) continue;
+      await contender.prepare?.();
+      const start = performance.now();
+      const result = (contender.run ?? contender)();
+      if (result instanceof Promise) await result;
+      times[name].push(performance.now() - start);
+    }
+  }
+  return Object.fromEntries(
+    Object.entries(times).map(([name, all]) => [name, { min: Math.min(...all), median: median(all) }]),
+  );
+}
+
+export const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+
+export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];

@@ -1,1 +1,2 @@
+export { describeCall } from "./agents/describe-call.js";
 export { setWasmSource } from "./engine/modules.js";

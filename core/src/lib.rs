@@ -1,6 +1,7 @@
 //! Every decision Turnback makes. Bytes and events go in; diffs, views and plans come out.
 //! Nothing here reads a file, a clock or a host.
 
+pub mod agents;
 pub mod delta;
 pub mod diff;
 pub mod file_diff;

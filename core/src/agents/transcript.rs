@@ -1,0 +1,77 @@
+//! When a call ended, by the agent's own log. Denied and interrupted calls report no end to a hook.
+
+use serde::Deserialize;
+use std::time::UNIX_EPOCH;
+
+/// The parts of a row, of a Claude Code transcript or of a Codex rollout, that can end a call.
+#[derive(Deserialize)]
+struct Row {
+    timestamp: String,
+    #[serde(default)]
+    message: Message,
+    #[serde(default)]
+    payload: Payload,
+}
+
+#[derive(Default, Deserialize)]
+struct Message {
+    content: Vec<Block>,
+}
+
+#[derive(Deserialize)]
+struct Block {
+    tool_use_id: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Payload {
+    r#type: String,
+    call_id: String,
+    item: Item,
+    output: serde_json::Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Item {
+    id: String,
+}
+
+impl Row {
+    fn ends(&self, key: &str) -> bool {
+        let Payload { r#type, call_id, item, output } = &self.payload;
+        match r#type.as_str() {
+            "item_completed" => item.id == key,
+            "function_call_output" | "custom_tool_call_output" => {
+                call_id == key && !output.as_str().is_some_and(leaves_command_running)
+            }
+            _ => self.message.content.iter().any(|block| block.tool_use_id.as_deref() == Some(key)),
+        }
+    }
+}
+
+/// Codex answers the model before a slow command is done, and logs its end in a later row.
+fn leaves_command_running(output: &str) -> bool {
+    output.lines().take_while(|line| *line != "Output:").any(|line| line.starts_with("Process running"))
+}
+
+/// The time of the row in `tail` that holds the result, rejection or interruption of the call `key`.
+/// `tail` is any end of the log: rows that are cut off or damaged are passed over.
+pub fn call_ended_at(tail: &[u8], key: &str) -> Option<f64> {
+    if key.is_empty() {
+        return None;
+    }
+    String::from_utf8_lossy(tail)
+        .lines()
+        .rev()
+        .filter(|line| line.contains(key))
+        .filter_map(|line| serde_json::from_str::<Row>(line).ok())
+        .find(|row| row.ends(key))
+        .and_then(|row| log_time(&row.timestamp))
+}
+
+/// A log's timestamp in Unix milliseconds.
+pub fn log_time(timestamp: &str) -> Option<f64> {
+    Some(humantime::parse_rfc3339(timestamp).ok()?.duration_since(UNIX_EPOCH).ok()?.as_millis() as f64)
+}

@@ -1,0 +1,28 @@
+use crate::export;
+use turnback_core::agents::{self, HookReply};
+use wasm_bindgen::JsError;
+
+export! {
+    /// `json` holds the arguments. As text, their depth is bounded by the parser and not by the stack.
+    fn describe_call as "describeCall"(; key: &str, tool: &str, json: &str) -> "ToolCall" {
+        agents::describe_call(key, tool, &serde_json::from_str(json).unwrap_or_default())
+    }
+}
+
+export! {
+    fn read_hook as "readHook"(; agent: &str, payload: &[u8]) -> "Hook | undefined" {
+        agents::read_hook(agent, payload).map_err(|problem| JsError::new(&problem))?
+    }
+}
+
+export! {
+    fn hook_output as "hookOutput"(reply: HookReply as "Partial<HookReply>"; name: &str) -> "string" {
+        agents::hook_output(name, &reply)
+    }
+}
+
+export! {
+    fn call_ended_at as "callEndedAt"(; tail: &[u8], key: &str) -> "number | undefined" {
+        agents::call_ended_at(tail, key)
+    }
+}

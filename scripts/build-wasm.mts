@@ -20,7 +20,10 @@ export function buildWasm(): void {
     const { mtime } = statSync(built);
     if (statSync(bound, { throwIfNoEntry: false })?.mtime.getTime() !== mtime.getTime()) {
       const trim = ["--omit-default-module-path", "--remove-name-section", "--remove-producers-section"];
-      run("wasm-bindgen", built, "--target", "web", "--out-dir", GENERATED, "--out-name", name, ...trim);
+      // The parsers recurse, and an instance whose stack has overflowed must be replaced.
+      const reset = name === "parsers" ? ["--experimental-reset-state-function"] : [];
+      const output = ["--target", "web", "--out-dir", GENERATED, "--out-name", name];
+      run("wasm-bindgen", built, ...output, ...trim, ...reset);
       utimesSync(bound, mtime, mtime);
     }
     copyFileSync(bound, `bindings/dist/${name}.wasm`);

@@ -1,0 +1,8 @@
+//! The parts of Turnback that need heavy parsers, kept apart so that they load only when used.
+//! Text goes in and verdicts come out; nothing is read or executed.
+
+pub mod guard;
+pub mod search;
+pub mod syntax;
+#[path = "../../src/wire.rs"]
+mod wire;

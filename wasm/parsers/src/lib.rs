@@ -1,0 +1,41 @@
+//! The heavy parsers, for hosts. Glue only.
+
+#[path = "../../engine/src/convert.rs"]
+pub mod convert;
+
+use turnback_parsers::{guard, search, syntax};
+use wasm_bindgen::prelude::*;
+
+export! { fn language_of as "languageOf"(; path: &str) -> "Language | undefined" { syntax::language_of(path) } }
+
+export! {
+    fn check_syntax as "checkSyntax"(language: syntax::Language as "Language"; utf8: &[u8]) -> "Syntax" {
+        syntax::check(&String::from_utf8_lossy(utf8), language)
+    }
+}
+
+export! {
+    fn shell_denial as "shellDenial"(command: guard::ShellCommand as "ShellCommand") -> "string | undefined" {
+        guard::denial(&command)
+    }
+}
+
+#[wasm_bindgen]
+pub struct Matcher(search::Matcher);
+
+#[wasm_bindgen]
+impl Matcher {
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        #[wasm_bindgen(unchecked_param_type = "SearchQuery")] query: JsValue,
+    ) -> Result<Matcher, JsError> {
+        search::Matcher::new(&convert::from_js(query, "query")?)
+            .map(Matcher)
+            .map_err(|cause| JsError::new(&cause))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "FoundLine[]")]
+    pub fn find(&self, utf8: &[u8]) -> Result<JsValue, JsError> {
+        convert::to_js(&self.0.find(utf8))
+    }
+}

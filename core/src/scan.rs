@@ -1,6 +1,7 @@
 //! Byte scans, sixteen bytes at a step.
 
-use wide::u8x16;
+use crate::text::Units;
+use wide::{bytemuck::cast, u8x16, u16x8};
 
 const LANES: usize = 16;
 const STRIDE: usize = 4 * LANES;
@@ -45,18 +46,40 @@ pub fn equal(a: &[u8], b: &[u8]) -> bool {
     a.len() == b.len() && common_prefix(a, b) == a.len()
 }
 
-/// Appends the offset after each line feed.
-pub fn push_line_ends(bytes: &[u8], ends: &mut Vec<u32>) {
+/// Calls `visit` with each stride's offset, and a bit set for the first byte of each line feed in it.
+#[inline(always)]
+fn find_line_feeds(bytes: &[u8], units: Units, mut visit: impl FnMut(u32, u64)) {
     let (strides, rest) = bytes.as_chunks();
-    let mut offset = 1;
-    for stride in strides {
-        let masks = vectors(stride).map(|lanes| u64::from(lanes.simd_eq(u8x16::splat(b'\n')).to_bitmask()));
-        let mut found = masks[0] | masks[1] << 16 | masks[2] << 32 | masks[3] << 48;
+    let mut last = [b' '; STRIDE];
+    last[..rest.len()].copy_from_slice(rest);
+    let wide_feed =
+        u16x8::splat(u16::from_ne_bytes(if units == Units::Utf16Be { *b"\0\n" } else { *b"\n\0" }));
+    for (index, stride) in strides.iter().chain([&last]).enumerate() {
+        let masks = if units == Units::Bytes {
+            vectors(stride).map(|lanes| lanes.simd_eq(u8x16::splat(b'\n')).to_bitmask())
+        } else {
+            vectors(stride).map(|lanes| {
+                cast::<_, u8x16>(wide_feed.simd_eq(cast::<_, u16x8>(lanes))).to_bitmask() & 0x5555
+            })
+        };
+        let found = u64::from(masks[0] | masks[1] << 16) | u64::from(masks[2] | masks[3] << 16) << 32;
+        visit((index * STRIDE) as u32, found);
+    }
+}
+
+pub fn count_line_feeds(bytes: &[u8], units: Units) -> u32 {
+    let mut count = 0;
+    find_line_feeds(bytes, units, |_, found| count += found.count_ones());
+    count
+}
+
+/// Appends the offset after each line feed.
+pub fn push_line_ends(bytes: &[u8], units: Units, ends: &mut Vec<u32>) {
+    let width = units.lf().len() as u32;
+    find_line_feeds(bytes, units, |offset, mut found| {
         while found != 0 {
-            ends.push(offset + found.trailing_zeros());
+            ends.push(offset + width + found.trailing_zeros());
             found &= found - 1;
         }
-        offset += STRIDE as u32;
-    }
-    ends.extend(rest.iter().zip(offset..).filter(|(byte, _)| **byte == b'\n').map(|(_, end)| end));
+    });
 }

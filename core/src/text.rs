@@ -35,8 +35,24 @@ impl Units {
         }
     }
 
-    fn lf(self) -> &'static [u8] {
+    pub(crate) fn lf(self) -> &'static [u8] {
         &self.crlf()[self.crlf().len() / 2..]
+    }
+
+    /// The offsets at which whole lines end, found from either end without looking at the rest.
+    pub(crate) fn line_ends(
+        self,
+        bytes: &[u8],
+        within: Range<usize>,
+    ) -> impl DoubleEndedIterator<Item = usize> {
+        let width = self.lf().len();
+        let feeds = memchr::memchr_iter(b'\n', &bytes[within.clone()]);
+        let units = feeds.map(move |offset| (within.start + offset) / width * width);
+        units.filter(move |&unit| bytes[unit..].starts_with(self.lf())).map(move |unit| unit + width)
+    }
+
+    pub fn count_line_feeds(self, bytes: &[u8]) -> u32 {
+        crate::scan::count_line_feeds(bytes, self)
     }
 
     /// Parts a line from its end.
@@ -56,12 +72,7 @@ impl LineStarts {
     pub fn new(bytes: &[u8], units: Units) -> Self {
         let mut starts = Vec::with_capacity(bytes.len() / 32 + 2);
         starts.push(0);
-        if units == Units::Bytes {
-            crate::scan::push_line_ends(bytes, &mut starts);
-        } else {
-            let ends = bytes.chunks_exact(2).zip(1..).filter(|(unit, _)| *unit == units.lf());
-            starts.extend(ends.map(|(_, count)| count * 2));
-        }
+        crate::scan::push_line_ends(bytes, units, &mut starts);
         if starts.last() != Some(&(bytes.len() as u32)) {
             starts.push(bytes.len() as u32);
         }

@@ -4,10 +4,11 @@ use crate::diff::{Block, Diff, Placement, diff_pieces};
 use crate::{rows::Span, text::Pieces};
 
 /// Compares by word. The blocks count UTF-16 units, and changes parted only by spaces are one block.
-pub fn diff_words(before: &str, after: &str) -> Diff {
+/// The texts are UTF-8, which may hold lone surrogates as JavaScript's strings do.
+pub fn diff_words(before: &[u8], after: &[u8]) -> Diff {
     let (old_starts, new_starts) = (word_starts(before), word_starts(after));
-    let old = Pieces { bytes: before.as_bytes(), starts: &old_starts };
-    let new = Pieces { bytes: after.as_bytes(), starts: &new_starts };
+    let old = Pieces { bytes: before, starts: &old_starts };
+    let new = Pieces { bytes: after, starts: &new_starts };
     let diff = diff_pieces(old, new, Placement::Lowest);
 
     let mut joined: Vec<Block> = Vec::with_capacity(diff.blocks.len());
@@ -53,9 +54,7 @@ enum Class {
 
 fn class_of(character: char) -> Class {
     match character {
-        'a'..='z' | 'A'..='Z' | '0'..='9' | '_' => Class::Letter,
-        ' ' | '\t' => Class::Space,
-        '\0'..='\x7f' | '\u{2e80}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'.. => Class::Single,
+        '\u{2e80}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'.. => Class::Single,
         '\u{300}'..='\u{36f}' | '\u{200d}' | '\u{fe00}'..='\u{fe0f}' | '\u{1f3fb}'..='\u{1f3ff}' => {
             Class::Mark
         }
@@ -64,19 +63,42 @@ fn class_of(character: char) -> Class {
     }
 }
 
-fn word_starts(text: &str) -> Vec<u32> {
-    let mut starts = Vec::with_capacity(text.len() / 2 + 2);
-    let mut previous = Class::Single;
-    for (offset, character) in text.char_indices() {
-        let class = class_of(character);
-        if class == Class::Mark && offset > 0 {
-            continue;
+const ASCII_CLASSES: [Class; 128] = {
+    let mut classes = [Class::Single; 128];
+    let mut byte = 0u8;
+    while byte < 128 {
+        if byte.is_ascii_alphanumeric() || byte == b'_' {
+            classes[byte as usize] = Class::Letter;
+        } else if byte == b' ' || byte == b'\t' {
+            classes[byte as usize] = Class::Space;
         }
-        if class != previous || class == Class::Single {
-            starts.push(offset as u32);
-        }
-        previous = class;
+        byte += 1;
     }
-    starts.push(text.len() as u32);
+    classes
+};
+
+fn word_starts(text: &[u8]) -> Vec<u32> {
+    let mut starts = vec![0; text.len() + 1];
+    let (mut count, mut offset, mut previous) = (0, 0, Class::Single);
+    while let Some(&lead) = text.get(offset) {
+        let (class, length) = match ASCII_CLASSES.get(usize::from(lead)) {
+            Some(&class) => (class, 1),
+            None => {
+                let length = (lead.leading_ones() as usize).min(text.len() - offset);
+                let character =
+                    str::from_utf8(&text[offset..][..length]).ok().and_then(|text| text.chars().next());
+                (character.map_or(Class::Single, class_of), length)
+            }
+        };
+        if class != Class::Mark || offset == 0 {
+            // Written without a branch: where words end cannot be predicted.
+            starts[count] = offset as u32;
+            count += usize::from((class != previous) | (class == Class::Single));
+            previous = class;
+        }
+        offset += length;
+    }
+    starts[count] = text.len() as u32;
+    starts.truncate(count + 1);
     starts
 }

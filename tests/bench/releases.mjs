@@ -10,7 +10,7 @@ export const RELEASES = {
   eslint: ["8.50.0", "8.53.0", "8.57.0", "9.0.0"],
   webpack: ["5.88.0", "5.89.0", "5.90.0", "5.91.0"],
   rxjs: ["7.4.0", "7.5.0", "7.8.1"],
-  vant: ["2.12.40", "2.12.54", "2.13.2"],
+  "tdesign-miniprogram": ["1.3.1", "1.4.0", "1.5.0", "1.6.1"],
 };
 
 /** The folder that holds a release's files, downloaded on first use. Copy it before changing anything. */

@@ -1,7 +1,6 @@
 //! The line diff. Equal ends are trimmed as bytes, the rest is split and interned, the ids are compared,
 //! and the changes slide to where a reader expects them.
 
-mod intern;
 mod script;
 mod slide;
 mod solve;
@@ -52,13 +51,17 @@ impl Diff {
 
 /// Compares two texts by line. A line's end is part of it.
 pub fn diff(before: &[u8], after: &[u8]) -> Diff {
-    let units = [before, after].map(Units::of);
-    let (head, tail) = if units == [Units::Bytes; 2] { far_ends(before, after) } else { (0, 0) };
+    diff_in_units(before, after, [before, after].map(Units::of))
+}
+
+/// For texts whose units are known without a byte order mark.
+pub fn diff_in_units(before: &[u8], after: &[u8], units: [Units; 2]) -> Diff {
+    let (head, tail) = if units[0] == units[1] { far_ends(before, after, units[0]) } else { (0, 0) };
     let [old, new] = [before, after].map(|side| &side[head..side.len() - tail]);
     let starts = [LineStarts::new(old, units[0]), LineStarts::new(new, units[1])];
     let mut diff = diff_pieces(starts[0].over(old), starts[1].over(new), Placement::Readable);
     if !diff.blocks.is_empty() {
-        let skipped = memchr::memchr_iter(b'\n', &before[..head]).count() as u32;
+        let skipped = units[0].count_line_feeds(&before[..head]);
         for block in &mut diff.blocks {
             block.before.start += skipped;
             block.after.start += skipped;
@@ -68,12 +71,12 @@ pub fn diff(before: &[u8], after: &[u8]) -> Diff {
 }
 
 /// The bytes of whole lines at each end that are too far from any change to matter.
-fn far_ends(before: &[u8], after: &[u8]) -> (usize, usize) {
+fn far_ends(before: &[u8], after: &[u8], units: Units) -> (usize, usize) {
     let prefix = common_prefix(before, after);
     let suffix = common_suffix(&before[prefix..], &after[prefix..]);
-    let head = memchr::memrchr(b'\n', &before[..prefix.saturating_sub(MARGIN)]).map_or(0, |end| end + 1);
-    let far = suffix.saturating_sub(MARGIN);
-    (head, memchr::memchr(b'\n', &before[before.len() - far..]).map_or(0, |end| far - end - 1))
+    let head = units.line_ends(before, 0..prefix.saturating_sub(MARGIN)).next_back();
+    let tail = units.line_ends(before, before.len() - suffix.saturating_sub(MARGIN)..before.len()).next();
+    (head.unwrap_or(0), tail.map_or(0, |start| before.len() - start))
 }
 
 pub(crate) fn diff_pieces(before: Pieces, after: Pieces, placement: Placement) -> Diff {

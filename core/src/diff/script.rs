@@ -41,12 +41,3 @@ fn take_at(runs: &mut &[Span], start: u32) -> Span {
         _ => Span { start, count: 0 },
     }
 }
-
-/// Adds a run after the others, joined to the last if they touch.
-pub fn push_run(runs: &mut Vec<Span>, run: Span) {
-    match runs.last_mut() {
-        _ if run.count == 0 => {}
-        Some(last) if last.end() == run.start => last.count += run.count,
-        _ => runs.push(run),
-    }
-}

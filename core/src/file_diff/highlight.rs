@@ -11,7 +11,7 @@ pub fn highlight(before: &mut [Line], after: &mut [Line]) {
         return;
     }
     let joined = |lines: &[Line]| lines.iter().flat_map(|line| [&line.text, "\n"]).collect::<String>();
-    let blocks = diff_words(&joined(before), &joined(after)).blocks;
+    let blocks = diff_words(joined(before).as_bytes(), joined(after).as_bytes()).blocks;
     mark(before, blocks.iter().map(|block| block.before));
     mark(after, blocks.iter().map(|block| block.after));
 }

@@ -32,6 +32,10 @@ pub enum Action {
         #[serde(default)]
         automatic: bool,
     },
+    /// Like `turnStart`, for a session whose earlier turns may still be running.
+    ParallelTurnStart {
+        prompt: String,
+    },
     CallStart {
         call: ToolCall,
     },

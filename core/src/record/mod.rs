@@ -1,5 +1,12 @@
 //! From a host's events and what was seen on disk to turns, calls and attributed edits.
 
+mod attribute;
 mod event;
+mod input;
+mod lifecycle;
+pub mod reflog;
+pub mod sight;
 
 pub use event::*;
+pub use input::*;
+pub use lifecycle::{extent, record};

@@ -1,5 +1,13 @@
 //! From edits to what people review: net changes, their hunks and their status.
 
+mod committed;
+pub mod compare;
+mod describe;
+pub mod net;
+pub(crate) mod parts;
+mod renames;
 mod view;
 
+pub use committed::kept_by_commit;
+pub use describe::{change_set, nets_in, patch_of, sides_of, turn_changes};
 pub use view::*;

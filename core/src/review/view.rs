@@ -106,6 +106,8 @@ pub struct TurnChanges {
     pub outside: Vec<FileSummary>,
     /// Of all that the agent changed, folders too. Missing if that is nothing.
     pub status: Option<Status>,
+    /// Something inside the root is not yet undone.
+    pub undoable: bool,
 }
 
 #[apply(wire)]
@@ -125,4 +127,10 @@ pub struct ChangeSet {
     pub files: u32,
     #[serde(flatten)]
     pub counts: Counts,
+}
+
+#[apply(wire)]
+pub struct Sides {
+    pub before: State,
+    pub after: State,
 }

@@ -1,5 +1,33 @@
 //! Plans for undo, redo and keep. A plan only says what to write; the caller writes it.
 
+mod actions;
+mod draft;
+mod later;
+mod mark;
+mod plan;
 mod request;
+pub(crate) mod reverse;
+mod select;
 
+pub use actions::{Keeping, Redo, keep, redo, revert, undo};
+pub use draft::Write;
+pub use mark::{Mark, lift_marks, note_for_agent};
+pub use plan::Plan;
 pub use request::*;
+
+use crate::history::{Edit, State};
+use crate::versions::Versions;
+
+/// What a plan may ask about the tree and the record.
+pub trait Workspace: Versions {
+    /// What the path holds now, with its bytes stored. Absent if a folder above it is not a real folder.
+    fn state(&self, path: &str) -> State;
+    /// Everything in a folder, in view or not.
+    fn names(&self, folder: &str) -> Vec<String>;
+    fn is_intact(&self, hash: &str) -> bool;
+    /// The path's edits after the one with this id, oldest first.
+    fn edits_after(&self, path: &str, edit: u32) -> Vec<Edit>;
+    /// The edits that were found in the same look at the disk as this one.
+    fn siblings(&self, edit: &Edit) -> Vec<Edit>;
+    fn is_imported(&self, turn: u32) -> bool;
+}

@@ -2,5 +2,10 @@
 
 mod agents;
 pub mod convert;
+pub mod host;
 
-export! { fn echo as "echo"(state: turnback_core::history::State as "State") -> "State" { state } }
+mod bytes;
+mod paths;
+mod record;
+mod review;
+mod undo;

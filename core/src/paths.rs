@@ -1,0 +1,137 @@
+//! Paths as the record spells them: relative to the root with `/`, or absolute if they lie outside it.
+
+/// The folder that holds `path`; the root is the empty string.
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub fn name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+pub fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+}
+
+/// The folders above `path`, nearest first, without the root, a drive or a network share.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(parent(path)), |folder| Some(parent(folder)))
+        .take_while(|folder| !is_top(folder))
+}
+
+fn is_top(folder: &str) -> bool {
+    let is_share = folder.strip_prefix("//").is_some_and(|rest| rest.matches('/').count() < 2);
+    folder.is_empty() || is_share || (folder.len() == 2 && has_drive(folder))
+}
+
+fn has_drive(path: &str) -> bool {
+    matches!(path.as_bytes(), [letter, b':'] | [letter, b':', b'/', ..] if letter.is_ascii_alphabetic())
+}
+
+pub fn is_outside(path: &str) -> bool {
+    path.starts_with('/') || has_drive(path)
+}
+
+/// Whether `path` is `folder` or lies under it.
+pub fn is_within(path: &str, folder: &str) -> bool {
+    if folder.is_empty() {
+        return !is_outside(path);
+    }
+    path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// Whether `path` is in a repository's own data, in any spelling that some file system accepts for it.
+pub fn is_git_data(path: &str) -> bool {
+    path.split('/').any(|name| name.trim_end_matches(['.', ' ']).eq_ignore_ascii_case(".git"))
+}
+
+/// The record's spelling of an absolute path with its links resolved. Windows paths may use either
+/// separator and any case.
+pub fn from_native(root: &str, path: &str, windows: bool) -> String {
+    let spell = |native: &str| match native.strip_prefix(r"\\?\") {
+        _ if !windows => native.to_owned(),
+        Some(long) => long.strip_prefix(r"UNC\").map_or(long.to_owned(), |share| format!("//{share}")),
+        None => native.to_owned(),
+    };
+    let slashed = |native: &str| if windows { spell(native).replace('\\', "/") } else { spell(native) };
+    let (root, path) = (slashed(root), slashed(path));
+    let root = root.trim_end_matches('/');
+    let same = |start: &str| start == root || (windows && start.to_lowercase() == root.to_lowercase());
+    match path.split_at_checked(root.len()) {
+        Some((start, rest)) if same(start) && (rest.is_empty() || rest.starts_with('/')) => {
+            rest.trim_start_matches('/').to_owned()
+        }
+        _ => path,
+    }
+}
+
+/// Whether the name usually means secrets, or the path lies outside the root.
+pub fn is_private_by_name(path: &str) -> bool {
+    const NAMES: [&str; 12] = [
+        ".env",
+        ".envrc",
+        ".netrc",
+        "_netrc",
+        ".npmrc",
+        ".pypirc",
+        ".pgpass",
+        ".htpasswd",
+        ".git-credentials",
+        ".dev.vars",
+        "credentials",
+        "kubeconfig",
+    ];
+    const ENDINGS: [&str; 11] =
+        [".env", ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".tfvars", ".tfstate"];
+    const KEYS: [&str; 4] = ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"];
+    const DATA: [&str; 6] = ["json", "yaml", "yml", "toml", "ini", "txt"];
+    const TEMPLATES: [&str; 3] = [".example", ".sample", ".template"];
+
+    let lower = path.to_lowercase();
+    let file = name(&lower);
+    let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
+    is_outside(path)
+        || NAMES.contains(&file)
+        || ENDINGS.iter().any(|ending| file.ends_with(ending))
+        || (file.starts_with(".env.") && !TEMPLATES.iter().any(|ending| file.ends_with(ending)))
+        || (KEYS.iter().any(|key| file.starts_with(key)) && extension != "pub")
+        || (DATA.contains(&extension) && ["secret", "credential"].iter().any(|word| stem.contains(word)))
+        || ancestors(&lower).any(|folder| [".ssh", ".aws", ".gnupg"].contains(&name(folder)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spells_native_paths() {
+        assert_eq!(from_native("/p", "/p/a\\b", false), "a\\b");
+        assert_eq!(from_native("/p", "/project/a", false), "/project/a");
+        assert_eq!(from_native("/p", "/P/a", false), "/P/a");
+        assert_eq!(from_native("/", "/a", false), "a");
+        assert_eq!(from_native(r"C:\Work\Ü", r"c:\work\ü\Src\a.ts", true), "Src/a.ts");
+        assert_eq!(from_native(r"C:\", r"\\?\C:\a", true), "a");
+        assert_eq!(from_native(r"C:\p", r"D:\p\a", true), "D:/p/a");
+        assert_eq!(from_native(r"\\host\share\p", r"\\?\UNC\host\share\p\a", true), "a");
+    }
+
+    #[test]
+    fn ancestors_stop_below_the_top() {
+        let above = |path| ancestors(path).collect::<Vec<_>>();
+        assert_eq!(above("a/b/c"), ["a/b", "a"]);
+        assert_eq!(above("/tmp/a"), ["/tmp"]);
+        assert_eq!(above("D:/p/a"), ["D:/p"]);
+        assert_eq!(above("//host/share/p/a"), ["//host/share/p"]);
+    }
+
+    #[test]
+    fn knows_git_data_and_secrets() {
+        assert!(is_git_data("sub/.GIT./config") && !is_git_data(".github/a"));
+        for path in [".env", "api/.env.local", "a/id_rsa", "TLS.PEM", "secrets.yaml", "/tmp/a", "D:/a"] {
+            assert!(is_private_by_name(path), "{path}");
+        }
+        for path in [".env.example", "id_rsa.pub", "src/secrets.ts", "keys.ts"] {
+            assert!(!is_private_by_name(path), "{path}");
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! Whose change it was.
+
+use super::{Context, Findings, Fragment, Seen};
+use crate::history::{Author, Call, Doubt, Edit, Phase, Reach, State, UncapturedReason};
+use crate::paths;
+use crate::versions::Versions;
+
+/// How far a reported start may trail the real one: an event takes time to reach the recorder.
+const START_SLACK_MS: f64 = 1000.0;
+/// How long a cancelled command may take to die.
+const END_SLACK_MS: f64 = 250.0;
+/// File systems date changes by a clock that ticks this coarsely.
+const TICK_MS: f64 = 10.0;
+/// A call silent for longer than agents let a command run has died with its agent.
+const MAX_SILENCE_MS: f64 = 10.0 * 60_000.0;
+/// Long enough for the user to have saved something meanwhile.
+const LONG_COMMAND_MS: f64 = 10_000.0;
+
+/// A call that has just reported its end.
+pub(super) struct Finished<'a> {
+    pub call: Call,
+    /// When the tool really began, after any wait for permission.
+    pub began: Option<f64>,
+    pub doubt: Option<Doubt>,
+    pub original: Option<&'a str>,
+    pub fragments: &'a [Fragment],
+}
+
+impl Finished<'_> {
+    pub fn plain(call: Call) -> Self {
+        Finished { call, began: None, doubt: None, original: None, fragments: &[] }
+    }
+
+    fn was_still_waiting(&self, at: f64) -> bool {
+        // A date from before the call was announced is from a skewed clock, and proves nothing.
+        let credible = self.doubt == Some(Doubt::Unannounced) || at >= self.call.started_at - START_SLACK_MS;
+        credible && self.began.is_some_and(|began| at < began - START_SLACK_MS)
+    }
+
+    fn claim(&self, edit: Edit) -> Edit {
+        if self.was_still_waiting(edit.at) {
+            return Edit {
+                turn: Some(self.call.turn),
+                call: None,
+                author: Author::Outside,
+                doubt: None,
+                ..edit
+            };
+        }
+        let ran = self.call.ended_at.unwrap_or_default() - self.began.unwrap_or(self.call.started_at);
+        let incidental = self.call.reach == Reach::Anywhere && ran > LONG_COMMAND_MS;
+        Edit { incidental, ..under(&self.call, self.doubt, edit) }
+    }
+}
+
+fn under(call: &Call, doubt: Option<Doubt>, edit: Edit) -> Edit {
+    let author = if doubt.is_some() { Author::Uncertain } else { Author::Agent };
+    Edit { turn: Some(call.turn), call: Some(call.id), author, doubt, ..edit }
+}
+
+/// A file tool also makes and removes the folders above the paths it names.
+fn names(call: &Call, edit: &Edit) -> bool {
+    let is_folder = !edit.before.is_listed() && !edit.after.is_listed();
+    call.reach == Reach::Named
+        && call.paths.iter().any(|path| {
+            paths::is_within(&edit.path, path) || (is_folder && paths::is_within(path, &edit.path))
+        })
+}
+
+pub(super) struct Attribution<'a> {
+    pub context: &'a Context,
+    pub findings: &'a Findings,
+    pub finished: Option<Finished<'a>>,
+    pub by_user: bool,
+    pub versions: &'a dyn Versions,
+}
+
+impl Attribution<'_> {
+    pub fn edits(&self) -> Vec<Edit> {
+        let mut edits = self.settled();
+        edits.extend(self.findings.seen.iter().flat_map(|seen| self.attribute(seen)));
+        edits.extend(self.fragments());
+        edits
+    }
+
+    /// What was seen while the call was silent, now that it has ended after all.
+    fn settled(&self) -> Vec<Edit> {
+        let Some(finished) = &self.finished else { return Vec::new() };
+        let is_provisional =
+            |edit: &&Edit| edit.author == Author::Outside || edit.doubt == Some(Doubt::Unfinished);
+        self.findings
+            .provisional
+            .iter()
+            .filter(is_provisional)
+            .map(|edit| finished.claim(edit.clone()))
+            .collect()
+    }
+
+    fn attribute(&self, seen: &Seen) -> Vec<Edit> {
+        let edit = Edit {
+            turn: self.context.running.last().map(|turn| turn.turn),
+            ignored: seen.ignored,
+            ..Edit::new(seen.path.clone(), seen.before.clone(), seen.after.clone(), Author::Outside, seen.at)
+        };
+        if self.by_user {
+            return vec![edit];
+        }
+        if let Some(finished) = self.finished.as_ref().filter(|finished| names(&finished.call, &edit)) {
+            return self.around_unseen_save(finished, edit);
+        }
+        if let Some(call) = self.silent().rfind(|call| names(call, &edit) && self.was_running(call, edit.at))
+        {
+            return vec![under(call, Some(Doubt::Unfinished), edit)];
+        }
+        let commands = self.commands_at(edit.at);
+        let predates = |call: &Call| seen.missed && edit.at < call.started_at - TICK_MS;
+        match (commands.as_slice(), &self.finished) {
+            (commands, _) if commands.iter().all(|call| predates(call)) => {
+                vec![self.unclaimed(edit, seen.missed)]
+            }
+            ([call], Some(finished)) if call.id == finished.call.id => vec![finished.claim(edit)],
+            ([call], _) => vec![under(call, Some(Doubt::Unfinished), edit)],
+            (commands, _) => (commands.iter().enumerate())
+                .map(|(index, call)| Edit {
+                    echo: index > 0,
+                    ..under(call, Some(Doubt::Overlap), edit.clone())
+                })
+                .collect(),
+        }
+    }
+
+    /// Live calls other than the one that is ending.
+    fn silent(&self) -> impl DoubleEndedIterator<Item = &Call> {
+        self.context
+            .live
+            .iter()
+            .filter(|call| self.finished.as_ref().is_none_or(|finished| finished.call.id != call.id))
+    }
+
+    fn was_running(&self, call: &Call, at: f64) -> bool {
+        match self.findings.endings.iter().find(|ending| ending.call == call.id) {
+            Some(ending) => at <= ending.at + END_SLACK_MS,
+            None => call.phase == Phase::Open && at <= call.started_at + MAX_SILENCE_MS,
+        }
+    }
+
+    /// The commands that were running at that time, one for each turn, the ending one first.
+    fn commands_at(&self, at: f64) -> Vec<&Call> {
+        let ending = self
+            .finished
+            .iter()
+            .filter(|finished| !finished.was_still_waiting(at))
+            .map(|finished| &finished.call);
+        let mut commands: Vec<&Call> = Vec::new();
+        for call in ending.chain(self.silent().rev().filter(|call| self.was_running(call, at))) {
+            if call.reach == Reach::Anywhere && commands.iter().all(|other| other.turn != call.turn) {
+                commands.push(call);
+            }
+        }
+        commands
+    }
+
+    fn unclaimed(&self, edit: Edit, missed: bool) -> Edit {
+        let spans = |call: &&Call| {
+            call.reach == Reach::Anywhere
+                && (call.started_at - TICK_MS..=call.ended_at.unwrap_or_default()).contains(&edit.at)
+        };
+        if let Some(call) = self.findings.recent.iter().filter(|_| missed).find(spans) {
+            return under(call, Some(Doubt::Missed), edit);
+        }
+        // It stays outside unless this call turns out to have been running after all.
+        match self.silent().rfind(|call| call.reach == Reach::Anywhere || names(call, &edit)) {
+            Some(call) if edit.turn.is_none_or(|turn| turn == call.turn) => {
+                Edit { call: Some(call.id), ..edit }
+            }
+            _ => edit,
+        }
+    }
+
+    /// Splits off a save that the user made while the file tool waited for permission.
+    fn around_unseen_save(&self, finished: &Finished, edit: Edit) -> Vec<Edit> {
+        let Some(saved) = self.unseen_save(finished, &edit) else { return vec![finished.claim(edit)] };
+        let by_agent = finished.claim(Edit { before: saved.clone(), ..edit.clone() });
+        vec![Edit { turn: by_agent.turn, after: saved, ..edit }, by_agent]
+    }
+
+    fn unseen_save(&self, finished: &Finished, edit: &Edit) -> Option<State> {
+        let waited = finished.began.or(finished.call.ended_at)? - finished.call.started_at;
+        let original = finished.original.filter(|text| waited > START_SLACK_MS && !text.is_empty())?;
+        let State::File { hash, mode } = &edit.before else { return None };
+        let bytes = self.versions.read(hash)?;
+        // Hosts decode as UTF-8 and drop CRs, so only such text can be compared and rebuilt.
+        let known = str::from_utf8(&bytes).ok().filter(|text| !text.contains('\0'))?;
+        let plain = |text: &str| text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        if plain(known) == plain(original) || original.contains('\u{fffd}') {
+            return None;
+        }
+        let bom = if known.starts_with('\u{feff}') { "\u{feff}" } else { "" };
+        let ending =
+            if known.matches("\r\n").count() * 2 > known.matches('\n').count() { "\r\n" } else { "\n" };
+        let saved = format!("{bom}{}", plain(original).replace('\n', ending));
+        Some(State::File { hash: self.versions.offer(saved.as_bytes()), mode: *mode })
+    }
+
+    fn fragments(&self) -> Vec<Edit> {
+        let Some(finished) = &self.finished else { return Vec::new() };
+        (finished.fragments.iter().filter(|fragment| self.findings.unknown.contains(&fragment.path)))
+            .map(|fragment| {
+                under(&finished.call, None, fragment.to_edit(finished.call.started_at, self.versions))
+            })
+            .collect()
+    }
+}
+
+impl Fragment {
+    pub fn to_edit(&self, at: f64, versions: &dyn Versions) -> Edit {
+        let side = |text: &Option<String>| match text {
+            Some(text) => State::File { hash: versions.offer(text.as_bytes()), mode: 0o644 },
+            None => State::Uncaptured { reason: UncapturedReason::NoSnapshot },
+        };
+        Edit {
+            fragment: true,
+            ..Edit::new(self.path.clone(), side(&self.before), side(&self.after), Author::Agent, at)
+        }
+    }
+}

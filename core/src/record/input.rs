@@ -1,0 +1,93 @@
+//! What the recorder is given for one event, and what it hands back to be stored.
+
+use super::HostEvent;
+use crate::history::{Call, Edit, Gap, Head, State, Turn};
+use crate::wire::{apply, wire};
+
+/// The part of the record that an event can concern.
+#[apply(wire)]
+pub struct Context {
+    /// The turn that the event's key names.
+    pub keyed: Option<Turn>,
+    /// The session's latest turn.
+    pub latest: Option<Turn>,
+    /// The call that the event names.
+    pub call: Option<Call>,
+    /// Every session's open and lapsed calls, oldest first.
+    pub live: Vec<Call>,
+    /// Turns that are under way, oldest first.
+    pub running: Vec<Turn>,
+    pub next_turn: u32,
+    pub next_call: u32,
+}
+
+/// One path that differs from how it was last seen.
+#[apply(wire)]
+pub struct Seen {
+    pub path: String,
+    pub before: State,
+    pub after: State,
+    /// The latest time at which it can have changed.
+    pub at: f64,
+    pub ignored: bool,
+    /// The watcher should have reported it, and did not.
+    pub missed: bool,
+}
+
+#[apply(wire)]
+pub struct Ending {
+    pub call: u32,
+    pub at: f64,
+}
+
+/// What was found on disk when the event arrived.
+#[apply(wire)]
+pub struct Findings {
+    pub seen: Vec<Seen>,
+    /// Named paths that had never been looked at before.
+    pub unknown: Vec<String>,
+    pub gap: Option<Gap>,
+    pub head: Option<Head>,
+    /// What HEAD's reflog gained since the event's call began.
+    pub reflog: String,
+    /// When live calls really ended, where the agent's log says.
+    pub endings: Vec<Ending>,
+    /// The latest ended calls, given if anything was missed.
+    pub recent: Vec<Call>,
+    /// The edits already listed under the event's call.
+    pub provisional: Vec<Edit>,
+}
+
+/// Why the disk is looked at.
+#[apply(wire)]
+#[derive(Default)]
+#[serde(default)]
+pub struct Cause {
+    pub event: Option<HostEvent>,
+    /// The user is at the controls, so calls still open have probably been cancelled.
+    pub settle: bool,
+    /// An editor saw the user save these very changes.
+    pub by_user: bool,
+}
+
+/// How much of the disk an event needs looked at, beyond the paths it names.
+#[apply(wire)]
+#[derive(Copy)]
+pub enum Extent {
+    /// Nothing at all: the event is a repeat.
+    Skip,
+    Named,
+    Tree,
+}
+
+#[apply(wire)]
+#[derive(Default)]
+pub struct Entries {
+    /// The turn that the event belongs to.
+    pub turn: Option<u32>,
+    /// New or changed.
+    pub turns: Vec<Turn>,
+    pub calls: Vec<Call>,
+    /// New if their id is zero, else changed.
+    pub edits: Vec<Edit>,
+}

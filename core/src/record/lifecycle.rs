@@ -1,0 +1,236 @@
+//! Turns and calls through their lives. Events may repeat, come late or never come.
+
+use super::attribute::{Attribution, Finished};
+use super::{Action, Cause, Context, Entries, Extent, Findings, HostEvent, ToolCall, reflog};
+use crate::history::{Call, Doubt, Gap, Phase, Reach, Turn};
+use crate::versions::Versions;
+
+const MAX_PROMPT_CHARS: usize = 20_000;
+
+pub fn extent(event: &HostEvent, context: &Context) -> Extent {
+    let interrupts_command = || {
+        let is_open_command = |call: &&Call| call.phase == Phase::Open && call.reach == Reach::Anywhere;
+        context.live.iter().filter(is_open_command).any(|call| shares_lane(call, event))
+    };
+    match &event.action {
+        _ if is_repeat(event, context) => Extent::Skip,
+        Action::CallStart { .. } if interrupts_command() => Extent::Tree,
+        Action::CallStart { call } | Action::CallEnd { call, .. } if call.reach != Reach::Anywhere => {
+            Extent::Named
+        }
+        Action::SubagentStart => Extent::Named,
+        _ => Extent::Tree,
+    }
+}
+
+fn is_repeat(event: &HostEvent, context: &Context) -> bool {
+    match &event.action {
+        Action::CallStart { .. } => context.call.is_some(),
+        Action::CallEnd { .. } => context.call.as_ref().is_some_and(|call| call.phase == Phase::Ended),
+        Action::TurnStart { .. } => context.keyed.as_ref().is_some_and(|turn| !turn.prompt.is_empty()),
+        _ => false,
+    }
+}
+
+/// The main agent and each subagent make their calls one after another, but beside each other.
+fn shares_lane(call: &Call, event: &HostEvent) -> bool {
+    call.session == event.session && call.subagent == event.subagent
+}
+
+/// Folds one look at the disk, and the event that caused it, into the record.
+pub fn record(
+    cause: &Cause,
+    context: &Context,
+    findings: &Findings,
+    now: f64,
+    versions: &dyn Versions,
+) -> Entries {
+    let mut step = Step { context, findings, now, entries: Entries::default() };
+    let finished = cause.event.as_ref().and_then(|event| step.take(event));
+    if cause.settle {
+        step.move_calls(Phase::Lapsed, |_| true);
+    }
+    let attribution = Attribution { context, findings, finished, by_user: cause.by_user, versions };
+    Entries { edits: attribution.edits(), ..step.entries }
+}
+
+struct Step<'a> {
+    context: &'a Context,
+    findings: &'a Findings,
+    now: f64,
+    entries: Entries,
+}
+
+impl<'a> Step<'a> {
+    /// Returns the call that the event ends, if any.
+    fn take(&mut self, event: &'a HostEvent) -> Option<Finished<'a>> {
+        let original = self.existing_turn(event);
+        let mut turn = match (&event.action, &original) {
+            (Action::SessionStart, _) => return None,
+            (_, Some(turn)) => turn.clone(),
+            (Action::TurnEnd { .. } | Action::SubagentEnd | Action::SessionEnd, None) => return None,
+            (_, None) => self.begin_turn(event),
+        };
+        let is_main = event.subagent.is_none();
+        let mut finished = None;
+        match &event.action {
+            Action::TurnStart { automatic: true, .. } if is_main => turn.ended_at = None,
+            Action::TurnStart { prompt, .. } | Action::ParallelTurnStart { prompt } if is_main => {
+                turn.prompt = prompt.chars().take(MAX_PROMPT_CHARS).collect()
+            }
+            Action::CallStart { call } => {
+                // A Stop hook can send the agent back to work.
+                if is_main && self.context.latest.as_ref().is_some_and(|latest| latest.turn == turn.turn) {
+                    turn.ended_at = None;
+                }
+                finished = self.start_call(event, call, turn.turn);
+            }
+            Action::CallEnd { .. } => finished = self.end_call(event, turn.turn),
+            Action::TurnEnd { interrupted } if is_main => {
+                (turn.ended_at, turn.interrupted) = (Some(self.now), *interrupted);
+                let number = turn.turn;
+                self.move_calls(Phase::Abandoned, |call| {
+                    call.turn == number && (*interrupted || call.subagent.is_none())
+                });
+            }
+            Action::TurnEnd { .. } | Action::SubagentEnd => {
+                self.move_calls(Phase::Abandoned, |call| shares_lane(call, event));
+            }
+            Action::SessionEnd => {
+                self.cut_short(&mut turn);
+                self.move_calls(Phase::Abandoned, |call| call.session == event.session);
+            }
+            Action::SessionStart
+            | Action::SubagentStart
+            | Action::TurnStart { .. }
+            | Action::ParallelTurnStart { .. } => {}
+        }
+        if let Some(gap) = self.gap(event).filter(|gap| !turn.gaps.contains(gap)) {
+            turn.gaps.push(gap);
+        }
+        self.entries.turn = Some(turn.turn);
+        if original.as_ref() != Some(&turn) {
+            self.entries.turns.push(turn);
+        }
+        finished
+    }
+
+    fn existing_turn(&self, event: &HostEvent) -> Option<Turn> {
+        let carries_on = match event.action {
+            _ if event.subagent.is_some() => true,
+            Action::TurnStart { automatic, .. } => automatic,
+            Action::ParallelTurnStart { .. } => false,
+            Action::SessionEnd => return self.context.latest.clone(),
+            _ => event.turn.is_none(),
+        };
+        self.context.keyed.as_ref().or(self.context.latest.as_ref().filter(|_| carries_on)).cloned()
+    }
+
+    fn begin_turn(&mut self, event: &HostEvent) -> Turn {
+        let is_parallel = matches!(event.action, Action::ParallelTurnStart { .. });
+        if let Some(mut previous) = self.context.latest.clone().filter(|_| !is_parallel) {
+            // Background subagents outlive a turn that ended, but not one that was interrupted.
+            let (number, interrupted) = (previous.turn, previous.ended_at.is_none());
+            self.move_calls(Phase::Abandoned, |call| {
+                shares_lane(call, event) || (interrupted && call.turn == number)
+            });
+            self.cut_short(&mut previous);
+            self.entries.turns.extend(interrupted.then_some(previous));
+        }
+        Turn {
+            turn: self.context.next_turn,
+            session: event.session.clone(),
+            key: event.turn.clone(),
+            agent: event.agent.clone(),
+            prompt: String::new(),
+            started_at: self.now,
+            ended_at: None,
+            interrupted: false,
+            gaps: Vec::new(),
+            source: None,
+        }
+    }
+
+    fn cut_short(&self, turn: &mut Turn) {
+        if turn.ended_at.is_none() {
+            (turn.ended_at, turn.interrupted) = (Some(self.now), true);
+        }
+    }
+
+    /// An unfinished capture only matters once a command runs on the part not yet captured.
+    fn gap(&self, event: &HostEvent) -> Option<Gap> {
+        let starts_command =
+            matches!(&event.action, Action::CallStart { call } if call.reach == Reach::Anywhere);
+        self.findings.gap.filter(|gap| *gap != Gap::CaptureUnfinished || starts_command)
+    }
+
+    fn new_call(&self, event: &HostEvent, call: &ToolCall, turn: u32) -> Call {
+        Call {
+            id: self.context.next_call,
+            turn,
+            session: event.session.clone(),
+            key: call.key.clone(),
+            subagent: event.subagent.clone(),
+            tool: call.tool.clone(),
+            reach: call.reach,
+            paths: call.paths.clone(),
+            phase: Phase::Open,
+            started_at: self.now,
+            ended_at: None,
+            head: self.findings.head.clone(),
+            transcript: event.transcript.clone(),
+        }
+    }
+
+    fn start_call(&mut self, event: &HostEvent, call: &ToolCall, turn: u32) -> Option<Finished<'a>> {
+        let is_parent =
+            |live: &Call| live.session == event.session && call.parent.as_ref() == Some(&live.key);
+        self.move_calls(Phase::Lapsed, |live| {
+            shares_lane(live, event) && live.turn == turn && !is_parent(live)
+        });
+        let mut started = self.new_call(event, call, turn);
+        if call.reach == Reach::Nowhere {
+            started.phase = Phase::Ended;
+        }
+        self.entries.calls.push(started);
+        let parent = self.context.live.iter().find(|live| is_parent(live))?;
+        Some(Finished::plain(self.close(parent.clone())))
+    }
+
+    fn end_call(&mut self, event: &'a HostEvent, turn: u32) -> Option<Finished<'a>> {
+        let Action::CallEnd { call: tool, duration, original, unexplained } = &event.action else {
+            return None;
+        };
+        let announced = self.context.call.is_some();
+        let mut call = self.context.call.clone().unwrap_or_else(|| self.new_call(event, tool, turn));
+        call.paths
+            .extend(tool.paths.iter().filter(|path| !call.paths.contains(path)).cloned().collect::<Vec<_>>());
+        let moved = match (&call.head, &self.findings.head) {
+            (Some(start), Some(now)) => reflog::branch_moved(start, now, &self.findings.reflog),
+            _ => false,
+        };
+        let doubt = match () {
+            _ if *unexplained => Some(Doubt::Unexplained),
+            _ if !announced => Some(Doubt::Unannounced),
+            _ => moved.then_some(Doubt::BranchMoved),
+        };
+        Some(Finished {
+            call: self.close(call),
+            began: duration.map(|duration| self.now - duration),
+            doubt,
+            original: original.as_deref(),
+            fragments: if announced { &[] } else { &tool.fragments },
+        })
+    }
+
+    fn close(&mut self, call: Call) -> Call {
+        let call = Call { phase: Phase::Ended, ended_at: Some(self.now), ..call };
+        self.entries.calls.push(call.clone());
+        call
+    }
+
+    fn move_calls(&mut self, phase: Phase, applies: impl Fn(&Call) -> bool) {
+        let moving = self.context.live.iter().filter(|call| call.phase != phase && applies(call));
+        self.entries.calls.extend(moving.map(|call| Call { phase, ..call.clone() }));
+    }
+}

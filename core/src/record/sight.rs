@@ -1,0 +1,131 @@
+//! Which paths are in view, and which of those are captured.
+
+use crate::paths;
+use crate::text;
+use crate::wire::{apply, wire};
+use gix_ignore::glob::{Pattern, pattern::Case, wildmatch::Mode};
+use std::collections::HashMap;
+
+const MAX_IGNORED_BYTES: u32 = 1 << 20;
+const TEMPORARY_PREFIX: &str = ".turnback-tmp-";
+
+#[apply(wire)]
+pub struct Limits {
+    pub max_files: u32,
+    pub max_file_bytes: u32,
+    pub max_ignored_bytes: u32,
+    /// Begins the name of the temporary files that an undo writes.
+    pub temporary_prefix: String,
+}
+
+pub fn limits() -> Limits {
+    Limits {
+        max_files: 500_000,
+        max_file_bytes: 16 << 20,
+        max_ignored_bytes: MAX_IGNORED_BYTES,
+        temporary_prefix: TEMPORARY_PREFIX.to_owned(),
+    }
+}
+
+/// Ignored even with no ignore file. They rank lowest, so `!venv/` brings one back into view.
+const DEPENDENCY_FOLDERS: &str = "node_modules/\nbower_components/\n.pnpm-store/\n.venv/\nvenv/\n.tox/\n\
+    __pycache__/\n.mypy_cache/\n.pytest_cache/\n.ruff_cache/\n.gradle/\n.terraform/\n.hg/\n.svn/\n.jj/\n";
+
+#[apply(wire)]
+#[derive(Copy)]
+pub enum Sight {
+    Visible,
+    /// An ignored file: in view only while it is small text.
+    Ignored,
+    Hidden,
+}
+
+pub struct IgnoreRules {
+    /// Below every `.gitignore` in rank.
+    general: Vec<Pattern>,
+    by_folder: HashMap<String, Vec<Pattern>>,
+    case: Case,
+}
+
+fn parse(bytes: &[u8]) -> Vec<Pattern> {
+    gix_ignore::parse(bytes, false).map(|(pattern, ..)| pattern).collect()
+}
+
+impl IgnoreRules {
+    /// `excludes` is the text of the user's and the repository's exclude files, in that order.
+    pub fn new(excludes: &[u8], fold_case: bool) -> IgnoreRules {
+        IgnoreRules {
+            general: [parse(DEPENDENCY_FOLDERS.as_bytes()), parse(excludes)].concat(),
+            by_folder: HashMap::new(),
+            case: if fold_case { Case::Fold } else { Case::Sensitive },
+        }
+    }
+
+    pub fn set(&mut self, folder: &str, gitignore: &[u8]) {
+        self.by_folder.insert(folder.to_owned(), parse(gitignore));
+    }
+
+    /// For a path whose folder is in view, once the rules of every folder above it are set.
+    pub fn sight(&self, path: &str, is_folder: bool) -> Sight {
+        let name = paths::name(path);
+        if paths::is_git_data(name) || name.starts_with(TEMPORARY_PREFIX) {
+            return Sight::Hidden;
+        }
+        let ignored = paths::ancestors(path)
+            .chain([""])
+            .filter_map(|folder| {
+                Some((self.by_folder.get(folder)?, path[folder.len()..].trim_start_matches('/')))
+            })
+            .chain([(&self.general, path)])
+            .find_map(|(patterns, relative)| self.last_match(patterns, relative, is_folder));
+        match ignored {
+            Some(true) if is_folder => Sight::Hidden,
+            Some(true) => Sight::Ignored,
+            _ => Sight::Visible,
+        }
+    }
+
+    fn last_match(&self, patterns: &[Pattern], path: &str, is_folder: bool) -> Option<bool> {
+        let name_start = path.rfind('/').map(|slash| slash + 1);
+        let mode = Mode::NO_MATCH_SLASH_LITERAL;
+        patterns
+            .iter()
+            .rfind(|rule| {
+                rule.matches_repo_relative_path(path.into(), name_start, Some(is_folder), self.case, mode)
+            })
+            .map(|rule| !rule.is_negative())
+    }
+}
+
+/// Whether an ignored file is captured: `.env` is what people cannot get back.
+pub fn keeps_ignored(bytes: &[u8]) -> bool {
+    bytes.len() <= MAX_IGNORED_BYTES as usize && !text::is_binary(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nearer_rules_win() {
+        let mut rules = IgnoreRules::new(b"*.swp\n", false);
+        rules.set("", b"\xef\xbb\xbf*.log\r\n/dist/\r\n!venv/\r\n");
+        rules.set("a", b"!keep.log\n/local\n");
+        assert_eq!(rules.sight("a/x.log", false), Sight::Ignored);
+        assert_eq!(rules.sight("a/keep.log", false), Sight::Visible);
+        assert_eq!(rules.sight("a/local", true), Sight::Hidden);
+        assert_eq!(rules.sight("a/b/local", true), Sight::Visible);
+        assert_eq!(rules.sight("dist", true), Sight::Hidden);
+        assert_eq!(rules.sight("dist", false), Sight::Visible);
+        assert_eq!(rules.sight("a/node_modules", true), Sight::Hidden);
+        assert_eq!(rules.sight("venv", true), Sight::Visible);
+        assert_eq!(rules.sight("x.swp", false), Sight::Ignored);
+        assert_eq!(rules.sight("sub/.git", false), Sight::Hidden);
+    }
+
+    #[test]
+    fn case_folds_only_where_the_file_system_does() {
+        assert_eq!(IgnoreRules::new(b"build/\n", true).sight("Build", true), Sight::Hidden);
+        assert_eq!(IgnoreRules::new(b"build/\n", false).sight("Build", true), Sight::Visible);
+    }
+}

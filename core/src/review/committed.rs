@@ -1,0 +1,46 @@
+//! A change that has been committed to git counts as kept.
+
+use super::compare::bytes_of;
+use crate::history::{Edit, Status};
+use crate::merge::merge;
+use crate::text::is_binary;
+use crate::versions::Versions;
+
+/// git may have turned CRLF into LF on the way in.
+fn without_cr(bytes: &[u8]) -> Vec<u8> {
+    bytes.iter().copied().filter(|&byte| byte != b'\r').collect()
+}
+
+fn contains(committed: Option<&[u8]>, edit: &Edit, versions: &dyn Versions) -> Option<bool> {
+    let Some(committed) = committed.filter(|_| edit.after.is_listed()) else {
+        return Some(committed.is_none() && !edit.after.is_listed());
+    };
+    let (before, after) = (bytes_of(&edit.before, versions)?, bytes_of(&edit.after, versions)?);
+    if is_binary(committed) || is_binary(&before) || is_binary(&after) {
+        return Some(*after == *committed);
+    }
+    let committed = without_cr(committed);
+    let merged = merge(&without_cr(&before), &committed, &without_cr(&after));
+    // A new file that was changed further before its commit is in there too.
+    Some(!edit.before.is_listed() || (merged.overlaps.is_empty() && merged.bytes == committed))
+}
+
+/// Of one path's edits, oldest first, those that a commit made at `at` keeps, as they should be stored.
+/// `committed` is the path's content in that commit.
+pub fn kept_by_commit(
+    edits: &[Edit],
+    committed: Option<&[u8]>,
+    at: f64,
+    versions: &dyn Versions,
+) -> Vec<Edit> {
+    // git counts whole seconds.
+    let is_in = |edit: &Edit| edit.at < at + 1000.0 && contains(committed, edit, versions) == Some(true);
+    let through = edits.iter().rposition(is_in).map_or(0, |last| last + 1);
+    let mut kept: Vec<Edit> =
+        edits[..through].iter().filter(|edit| edit.review.status == Status::Pending).cloned().collect();
+    for edit in &mut kept {
+        edit.review.status = Status::Kept;
+        edit.review.hunks.retain(|_, status| *status == Status::Undone);
+    }
+    kept
+}

@@ -1,0 +1,155 @@
+//! Net changes as the lists, summaries and patches that people see.
+
+use super::compare::{Comparison, bytes_of, patch_side};
+use super::net::{Net, fold};
+use super::parts::Parts;
+use super::{Change, ChangeKind, ChangeSet, Content, FileSummary, HunkView, Sides, TurnChanges};
+use crate::history::{Author, Edit, Status};
+use crate::patch::{self, PatchFile};
+use crate::paths;
+use crate::undo::Scope;
+use crate::versions::Versions;
+use std::collections::BTreeSet;
+
+fn describe(net: &Net, versions: &dyn Versions) -> Change {
+    let last = net.last();
+    let comparison = Comparison::new(&net.before, &net.after, versions);
+    let parts = Parts::new(net, (!last.review.hunks.is_empty()).then_some(&comparison));
+    let hunks = comparison.diff.iter().flat_map(|diff| diff.hunks()).enumerate();
+    let is_excerpt = last.fragment && comparison.diff.is_some();
+    Change {
+        id: net.id(),
+        view: net.view(),
+        path: net.path.to_owned(),
+        from: net.from.map(str::to_owned),
+        kind: net.kind(),
+        content: if is_excerpt { Content::Fragment } else { comparison.content },
+        before: net.before.clone(),
+        after: net.after.clone(),
+        author: last.author,
+        doubt: net.edits.iter().find_map(|edit| edit.doubt),
+        status: parts.status(),
+        reviewed: net.edits.iter().all(|edit| edit.reviewed),
+        ignored: last.ignored,
+        incidental: net.edits.iter().any(|edit| edit.incidental),
+        outside_root: paths::is_outside(net.path),
+        turns: net.edits.iter().filter_map(|edit| edit.turn).collect::<BTreeSet<_>>().into_iter().collect(),
+        edits: net.edits.iter().map(|edit| edit.id).collect(),
+        counts: comparison.counts(),
+        hunks: hunks
+            .map(|(index, hunk)| HunkView {
+                before: hunk.before,
+                after: hunk.after,
+                status: parts.statuses[parts.of_hunk(index)],
+            })
+            .collect(),
+        rows: comparison.diff.as_ref().map(|diff| diff.row_counts()).unwrap_or_default(),
+    }
+}
+
+/// The changes in a scope: the agent's first, then those that others made meanwhile.
+pub fn nets_in<'a>(scope: &Scope, edits: &'a [Edit], versions: &dyn Versions) -> Vec<Net<'a>> {
+    let lists_outside = matches!(scope, Scope::Turn { .. } | Scope::Edit { .. } | Scope::Change { .. });
+    // Where both listings of one change are in scope, one is enough.
+    let originals: BTreeSet<_> =
+        edits.iter().filter(|edit| !edit.echo).map(|edit| (&edit.path, edit.at.to_bits())).collect();
+    let is_pending = |edit: &Edit| edit.review.status == Status::Pending;
+    let in_scope = edits.iter().filter(|edit| match scope {
+        Scope::Pending { .. } => {
+            is_pending(edit) && !(edit.echo && originals.contains(&(&edit.path, edit.at.to_bits())))
+        }
+        _ => true,
+    });
+    let (outside, own): (Vec<_>, Vec<_>) = in_scope.partition(|edit| edit.author == Author::Outside);
+    let mut nets = fold(own, versions);
+    if lists_outside {
+        nets.extend(fold(outside, versions));
+    }
+    if let Scope::Edit { edit } = scope {
+        nets.retain(|net| net.edits.iter().any(|own| own.id == *edit));
+    }
+    nets
+}
+
+fn listed<'a>(nets: &'a [Net<'a>], path: Option<&'a str>) -> impl Iterator<Item = &'a Net<'a>> {
+    nets.iter().filter(move |net| net.is_listed() && path.is_none_or(|path| net.is_within(path)))
+}
+
+pub fn change_set(scope: &Scope, path: Option<&str>, edits: &[Edit], versions: &dyn Versions) -> ChangeSet {
+    let nets = nets_in(scope, edits, versions);
+    let mut changes: Vec<Change> = listed(&nets, path).map(|net| describe(net, versions)).collect();
+    if let Scope::Pending { .. } = scope {
+        let is_pending = |status| status == Status::Pending;
+        changes.retain(|change| {
+            is_pending(change.status) || change.hunks.iter().any(|hunk| is_pending(hunk.status))
+        });
+    }
+    let own = || changes.iter().filter(|change| change.author != Author::Outside);
+    let files = own().map(|change| &change.path).collect::<BTreeSet<_>>().len() as u32;
+    ChangeSet { files, counts: own().map(|change| change.counts).sum(), changes }
+}
+
+fn summarize_file(changes: &[Change]) -> FileSummary {
+    let (first, last) = (&changes[0], &changes[changes.len() - 1]);
+    let from = changes.iter().find_map(|change| change.from.clone());
+    let most_telling = changes.iter().find(|change| change.content == Content::Uncaptured).unwrap_or(last);
+    FileSummary {
+        path: last.path.clone(),
+        kind: if from.is_some() {
+            ChangeKind::Renamed
+        } else {
+            ChangeKind::between(&first.before, &last.after)
+        },
+        from,
+        content: most_telling.content,
+        status: Status::common(changes.iter().map(|change| change.status)).unwrap_or_default(),
+        counts: changes.iter().map(|change| change.counts).sum(),
+        uncertain: changes.iter().any(|change| change.author == Author::Uncertain),
+        doubt: changes.iter().find_map(|change| change.doubt),
+        outside_root: last.outside_root,
+        edits: changes.iter().flat_map(|change| change.edits.iter().copied()).collect(),
+    }
+}
+
+pub fn turn_changes(turn: u32, edits: &[Edit], versions: &dyn Versions) -> TurnChanges {
+    let nets = nets_in(&Scope::Turn { turn }, edits, versions);
+    let (outside, own): (Vec<_>, Vec<_>) = listed(&nets, None)
+        .map(|net| describe(net, versions))
+        .partition(|change| change.author == Author::Outside);
+    let by_file = |changes: &[Change]| {
+        changes.chunk_by(|one, next| one.path == next.path).map(summarize_file).collect()
+    };
+
+    let folders =
+        nets.iter().filter(|net| !net.is_listed() && !net.is_void() && net.last().author != Author::Outside);
+    let in_root = own.iter().filter(|change| !change.outside_root && change.content != Content::Fragment);
+    let undoable = Status::common(in_root.map(|change| change.status)).or_else(|| {
+        Status::common(folders.filter(|net| !paths::is_outside(net.path)).map(|net| net.last().review.status))
+    });
+    TurnChanges {
+        counts: own.iter().map(|change| change.counts).sum(),
+        files: by_file(&own),
+        outside: by_file(&outside),
+        status: undoable.or(Status::common(own.iter().map(|change| change.status))),
+        undoable: undoable.is_some_and(|status| status != Status::Undone),
+    }
+}
+
+/// The two sides of the change that these edits fold into.
+pub fn sides_of(edits: &[Edit], versions: &dyn Versions) -> Option<Sides> {
+    // Its edits may have been given different statuses since it was shown.
+    let alike: Vec<Edit> = edits
+        .iter()
+        .map(|edit| Edit { review: Default::default(), author: Author::Agent, ..edit.clone() })
+        .collect();
+    let nets = fold(&alike, versions);
+    Some(Sides { before: nets.first()?.before.clone(), after: nets.last()?.after.clone() })
+}
+
+/// The change as git prints it. Nothing if a side is not in the store or is an excerpt.
+pub fn patch_of(change: &Change, versions: &dyn Versions) -> Option<Vec<u8>> {
+    let (old, new) = (bytes_of(&change.before, versions)?, bytes_of(&change.after, versions)?);
+    let before = patch_side(change.from.as_ref().unwrap_or(&change.path), &change.before, old);
+    let after = patch_side(&change.path, &change.after, new);
+    (change.content != Content::Fragment).then(|| patch::print(&PatchFile { before, after }))
+}

@@ -1,0 +1,114 @@
+//! Folding edits into net changes.
+
+use super::{ChangeKind, renames};
+use crate::history::{Edit, State};
+use crate::paths;
+use crate::undo::reverse::{Reversal, reverse};
+use crate::versions::{Versions, digest_of};
+use std::collections::BTreeMap;
+
+/// Successive edits to one file that share an author and a status, as one change.
+#[derive(Clone)]
+pub struct Net<'a> {
+    pub path: &'a str,
+    pub from: Option<&'a str>,
+    /// If others wrote between the edits, this holds their lines too, so that no diff shows them.
+    pub before: State,
+    pub after: State,
+    /// Oldest first. Never empty.
+    pub edits: Vec<&'a Edit>,
+}
+
+impl<'a> Net<'a> {
+    pub fn last(&self) -> &'a Edit {
+        self.edits[self.edits.len() - 1]
+    }
+
+    pub fn id(&self) -> String {
+        self.edits.iter().map(|edit| edit.id.to_string()).collect::<Vec<_>>().join(",")
+    }
+
+    pub fn view(&self) -> String {
+        digest_of(&(self.id(), &self.last().review, self.last().author))
+    }
+
+    /// Its edits cancel out. Two uncaptured states look alike, but are not known to be.
+    pub fn is_void(&self) -> bool {
+        self.from.is_none() && self.before == self.after && !self.after.is_uncaptured()
+    }
+
+    pub fn is_listed(&self) -> bool {
+        !self.is_void() && (self.before.is_listed() || self.after.is_listed())
+    }
+
+    pub fn is_within(&self, path: &str) -> bool {
+        self.paths().any(|own| paths::is_within(own, path))
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        [self.path].into_iter().chain(self.from)
+    }
+
+    pub fn kind(&self) -> ChangeKind {
+        if self.from.is_some() { ChangeKind::Renamed } else { ChangeKind::between(&self.before, &self.after) }
+    }
+
+    /// Extends this change back over an earlier one, unless lines that others wrote in between overlap it.
+    fn absorb(&mut self, earlier: &Net<'a>, versions: &dyn Versions) -> bool {
+        if !are_alike(earlier.last(), self.last()) || self.before.is_uncaptured() {
+            return false;
+        }
+        let Reversal::Clean { state, .. } = reverse(&self.before, &earlier.before, &earlier.after, versions)
+        else {
+            return false;
+        };
+        self.before = state;
+        self.edits.splice(..0, earlier.edits.iter().copied());
+        true
+    }
+}
+
+impl ChangeKind {
+    pub(super) fn between(before: &State, after: &State) -> ChangeKind {
+        match (before.is_listed(), after.is_listed()) {
+            (false, _) => ChangeKind::Created,
+            (_, false) => ChangeKind::Deleted,
+            _ => ChangeKind::Modified,
+        }
+    }
+}
+
+pub(super) fn are_alike(one: &Edit, other: &Edit) -> bool {
+    one.author == other.author && one.review == other.review && !one.fragment && !other.fragment
+}
+
+/// Ordered by path, then by time. Folders and edits that cancel out are kept; see `Net::is_listed`.
+pub fn fold<'a>(edits: impl IntoIterator<Item = &'a Edit>, versions: &dyn Versions) -> Vec<Net<'a>> {
+    let mut by_path: BTreeMap<&str, Vec<&Edit>> = BTreeMap::new();
+    for edit in edits {
+        by_path.entry(&edit.path).or_default().push(edit);
+    }
+    let nets = by_path.into_values().flat_map(|edits| fold_path(edits, versions)).collect();
+    renames::pair(nets, versions)
+}
+
+fn fold_path<'a>(mut edits: Vec<&'a Edit>, versions: &dyn Versions) -> Vec<Net<'a>> {
+    edits.sort_by_key(|edit| edit.id);
+    let back_to_back = |one: &&Edit, next: &&Edit| one.after == next.before && are_alike(one, next);
+    let mut nets: Vec<Net> = Vec::new();
+    for run in edits.chunk_by(back_to_back).rev() {
+        let (first, last) = (run[0], run[run.len() - 1]);
+        let net = Net {
+            path: &last.path,
+            from: None,
+            before: first.before.clone(),
+            after: last.after.clone(),
+            edits: run.to_vec(),
+        };
+        if !nets.last_mut().is_some_and(|later| later.absorb(&net, versions)) {
+            nets.push(net);
+        }
+    }
+    nets.reverse();
+    nets
+}

@@ -1,0 +1,130 @@
+//! Pairing a deleted file with a created one that has the same or much the same content.
+
+use super::net::{Net, are_alike};
+use crate::history::State;
+use crate::versions::Versions;
+use crate::{paths, text};
+use std::collections::{HashMap, VecDeque};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+const EMPTY_FILE: &str = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
+/// As in git, half of the bytes must be shared.
+const MIN_SIMILARITY: f64 = 0.5;
+/// Past either bound, the files that are left count as renamed only if their bytes are the same.
+const MAX_PAIRS: usize = 250_000;
+const MAX_STEPS: usize = 50_000_000;
+
+pub(super) fn pair<'a>(mut nets: Vec<Net<'a>>, versions: &dyn Versions) -> Vec<Net<'a>> {
+    let indices =
+        |side: fn(&Net) -> bool| (0..nets.len()).filter(|&index| side(&nets[index])).collect::<Vec<_>>();
+    let mut deleted = indices(|net| net.after == State::Absent && net.before.hash().is_some());
+    let mut created = indices(|net| net.before == State::Absent && net.after.hash().is_some());
+    let mut pairs = Vec::new();
+    let mut taken = vec![false; nets.len()];
+    for stage in 0..3 {
+        if deleted.is_empty() || created.is_empty() {
+            break;
+        }
+        let candidates = match stage {
+            0 | 1 => identical(&nets, &deleted, &created, stage == 0),
+            _ => similar(&nets, &deleted, &created, versions),
+        };
+        for (old, new) in candidates {
+            let fits = nets[old].path != nets[new].path && are_alike(nets[old].last(), nets[new].last());
+            if fits && !taken[old] && !taken[new] {
+                (taken[old], taken[new]) = (true, true);
+                pairs.push((old, new));
+            }
+        }
+        deleted.retain(|&index| !taken[index]);
+        created.retain(|&index| !taken[index]);
+    }
+
+    let mut absorbed = vec![false; nets.len()];
+    for (old, new) in pairs {
+        let Net { path, before, edits, .. } = nets[old].clone();
+        let renamed = &mut nets[new];
+        (renamed.from, renamed.before) = (Some(path), before);
+        renamed.edits.extend(edits);
+        renamed.edits.sort_by_key(|edit| edit.id);
+        absorbed[old] = true;
+    }
+    nets.into_iter().zip(absorbed).filter_map(|(net, absorbed)| (!absorbed).then_some(net)).collect()
+}
+
+/// Empty files are all the same, so only a shared name ties two of them together.
+fn identical(nets: &[Net], deleted: &[usize], created: &[usize], same_name: bool) -> Vec<(usize, usize)> {
+    let name = |index: usize| same_name.then(|| paths::name(nets[index].path));
+    let mut sources: HashMap<_, VecDeque<usize>> = HashMap::new();
+    for &old in deleted.iter().filter(|&&old| same_name || nets[old].before.hash() != Some(EMPTY_FILE)) {
+        sources.entry((nets[old].before.hash(), name(old))).or_default().push_back(old);
+    }
+    let mut source_of = |new: usize| sources.get_mut(&(nets[new].after.hash(), name(new)))?.pop_front();
+    created.iter().filter_map(|&new| Some((source_of(new)?, new))).collect()
+}
+
+/// The most similar pairs first.
+fn similar(
+    nets: &[Net],
+    deleted: &[usize],
+    created: &[usize],
+    versions: &dyn Versions,
+) -> Vec<(usize, usize)> {
+    if deleted.len().saturating_mul(created.len()) > MAX_PAIRS {
+        return Vec::new();
+    }
+    let sketch = |index: usize, state: &State| Some((index, Sketch::of(&versions.read(state.hash()?)?)?));
+    let olds: Vec<_> = deleted.iter().filter_map(|&old| sketch(old, &nets[old].before)).collect();
+    let mut scored = Vec::new();
+    let mut steps = 0;
+    for (new, target) in created.iter().filter_map(|&new| sketch(new, &nets[new].after)) {
+        for (old, source) in &olds {
+            let score = source.similarity(&target, &mut steps);
+            if score >= MIN_SIMILARITY {
+                scored.push((score, *old, new));
+            }
+        }
+        if steps > MAX_STEPS {
+            break;
+        }
+    }
+    scored.sort_by(|one, other| other.0.total_cmp(&one.0));
+    scored.into_iter().map(|(_, old, new)| (old, new)).collect()
+}
+
+/// A text as the sorted hashes and lengths of its lines, with long lines cut into pieces.
+struct Sketch {
+    pieces: Vec<(u64, usize)>,
+    size: usize,
+}
+
+impl Sketch {
+    fn of(bytes: &[u8]) -> Option<Sketch> {
+        if bytes.is_empty() || text::is_binary(bytes) {
+            return None;
+        }
+        let weigh = |piece: &[u8]| {
+            let mut hasher = DefaultHasher::new();
+            piece.trim_ascii_end().hash(&mut hasher);
+            (hasher.finish(), piece.len())
+        };
+        let mut pieces: Vec<_> =
+            text::lines(bytes).into_iter().flat_map(|line| line.chunks(64)).map(weigh).collect();
+        pieces.sort_unstable();
+        Some(Sketch { pieces, size: bytes.len() })
+    }
+
+    fn similarity(&self, other: &Sketch, steps: &mut usize) -> f64 {
+        let larger = self.size.max(other.size) as f64;
+        if (self.size.min(other.size) as f64) < larger * MIN_SIMILARITY {
+            return 0.0;
+        }
+        *steps += self.pieces.len() + other.pieces.len();
+        let mut theirs = other.pieces.iter().peekable();
+        let shared = self.pieces.iter().filter_map(|(hash, size)| {
+            while theirs.next_if(|piece| piece.0 < *hash).is_some() {}
+            theirs.next_if(|piece| piece.0 == *hash).map(|piece| piece.1.min(*size))
+        });
+        shared.sum::<usize>() as f64 / larger
+    }
+}

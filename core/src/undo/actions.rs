@@ -1,0 +1,116 @@
+//! Undo, keep, redo and revert.
+
+use super::mark::paths_of;
+use super::plan::{Plan, plan_with};
+use super::select::{Pick, folders_above, select};
+use super::{Mark, Target, UndoOptions, Verdict, Workspace};
+use crate::history::{Edit, State, Status};
+use crate::paths;
+use crate::review::net::fold;
+use crate::review::nets_in;
+use crate::undo::Scope;
+use crate::versions::Versions;
+use crate::wire::{apply, wire};
+use std::collections::HashSet;
+
+/// `edits` are those of the target's scope. `folders` are the folder edits of their turns, so that the
+/// folders made or removed along with a single file go with it.
+pub fn undo(
+    target: &Target,
+    options: &UndoOptions,
+    edits: &[Edit],
+    folders: &[Edit],
+    workspace: &dyn Workspace,
+) -> Result<Plan, String> {
+    let nets = nets_in(&target.scope, edits, workspace);
+    let Some(mut picks) = select(target, &nets, workspace)? else { return Ok(Plan::stale(options)) };
+    let own: HashSet<u32> = picks.iter().flat_map(|pick| &pick.net.edits).map(|edit| edit.id).collect();
+    let folders = fold(folders.iter().filter(|edit| !own.contains(&edit.id)), workspace);
+    picks.extend(folders_above(&picks, &folders));
+    let pending_only = target.pending_only || matches!(target.scope, Scope::Pending { .. });
+    Ok(plan_with(workspace, options, pending_only, |planner| planner.take_back(&picks)))
+}
+
+#[apply(wire)]
+pub struct Keeping {
+    pub verdict: Verdict,
+    pub paths: Vec<String>,
+    pub marks: Vec<Mark>,
+}
+
+pub fn keep(target: &Target, edits: &[Edit], versions: &dyn Versions) -> Result<Keeping, String> {
+    let nets = nets_in(&target.scope, edits, versions);
+    let Some(picks) = select(target, &nets, versions)? else {
+        return Ok(Keeping { verdict: Verdict::Stale, paths: Vec::new(), marks: Vec::new() });
+    };
+    let mut marks = Vec::new();
+    for pick in picks {
+        let review = pick.decide(Status::Kept, false, versions).review;
+        if review != pick.net.last().review {
+            marks.extend(Mark::all(pick.net, &review, pick.net.path.to_owned()));
+        }
+    }
+    let mut paths: Vec<String> =
+        marks.iter().filter(|mark| mark.listed).map(|mark| mark.paths[0].clone()).collect();
+    paths.dedup();
+    Ok(Keeping { verdict: if marks.is_empty() { Verdict::Nothing } else { Verdict::Done }, paths, marks })
+}
+
+#[apply(wire)]
+pub struct Redo {
+    pub plan: Plan,
+    /// The places, among the marks given, of those to take back.
+    pub lifted: Vec<u32>,
+}
+
+/// Takes back undos, given what they wrote and marked: all of it, or what concerns one turn or file.
+pub fn redo(
+    written: &[Edit],
+    marks: &[Mark],
+    only: (Option<u32>, Option<&str>),
+    options: &UndoOptions,
+    workspace: &dyn Workspace,
+) -> Redo {
+    let (turn, path) = only;
+    let is_wanted = |mark: &&Mark| {
+        turn.is_none_or(|turn| mark.turn == Some(turn))
+            && path.is_none_or(|path| mark.paths.iter().any(|own| paths::is_within(own, path)))
+    };
+    let wanted = paths_of(marks.iter().filter(is_wanted));
+    let is_everything = marks.iter().all(|mark| is_wanted(&mark));
+    let nets = fold(written, workspace);
+    let mut picks: Vec<Pick> =
+        (nets.iter().filter(|net| is_everything || net.paths().any(|own| wanted.contains(own))))
+            .map(|net| Pick { net, hunk: None, named: path.is_some() })
+            .collect();
+    picks.extend(folders_above(&picks, &nets));
+    let mut plan = plan_with(workspace, options, false, |planner| planner.take_back(&picks));
+
+    let (redone, stuck) = (paths_of(plan.marks.iter()), &plan.outcome.obstacles);
+    let is_lifted = |mark: &Mark| {
+        mark.paths.iter().any(|own| wanted.contains(&**own) || redone.contains(&**own))
+            && !stuck.iter().any(|obstacle| mark.paths.contains(&obstacle.path))
+    };
+    let lifts_all_files = marks.iter().filter(|mark| mark.listed).all(is_lifted);
+    let lifted: Vec<u32> = (0..)
+        .zip(marks)
+        .filter(|(_, mark)| is_lifted(mark) || (lifts_all_files && !mark.listed))
+        .map(|(place, _)| place)
+        .collect();
+    // An undo that found nothing to write still changed statuses.
+    if plan.outcome.verdict == Verdict::Nothing && !lifted.is_empty() {
+        plan.outcome.verdict = Verdict::Done;
+    }
+    Redo { plan, lifted }
+}
+
+/// Gives a path the content of an earlier version. A file that is there keeps its mode.
+pub fn revert(path: &str, version: &State, workspace: &dyn Workspace) -> Plan {
+    let replacement = |current: &State| match (current, version) {
+        (State::File { mode, .. }, State::File { hash, .. }) => {
+            State::File { hash: hash.clone(), mode: *mode }
+        }
+        _ => version.clone(),
+    };
+    plan_with(workspace, &UndoOptions::default(), false, |planner| planner.replace(path, replacement))
+}

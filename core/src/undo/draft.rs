@@ -1,0 +1,168 @@
+//! The tree as it would be after the writes planned so far.
+
+use super::{FileWrite, ObstacleReason, Workspace};
+use crate::history::{State, Status};
+use crate::paths;
+use crate::review::compare::Comparison;
+use crate::wire::{apply, wire};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The mode of a folder that has to be made although no edit recorded it.
+const FOLDER_MODE: u32 = 0o755;
+
+#[apply(wire)]
+pub struct Write {
+    pub path: String,
+    pub before: State,
+    pub after: State,
+    pub ignored: bool,
+}
+
+pub(super) struct Slot {
+    on_disk: State,
+    pub state: State,
+    pub merged: bool,
+    pub forced: bool,
+    pub incidental: bool,
+    pub ignored: bool,
+}
+
+pub(super) struct Draft<'a> {
+    workspace: &'a dyn Workspace,
+    slots: BTreeMap<String, Slot>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(workspace: &'a dyn Workspace) -> Draft<'a> {
+        Draft { workspace, slots: BTreeMap::new() }
+    }
+
+    pub fn slot(&mut self, path: &str) -> &mut Slot {
+        self.slots.entry(path.to_owned()).or_insert_with(|| {
+            let state = self.workspace.state(path);
+            Slot {
+                on_disk: state.clone(),
+                state,
+                merged: false,
+                forced: false,
+                incidental: false,
+                ignored: false,
+            }
+        })
+    }
+
+    fn changed(&self) -> impl DoubleEndedIterator<Item = (&String, &Slot)> {
+        self.slots.iter().filter(|(_, slot)| slot.on_disk != slot.state)
+    }
+
+    /// Makes the folders that files need, and keeps those that are not empty. Returns the paths that
+    /// cannot be written as drafted.
+    pub fn settle(&mut self) -> Vec<(String, ObstacleReason)> {
+        let mut faults = Vec::new();
+        let arriving: Vec<String> = self
+            .changed()
+            .filter(|(_, slot)| slot.state != State::Absent)
+            .map(|(path, _)| path.clone())
+            .collect();
+        for path in arriving {
+            if self.slots[&path].state.hash().is_some_and(|hash| !self.workspace.is_intact(hash)) {
+                faults.push((path, ObstacleReason::Damaged));
+            } else if paths::is_git_data(&path) || !self.make_folders_for(&path) {
+                faults.push((path, ObstacleReason::Obstructed));
+            }
+        }
+        self.drop_leftover_folders();
+
+        let is_leaving = |slot: &Slot| slot.on_disk.is_folder() && !slot.state.is_folder();
+        let leaving: Vec<String> =
+            self.changed().rev().filter(|(_, slot)| is_leaving(slot)).map(|(path, _)| path.clone()).collect();
+        for folder in leaving {
+            let is_empty = self.is_empty(&folder);
+            match self.slot(&folder) {
+                _ if is_empty => {}
+                slot if slot.state == State::Absent => slot.state = slot.on_disk.clone(),
+                _ => faults.push((folder, ObstacleReason::Obstructed)),
+            }
+        }
+        faults
+    }
+
+    fn make_folders_for(&mut self, path: &str) -> bool {
+        paths::ancestors(path).all(|folder| {
+            let slot = self.slot(folder);
+            if slot.state == State::Absent {
+                slot.state = if slot.on_disk.is_folder() {
+                    slot.on_disk.clone()
+                } else {
+                    State::Folder { mode: FOLDER_MODE }
+                };
+            }
+            slot.state.is_folder()
+        })
+    }
+
+    /// A folder outlives the undo of the turn that made it while later files are in it; it goes with them.
+    fn drop_leftover_folders(&mut self) {
+        let removed = self.changed().filter(|(_, slot)| slot.state == State::Absent);
+        let above: BTreeSet<String> =
+            removed.flat_map(|(path, _)| paths::ancestors(path)).map(str::to_owned).collect();
+        for folder in above {
+            let latest = self.workspace.edits_after(&folder, 0).pop();
+            let is_leftover = latest
+                .is_some_and(|edit| edit.before == State::Absent && edit.review.status == Status::Undone);
+            if is_leftover && self.slot(&folder).state.is_folder() {
+                self.slot(&folder).state = State::Absent;
+            }
+        }
+    }
+
+    fn is_empty(&self, folder: &str) -> bool {
+        let prefix = format!("{folder}/");
+        let mut drafted =
+            self.slots.range(prefix.clone()..).take_while(|(path, _)| path.starts_with(&prefix));
+        drafted.all(|(_, slot)| slot.state == State::Absent)
+            && self
+                .workspace
+                .names(folder)
+                .iter()
+                .all(|name| self.slots.contains_key(&paths::join(folder, name)))
+    }
+
+    /// In an order that can be carried out, and taken back in reverse: removals from the leaves up, then
+    /// the rest from the root down. A folder that replaces a file, or the reverse, takes two writes.
+    pub fn writes(&self) -> Vec<Write> {
+        let is_cleared = |slot: &Slot| {
+            slot.on_disk != State::Absent
+                && (slot.state == State::Absent || slot.on_disk.is_folder() != slot.state.is_folder())
+        };
+        let write = |path: &String, slot: &Slot, before: &State, after: &State| Write {
+            path: path.clone(),
+            before: before.clone(),
+            after: after.clone(),
+            ignored: slot.ignored,
+        };
+        let removals = self.changed().rev().filter(|(_, slot)| is_cleared(slot));
+        let others = self.changed().filter(|(_, slot)| slot.state != State::Absent);
+        removals
+            .map(|(path, slot)| write(path, slot, &slot.on_disk, &State::Absent))
+            .chain(others.map(|(path, slot)| {
+                write(path, slot, if is_cleared(slot) { &State::Absent } else { &slot.on_disk }, &slot.state)
+            }))
+            .collect()
+    }
+
+    pub fn files(&self) -> Vec<FileWrite> {
+        self.changed()
+            .filter(|(_, slot)| slot.on_disk.is_listed() || slot.state.is_listed())
+            .map(|(path, slot)| FileWrite {
+                path: path.clone(),
+                before: slot.on_disk.clone(),
+                after: slot.state.clone(),
+                merged: slot.merged,
+                forced: slot.forced,
+                incidental: slot.incidental,
+                counts: Comparison::new(&slot.on_disk, &slot.state, self.workspace).counts(),
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,242 @@
+//! From picked changes to the writes that take them back.
+
+use super::draft::{Draft, Write};
+use super::later::{culprits, follow_renames};
+use super::reverse::{Reversal, reverse};
+use super::select::{Decision, Pick};
+use super::{Mark, Obstacle, ObstacleReason, Outcome, Overlap, Remedy, UndoOptions, Verdict, Workspace};
+use crate::history::{Author, State, Status};
+use crate::paths;
+use crate::versions::digest_of;
+use crate::wire::{apply, wire};
+use std::collections::HashMap;
+
+#[apply(wire)]
+pub struct Plan {
+    pub outcome: Outcome,
+    /// To be carried out in this order, if the verdict is `done` and it is not a dry run.
+    pub writes: Vec<Write>,
+    pub marks: Vec<Mark>,
+}
+
+impl Plan {
+    pub(super) fn stale(options: &UndoOptions) -> Plan {
+        let outcome = Outcome {
+            verdict: Verdict::Stale,
+            dry_run: options.dry_run,
+            files: Vec::new(),
+            obstacles: Vec::new(),
+            remedies: Vec::new(),
+            running: Vec::new(),
+            digest: String::new(),
+        };
+        Plan { outcome, writes: Vec::new(), marks: Vec::new() }
+    }
+}
+
+pub(super) struct Planner<'a> {
+    workspace: &'a dyn Workspace,
+    options: &'a UndoOptions,
+    pending_only: bool,
+    /// Paths that an earlier attempt found could not be written.
+    barred: &'a HashMap<String, ObstacleReason>,
+    pub draft: Draft<'a>,
+    obstacles: Vec<Obstacle>,
+    marks: Vec<Mark>,
+}
+
+/// Plans with `draw`, again without the paths that turn out not to be writable.
+pub(super) fn plan_with(
+    workspace: &dyn Workspace,
+    options: &UndoOptions,
+    pending_only: bool,
+    draw: impl Fn(&mut Planner),
+) -> Plan {
+    let mut barred = HashMap::new();
+    loop {
+        let draft = Draft::new(workspace);
+        let (obstacles, marks) = (Vec::new(), Vec::new());
+        let mut planner =
+            Planner { workspace, options, pending_only, barred: &barred, draft, obstacles, marks };
+        draw(&mut planner);
+        let faults = planner.draft.settle();
+        if faults.is_empty() {
+            return planner.finish();
+        }
+        let known = barred.len();
+        barred.extend(faults);
+        if barred.len() == known {
+            return Plan::stale(options);
+        }
+    }
+}
+
+fn obstacle(path: &str, reason: ObstacleReason) -> Obstacle {
+    Obstacle {
+        path: path.to_owned(),
+        reason,
+        blocking: true,
+        doubt: None,
+        overlaps: Vec::new(),
+        by: Vec::new(),
+    }
+}
+
+impl Planner<'_> {
+    /// Takes the picks back, newest first.
+    pub fn take_back(&mut self, picks: &[Pick]) {
+        let mut picks: Vec<&Pick> = picks.iter().collect();
+        picks.sort_by_key(|pick| std::cmp::Reverse(pick.net.last().id));
+        for pick in picks {
+            let (net, last) = (pick.net, pick.net.last());
+            let decision = pick.decide(Status::Undone, self.pending_only, self.workspace);
+            if decision.spares_kept && net.is_listed() {
+                self.obstacles.push(Obstacle { blocking: false, ..obstacle(net.path, ObstacleReason::Kept) });
+            }
+            if decision.review == last.review {
+                continue;
+            }
+            match self.take_one(pick, &decision) {
+                Ok(written) => self.marks.extend(Mark::all(net, &decision.review, written)),
+                // Folders are never listed, so they never stand in the way.
+                Err(_) if !net.is_listed() => {}
+                Err(mut obstacle) => {
+                    let is_left_alone =
+                        matches!(obstacle.reason, ObstacleReason::Conflict | ObstacleReason::Uncaptured);
+                    obstacle.blocking &= pick.named || !(last.ignored && is_left_alone);
+                    self.obstacles.push(obstacle);
+                }
+            }
+        }
+    }
+
+    /// Drafts one file's replacement, whatever it holds now.
+    pub fn replace(&mut self, path: &str, state: impl Fn(&State) -> State) {
+        let slot = self.draft.slot(path);
+        match self.barred.get(path) {
+            Some(reason) => self.obstacles.push(obstacle(path, *reason)),
+            None if slot.state.is_uncaptured() => {
+                self.obstacles.push(obstacle(path, ObstacleReason::Uncaptured))
+            }
+            None => slot.state = state(&slot.state),
+        }
+    }
+
+    fn check_allowed(&self, pick: &Pick, decision: &Decision) -> Result<(), Obstacle> {
+        let (net, last) = (pick.net, pick.net.last());
+        let passed_over = |reason| Obstacle { blocking: pick.named, ..obstacle(net.path, reason) };
+        match () {
+            _ if last.fragment || last.turn.is_some_and(|turn| self.workspace.is_imported(turn)) => {
+                Err(passed_over(ObstacleReason::ReadOnly))
+            }
+            _ if net.paths().any(paths::is_outside) && !pick.named && last.author != Author::Undo => {
+                Err(passed_over(ObstacleReason::OutsideRoot))
+            }
+            _ if last.author == Author::Uncertain && !self.options.uncertain => {
+                Err(Obstacle { doubt: last.doubt, ..obstacle(net.path, ObstacleReason::Uncertain) })
+            }
+            _ if decision.damaged => Err(obstacle(net.path, ObstacleReason::Damaged)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Returns the path that the file has afterwards.
+    fn take_one(&mut self, pick: &Pick, decision: &Decision) -> Result<String, Obstacle> {
+        let net = pick.net;
+        if net.is_void() {
+            return Ok(net.path.to_owned());
+        }
+        self.check_allowed(pick, decision)?;
+        let (mut source, (destination, wanted)) = (decision.from.0.to_owned(), &decision.to);
+        let moves = source != *destination;
+        if self.draft.slot(&source).state == State::Absent
+            && wanted.hash().is_some()
+            && decision.from.1.hash().is_some()
+        {
+            source = match moves && self.draft.slot(destination).state != State::Absent {
+                true => (*destination).to_owned(),
+                false => follow_renames(&source, net.last().id, self.workspace, &mut self.draft),
+            };
+        }
+        let destination = if moves { *destination } else { source.as_str() };
+        if let Some((path, reason)) =
+            [&source, destination].iter().find_map(|path| self.barred.get_key_value(*path))
+        {
+            return Err(obstacle(path, *reason));
+        }
+
+        let current = self.draft.slot(&source).state.clone();
+        let (state, merged, mut forced) = match reverse(&current, wanted, &decision.from.1, self.workspace) {
+            Reversal::Clean { state, merged } => (state, merged, false),
+            Reversal::Conflict { forced, .. } if self.may_force(pick) => (forced, false, true),
+            Reversal::Conflict { overlaps, .. } => {
+                return Err(self.conflict(pick, decision, &source, overlaps));
+            }
+            Reversal::Uncaptured => return Err(obstacle(&source, ObstacleReason::Uncaptured)),
+            Reversal::Damaged => return Err(obstacle(&source, ObstacleReason::Damaged)),
+        };
+        if source != destination {
+            let occupant = self.draft.slot(destination).state.clone();
+            match occupant {
+                _ if occupant == State::Absent || occupant == state => {}
+                State::Uncaptured { .. } => return Err(obstacle(destination, ObstacleReason::Uncaptured)),
+                _ if self.may_force(pick) => forced = true,
+                _ => return Err(self.conflict(pick, decision, destination, Vec::new())),
+            }
+            self.draft.slot(&source).state = State::Absent;
+        }
+        let slot = self.draft.slot(destination);
+        slot.state = state;
+        slot.merged |= merged;
+        slot.forced |= forced;
+        slot.ignored = net.last().ignored;
+        slot.incidental |= net.edits.iter().any(|edit| edit.incidental);
+        Ok(destination.to_owned())
+    }
+
+    /// An ignored file's conflict blocks nothing, so a force meant for other files passes it by.
+    fn may_force(&self, pick: &Pick) -> bool {
+        self.options.force && (pick.named || !pick.net.last().ignored)
+    }
+
+    fn conflict(&self, pick: &Pick, decision: &Decision, path: &str, overlaps: Vec<Overlap>) -> Obstacle {
+        let by = culprits(path, pick.net.last().id, &decision.to.1, &decision.from.1, self.workspace);
+        Obstacle { overlaps, by, ..obstacle(path, ObstacleReason::Conflict) }
+    }
+
+    fn finish(mut self) -> Plan {
+        let writes = self.draft.writes();
+        self.obstacles.sort_by(|one, other| one.path.cmp(&other.path));
+        self.obstacles.dedup_by(|one, other| one.path == other.path && one.reason == other.reason);
+        let blocked_by =
+            |reason| self.obstacles.iter().any(|obstacle| obstacle.blocking && obstacle.reason == reason);
+        let is_blocked = self.obstacles.iter().any(|obstacle| obstacle.blocking);
+        let files = self.draft.files();
+        // With obstacles, bookkeeping for folders and cancelled edits alone is not progress.
+        let has_work = !files.is_empty()
+            || (self.obstacles.is_empty() && !writes.is_empty())
+            || self.marks.iter().any(|mark| mark.listed || self.obstacles.is_empty());
+        let digest = digest_of(&writes);
+        let verdict = match () {
+            _ if self.options.expect.as_ref().is_some_and(|expected| *expected != digest) => Verdict::Stale,
+            _ if is_blocked && !(self.options.partial && has_work) => Verdict::Refused,
+            _ if has_work => Verdict::Done,
+            _ => Verdict::Nothing,
+        };
+        let remedies = [
+            (Remedy::Partial, is_blocked && has_work && !self.options.partial),
+            (Remedy::Uncertain, blocked_by(ObstacleReason::Uncertain)),
+            (Remedy::Force, blocked_by(ObstacleReason::Conflict)),
+        ];
+        let outcome = Outcome {
+            verdict,
+            dry_run: self.options.dry_run,
+            files,
+            remedies: remedies.into_iter().filter_map(|(remedy, helps)| helps.then_some(remedy)).collect(),
+            obstacles: self.obstacles,
+            running: Vec::new(),
+            digest,
+        };
+        Plan { outcome, writes, marks: self.marks }
+    }
+}

@@ -1,0 +1,128 @@
+//! Which parts of which changes a request means.
+
+use super::Target;
+use crate::history::{Author, Review, State, Status};
+use crate::paths;
+use crate::review::Content;
+use crate::review::compare::Comparison;
+use crate::review::net::Net;
+use crate::review::parts::Parts;
+use crate::undo::Scope;
+use crate::versions::Versions;
+
+/// One change, and the hunk of it that is meant if not all.
+pub(super) struct Pick<'a> {
+    pub net: &'a Net<'a>,
+    pub hunk: Option<usize>,
+    /// The request singles out this file.
+    pub named: bool,
+}
+
+/// What giving a pick a new status comes to.
+pub(super) struct Decision<'a> {
+    /// Where the file is and what it holds, by the record.
+    pub from: (&'a str, State),
+    pub to: (&'a str, State),
+    pub review: Review,
+    /// Kept parts were passed over.
+    pub spares_kept: bool,
+    /// Its hunks could not be told apart.
+    pub damaged: bool,
+}
+
+impl<'a> Pick<'a> {
+    pub fn decide(&self, status: Status, pending_only: bool, versions: &dyn Versions) -> Decision<'a> {
+        let net = self.net;
+        let by_hunk = self.hunk.is_some() || !net.last().review.hunks.is_empty();
+        let comparison = by_hunk.then(|| Comparison::new(&net.before, &net.after, versions));
+        let parts = Parts::new(net, comparison.as_ref());
+        let mut statuses = parts.statuses.clone();
+        let mut spares_kept = false;
+        for (part, own) in statuses.iter_mut().enumerate() {
+            match own {
+                _ if self.hunk.is_some_and(|hunk| parts.of_hunk(hunk) != part) => {}
+                Status::Undone => {}
+                Status::Kept if pending_only => spares_kept = true,
+                _ => *own = status,
+            }
+        }
+        let outcome = |statuses: &[Status]| {
+            let (path, state) = parts.outcome(statuses, versions);
+            (net.paths().find(|own| *own == path).unwrap_or(net.path), state)
+        };
+        Decision {
+            from: outcome(&parts.statuses),
+            to: outcome(&statuses),
+            review: if statuses == parts.statuses {
+                net.last().review.clone()
+            } else {
+                parts.review(&statuses)
+            },
+            spares_kept,
+            damaged: comparison.as_ref().is_some_and(|comparison| comparison.content == Content::Damaged),
+        }
+    }
+}
+
+/// Nothing if the target's view is outdated. An error if it names what is not there.
+pub(super) fn select<'a>(
+    target: &Target,
+    nets: &'a [Net<'a>],
+    versions: &dyn Versions,
+) -> Result<Option<Vec<Pick<'a>>>, String> {
+    let path = target.path.as_deref();
+    let is_single = matches!(target.scope, Scope::Edit { .. } | Scope::Change { .. });
+    let mut chosen: Vec<&Net> =
+        nets.iter().filter(|net| path.is_none_or(|path| net.is_within(path))).collect();
+    let is_named = |net: &Net| is_single || net.paths().any(|own| Some(own) == path);
+    // What others changed is taken only by name, and only where that name cannot mean the agent's change.
+    let has_own = chosen.iter().any(|net| net.last().author != Author::Outside && net.is_listed());
+    chosen.retain(|net| net.last().author != Author::Outside || (is_named(net) && !has_own));
+
+    let is_current = |net: &Net| target.view.as_ref().is_none_or(|view| *view == net.view());
+    let mut listed = chosen.iter().filter(|net| net.is_listed());
+    if target.view.is_some() && !listed.clone().any(|net| is_current(net)) {
+        return Ok(None);
+    }
+    if let (Some(path), true) = (path, chosen.is_empty()) {
+        return Err(format!("No change to {path} is recorded there."));
+    }
+    let picks = match target.hunk {
+        Some(number) => vec![pick_hunk(listed.clone().copied().collect(), number, versions)?],
+        None => chosen.iter().map(|net| Pick { net, hunk: None, named: is_named(net) }).collect(),
+    };
+    let is_stale =
+        if target.hunk.is_some() { !is_current(picks[0].net) } else { !listed.all(|net| is_current(net)) };
+    Ok((!is_stale).then_some(picks))
+}
+
+fn pick_hunk<'a>(nets: Vec<&'a Net<'a>>, number: u32, versions: &dyn Versions) -> Result<Pick<'a>, String> {
+    if nets.iter().any(|net| net.path != nets[0].path) {
+        return Err("A hunk number needs one file. Name the file too.".to_owned());
+    }
+    let mut passed = 0;
+    for net in nets {
+        let count = Comparison::new(&net.before, &net.after, versions).hunk_count();
+        if (passed + 1..=passed + count).contains(&(number as usize)) {
+            return Ok(Pick { net, hunk: Some(number as usize - passed - 1), named: true });
+        }
+        passed += count;
+    }
+    Err(format!("There is no hunk {number}: the change has {passed}."))
+}
+
+/// The folders that were made or removed along with the picked files, and are not picked themselves.
+pub(super) fn folders_above<'a>(picks: &[Pick<'a>], nets: &'a [Net<'a>]) -> Vec<Pick<'a>> {
+    use std::collections::HashSet;
+    let picked: HashSet<u32> = picks.iter().map(|pick| pick.net.last().id).collect();
+    let moving = picks.iter().filter(|pick| {
+        pick.net.from.is_some() || !pick.net.before.is_listed() || !pick.net.after.is_listed()
+    });
+    let above: HashSet<&str> = moving.flat_map(|pick| pick.net.paths()).flat_map(paths::ancestors).collect();
+    let comes_or_goes = |net: &Net| !net.is_listed() && net.before.is_folder() != net.after.is_folder();
+    nets.iter()
+        .filter(|net| comes_or_goes(net) && above.contains(net.path) && !picked.contains(&net.last().id))
+        .filter(|net| matches!(net.last().author, Author::Agent | Author::Undo))
+        .map(|net| Pick { net, hunk: None, named: true })
+        .collect()
+}

@@ -1,0 +1,57 @@
+import type { Stats } from "node:fs";
+import type { Sight, State, UncapturedReason } from "../../generated/engine.js";
+import { type Disk, isDenied } from "../disk/disk.js";
+import { identityOf, stampOf, trustedStamp, UNLISTED, UNTRUSTED } from "../disk/stamp.js";
+import { engine } from "../engine/engine.js";
+import { hasCode } from "../errors.js";
+import type { Entry } from "../store/tree.js";
+import { hashOf } from "../store/versions.js";
+import { limits } from "./limits.js";
+
+export const ABSENT: State = { kind: "absent" };
+
+export const modeOf = (stats: Stats): number => stats.mode & 0o7777;
+
+export interface Inspection extends Entry {
+  bytes?: Buffer;
+}
+
+/** A hidden folder's own timestamps change all the time, and mean nothing. */
+export function stampOfOther(stats: Stats): number {
+  return stats.isDirectory() ? identityOf(stats) : stampOf(stats);
+}
+
+/** Reads one path. A folder comes back unlisted. `named` captures it even if it is out of view. */
+export function inspect(disk: Disk, path: string, stats: Stats, sight: Sight, named = false): Inspection {
+  const ignored = sight !== "visible";
+  const hidden = (): Inspection => ({
+    stamp: stampOfOther(stats),
+    state: { kind: "hidden", identity: identityOf(stats) },
+    ignored,
+  });
+  const isOptional = ignored && !named;
+  const uncaptured = (reason: UncapturedReason): Inspection =>
+    isOptional ? hidden() : { stamp: stampOf(stats), state: { kind: "uncaptured", reason }, ignored };
+
+  if (sight === "hidden" && (!named || stats.isDirectory())) return hidden();
+  if (stats.isDirectory()) return { stamp: UNLISTED, state: { kind: "folder", mode: modeOf(stats) }, ignored };
+  const stamp = trustedStamp(stats, Date.now());
+  try {
+    if (stats.isSymbolicLink()) return { stamp, state: { kind: "link", target: disk.readLink(path) }, ignored };
+    // Sockets and pipes hold nobody's work.
+    if (!stats.isFile()) return named ? uncaptured("special") : hidden();
+    if (stats.size > (isOptional ? limits().maxIgnoredBytes : limits().maxFileBytes)) return uncaptured("tooLarge");
+    const bytes = disk.read(path, stats.size);
+    if (isOptional && !engine().keepsIgnored(bytes)) return hidden();
+    return { stamp, state: { kind: "file", hash: hashOf(bytes), mode: modeOf(stats) }, ignored, bytes };
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR")) return { stamp: UNTRUSTED, state: ABSENT, ignored };
+    if (isDenied(error) || hasCode(error, "ELOOP", "EISDIR", "EINVAL")) return uncaptured("unreadable");
+    throw error;
+  }
+}
+
+export function isSameState(one: Entry["state"], other: Entry["state"]): boolean {
+  const fields = Object.entries(one);
+  return fields.every(([field, value]) => other[field as keyof typeof other] === value);
+}

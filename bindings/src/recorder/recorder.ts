@@ -1,0 +1,251 @@
+import type { Cause, Gap, HostEvent, Seen } from "../../generated/engine.js";
+import { isUnderAny } from "../disk/paths.js";
+import { engine } from "../engine/engine.js";
+import { messageOf } from "../errors.js";
+import { recover } from "../review/journal.js";
+import { Bookkeeper } from "./bookkeeper.js";
+import type { Progress } from "./capture.js";
+import { Coverage } from "./coverage.js";
+import { Observer, TooManyFiles } from "./observer.js";
+import { applyExcludes } from "./reclassify.js";
+import { scan } from "./scan.js";
+import type { Site } from "./site.js";
+
+export interface RecorderOptions {
+  /** The process lives on between events, so it watches the tree and works in the background. */
+  resident?: boolean;
+  /** How long a command waits for the first capture, in milliseconds. 20 s by default. */
+  patience?: number;
+  onProgress?: Progress;
+}
+
+export interface Recorded {
+  /** The turn that the event belongs to. */
+  turn?: number;
+  /** What the user undid. Pass it to the agent with this prompt; it is given only once. */
+  note?: string;
+  /** Why the record is incomplete. Show it to the user. */
+  warning?: string;
+  /** What the files that a file tool named hold after it. */
+  versions: { path: string; hash: string }[];
+}
+
+interface Suspects {
+  paths: Set<string>;
+  /** Those that the watcher reported, if it vouches for having reported everything. */
+  reported?: Set<string>;
+}
+
+const WARNINGS: Record<Exclude<Gap, "recordingFailed">, string> = {
+  broadRoot: "Turnback records only file tools in a home folder or a whole drive. Shell changes cannot be undone.",
+  tooManyFiles: "Turnback records only file tools here: there are over 500,000 files that are not ignored.",
+  captureUnfinished: "Turnback is still reading this workspace, so it may miss what this command changes.",
+};
+
+/** Turns events into history: decides nothing, but looks at the disk at the right moments. */
+export class Recorder {
+  readonly bookkeeper: Bookkeeper;
+  readonly coverage: Coverage;
+  private readonly closing = new AbortController();
+  private queue: Promise<unknown> = Promise.resolve();
+  private background: Promise<unknown> | undefined;
+
+  constructor(
+    private readonly site: Site,
+    private readonly options: RecorderOptions,
+  ) {
+    this.bookkeeper = new Bookkeeper(site);
+    this.coverage = new Coverage(site, this.closing.signal, options.onProgress);
+  }
+
+  /** Runs `work` after everything asked for earlier. */
+  inOrder<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    const result = this.queue.then(() => {
+      if (this.closing.signal.aborted) throw new Error("The workspace is closed.");
+      this.site.store.versions.trimDerived();
+      return work();
+    });
+    this.queue = result.catch(() => {});
+    return result;
+  }
+
+  /** A transaction on a tree that no interrupted undo has left half written. */
+  exclusively<Result>(work: () => Result): Result {
+    return this.site.store.transaction(() => {
+      recover(this.site);
+      return work();
+    });
+  }
+
+  /** Never rejects: recording must not fail the agent's work. `at` is when the event was raised. */
+  async record(raw: HostEvent, at = Date.now()): Promise<Recorded> {
+    try {
+      return await this.inOrder(() => this.take(this.locatePaths(raw), at));
+    } catch (error) {
+      await this.inOrder(() => this.markFailed(raw, at)).catch(() => {});
+      return { warning: `Turnback could not record this step: ${messageOf(error)}`, versions: [] };
+    }
+  }
+
+  private locatePaths(raw: HostEvent): HostEvent {
+    const event = engine().checkEvent(raw);
+    if (!("call" in event.action)) return event;
+    const { disk, ignore } = this.site;
+    const { call } = event.action;
+    const isRecordable = (path: string): boolean => path !== "" && !engine().isGitData(path) && !ignore.isStore(path);
+    const reachedBy = (path: string): string[] => (path.includes("\0") ? [] : disk.reachedBy(path, event.cwd));
+    call.paths = [...new Set(call.paths?.flatMap(reachedBy).filter(isRecordable))];
+    for (const fragment of call.fragments ?? []) fragment.path = reachedBy(fragment.path).at(-1) ?? "";
+    return event;
+  }
+
+  private async take(event: HostEvent, raisedAt: number): Promise<Recorded> {
+    const { action } = event;
+    const extent = engine().extent(event, this.bookkeeper.context(event, raisedAt));
+    if (extent === "skip") return { versions: [] };
+    const startsCommand = action.kind === "callStart" && action.call.reach === "anywhere";
+    const mayWait = startsCommand || (action.kind === "turnStart" && !this.options.resident);
+    const gap = mayWait ? await this.coverage.waitUpTo(this.options.patience ?? 20_000) : this.coverage.limit();
+    const suspects = extent === "tree" ? await this.findSuspects() : undefined;
+
+    const recorded = this.look({ event }, suspects, gap, action.kind === "callStart" ? Date.now() : raisedAt);
+    const isBoundary = ["sessionStart", "turnStart", "turnEnd"].includes(action.kind);
+    if (isBoundary && this.options.resident) this.checkInBackground(suspects?.reported !== undefined);
+    return recorded;
+  }
+
+  private async findSuspects(): Promise<Suspects> {
+    const { watcher } = this.site;
+    const reported = await watcher?.drain();
+    try {
+      const paths = await scan(this.site, reported ?? [""], this.closing.signal);
+      watcher?.prime();
+      return { paths, reported };
+    } catch (error) {
+      watcher?.distrust();
+      throw error;
+    }
+  }
+
+  private look(cause: Cause, suspects: Suspects | undefined, gap: Gap | undefined, now: number): Recorded {
+    try {
+      return this.exclusively(() => this.observe(cause, suspects, gap, now));
+    } catch (error) {
+      this.site.watcher?.distrust();
+      if (!(error instanceof TooManyFiles)) throw error;
+      this.coverage.giveUp();
+      return this.look(cause, undefined, "tooManyFiles", now);
+    }
+  }
+
+  private observe(cause: Cause, suspects: Suspects | undefined, gap: Gap | undefined, now: number): Recorded {
+    const { event } = cause;
+    const action = event?.action;
+    const context = this.bookkeeper.context(event, now);
+    // Another process may have recorded the same event meanwhile.
+    const isRepeat = event && engine().extent(event, context) === "skip";
+    const observer = new Observer(this.site);
+    const named = action && "call" in action ? [...(action.call.paths ?? []), ...(context.call?.paths ?? [])] : [];
+    const versions = [...new Set(named)].flatMap((path) => {
+      const state = observer.checkNamed(path, context.call !== undefined);
+      return state.kind === "file" ? [{ path, hash: state.hash }] : [];
+    });
+    if (suspects) observer.checkAll(suspects.paths);
+    const seen = observer.takeSeen().map((change) => this.flagIfMissed(change, suspects));
+    if (action?.kind === "turnStart") applyExcludes(this.site);
+
+    const taken = isRepeat ? undefined : event;
+    const entries = this.bookkeeper.judge({ ...cause, event: taken }, context, { seen, unknown: observer.unknown, gap }, now);
+    this.bookkeeper.save(entries, taken, now);
+
+    const isPrompt = action?.kind === "turnStart" && !action.automatic && taken && !taken.subagent;
+    const knownGaps = [context.keyed, context.latest].find((turn) => turn?.turn === entries.turn)?.gaps ?? [];
+    const isNewGap = gap && !knownGaps.includes(gap) && entries.turns.some((turn) => turn.gaps.includes(gap));
+    return {
+      turn: entries.turn,
+      note: isPrompt ? engine().noteForAgent(this.site.store.undos.takeUntold(taken.session)) : undefined,
+      warning: isNewGap && gap !== "recordingFailed" ? WARNINGS[gap] : undefined,
+      versions,
+    };
+  }
+
+  private flagIfMissed(change: Seen, suspects: Suspects | undefined): Seen {
+    const reported = suspects?.reported;
+    return { ...change, missed: !!reported && !reported.has("") && !isUnderAny(change.path, reported) };
+  }
+
+  /** Stores the turn but not the call, so that whatever the call changed is found later as uncertain. */
+  private markFailed(event: HostEvent, now: number): void {
+    this.site.store.transaction(() => {
+      const context = this.bookkeeper.context(event, now);
+      const entries = this.bookkeeper.judge({ event }, context, { seen: [], gap: "recordingFailed" }, now);
+      this.bookkeeper.save({ ...entries, calls: [], edits: [] }, event, now);
+    });
+  }
+
+  /** The first capture, and the scan for what the watcher missed, run while the model thinks. */
+  private checkInBackground(trustedWatcher: boolean): void {
+    const check = async (): Promise<void> => {
+      const capture = this.coverage.complete();
+      await capture;
+      if (!this.site.watcher || !(capture || trustedWatcher)) return;
+      const scanned = capture ? [] : await scan(this.site, [""], this.closing.signal);
+      await this.inOrder(async () => {
+        const { paths, reported } = await this.findSuspects();
+        this.look({}, { paths: new Set([...paths, ...scanned]), reported }, undefined, Date.now());
+      });
+    };
+    // Whatever fails here fails again at the next event, which can report it.
+    const current = Promise.resolve(this.background)
+      .then(check)
+      .catch(() => this.site.watcher?.distrust())
+      .finally(() => {
+        if (this.background === current) this.background = undefined;
+      });
+    this.background = current;
+  }
+
+  /** Resolves once the work begun in the background so far is in the store. */
+  async idle(): Promise<void> {
+    await this.background;
+    await this.queue;
+  }
+
+  /** Lists what calls that never reported their end have changed. With `onlyIfEnded`, only if a log shows an end. */
+  catchUp(onlyIfEnded: boolean): Promise<void> {
+    return this.inOrder(async () => {
+      const { store } = this.site;
+      if (store.meta("journal")) this.exclusively(() => {});
+      const live = store.ledger.liveCalls(Date.now());
+      const open = live.filter(({ phase }) => phase === "open");
+      // A log can show an end a moment before the end's own event arrives.
+      const hasEnded = (): boolean => this.bookkeeper.endings(open).some(({ at }) => at < Date.now() - 1000);
+      if (onlyIfEnded ? !hasEnded() : !live.length) return;
+      const suspects = await this.findSuspects();
+      this.exclusively(() => {
+        const observer = new Observer(this.site);
+        for (const path of open.flatMap(({ paths }) => paths)) observer.checkNamed(path, true);
+        this.bookkeeper.file(observer.takeSeen());
+      });
+      this.look({ settle: true }, suspects, undefined, Date.now());
+    });
+  }
+
+  /** Records what has become of these paths, as the user's doing if `byUser`. */
+  notice(paths: string[], byUser: boolean): Promise<void> {
+    return this.inOrder(() =>
+      this.exclusively(() => {
+        const observer = new Observer(this.site);
+        observer.checkAll(paths);
+        this.bookkeeper.file(observer.takeSeen(), { byUser });
+      }),
+    );
+  }
+
+  /** Lets events already given finish, and drops the work in the background. */
+  async close(): Promise<void> {
+    await this.queue;
+    this.closing.abort();
+    await this.background;
+  }
+}

@@ -1,0 +1,149 @@
+import { LRUCache } from "lru-cache";
+import type { Edit, FileView, State } from "../../generated/engine.js";
+import { engine } from "../engine/engine.js";
+import type { FileVersion, Pair, ReviewService, WorkspaceStatus } from "../protocol.js";
+import type { Recorder } from "../recorder/recorder.js";
+import type { Site } from "../recorder/site.js";
+import { keepCommitted } from "./commits.js";
+import { readLog } from "./log.js";
+import type { Undoer } from "./undoer.js";
+
+/** Other processes announce nothing, so their changes are polled for. */
+const POLL_MS = 50;
+/** The agent's log is read less often, for the end of an interrupted call. */
+const POLLS_PER_CATCH_UP = 20;
+const MAX_WAIT_MS = 20_000;
+
+export function createReviewService(site: Site, recorder: Recorder, undoer: Undoer, closing: AbortSignal): ReviewService {
+  const { store } = site;
+  const { ledger, versions } = store;
+  /** The diffs being scrolled through. */
+  const views = new LRUCache<string, FileView>({ max: 16, dispose: (view) => view.free() });
+
+  /** Reads do not queue behind recording, which may be waiting for a first capture. */
+  const freshen = (): void => {
+    closing.throwIfAborted();
+    versions.trimDerived();
+    try {
+      keepCommitted(site);
+    } catch {
+      // The history must stay readable on a full disk. This is tried again at the next request.
+    }
+  };
+
+  const status = (): WorkspaceStatus => ({
+    root: site.disk.root,
+    revision: store.revision(),
+    running: ledger.running(Date.now()).map(({ turn }) => turn),
+    droppedThrough: store.meta("droppedThrough") ?? 0,
+    canRedo: store.undos.latest() !== undefined,
+  });
+
+  const nextChange = (): Promise<void> =>
+    new Promise((resolve) => {
+      const wake = (): void => {
+        clearTimeout(timer);
+        store.listeners.delete(wake);
+        resolve();
+      };
+      const timer = setTimeout(wake, POLL_MS);
+      store.listeners.add(wake);
+    });
+
+  const sidesOf = (pair: Pair): { before: State; after: State } => {
+    if (!("change" in pair)) return pair;
+    const sides = engine().sidesOf(ledger.editsIn({ kind: "change", id: pair.change }), versions);
+    if (!sides) throw new Error("That change is no longer in the history.");
+    return sides;
+  };
+
+  const viewOf = (pair: Pair): FileView => {
+    const key = JSON.stringify(pair);
+    let view = views.get(key);
+    if (!view) {
+      const { before, after } = sidesOf(pair);
+      view = new (engine().FileView)(before, after, versions);
+      views.set(key, view);
+    }
+    return view;
+  };
+
+  const toVersion = ({ id, before, after, author, turn, call, at }: Edit): FileVersion => ({
+    edit: id,
+    before,
+    after,
+    author,
+    turn,
+    at,
+    prompt: turn === undefined ? undefined : ledger.turn(turn)?.prompt,
+    tool: author === "outside" ? undefined : store.db.value("SELECT data ->> 'tool' FROM calls WHERE id = ?", call ?? 0),
+    ...engine().countsBetween(before, after, versions),
+  });
+
+  return {
+    async status() {
+      freshen();
+      return status();
+    },
+    async wait({ revision, timeout = MAX_WAIT_MS }) {
+      const deadline = Date.now() + Math.min(timeout, MAX_WAIT_MS);
+      for (let poll = 0; ; poll++) {
+        if (poll % POLLS_PER_CATCH_UP === 0) {
+          freshen();
+          recorder.catchUp(true).catch(() => {});
+        }
+        if (store.revision() !== revision || !(Date.now() < deadline)) return status();
+        await nextChange();
+        closing.throwIfAborted();
+      }
+    },
+    async log(request) {
+      freshen();
+      return readLog(store, request);
+    },
+    async changes({ scope, path }) {
+      freshen();
+      return engine().changeSet(scope, path, ledger.editsIn(scope), versions);
+    },
+    async rows({ pair, ...request }) {
+      return viewOf(pair).rows(request);
+    },
+    async content({ pair, side, as }) {
+      const bytes = engine().bytesOf(sidesOf(pair)[side], versions);
+      if (!bytes) throw new Error("That version is not in the history.");
+      return as === "base64" ? Buffer.from(bytes).toString("base64") : engine().decodeText(bytes);
+    },
+    async history({ path, before = Number.MAX_SAFE_INTEGER, limit = 50 }) {
+      const sql = `SELECT data FROM edits WHERE path = ? AND id < ? AND NOT data ->> 'echo' AND NOT data ->> 'fragment'
+        ORDER BY id DESC LIMIT ?`;
+      return store.db.records<Edit>(sql, String(path), before, limit).map(toVersion);
+    },
+    async privatePaths({ paths }) {
+      return paths.filter((path) => store.isPrivate(path));
+    },
+    async undo(request) {
+      await recorder.catchUp(false);
+      freshen();
+      return undoer.undo(request, request);
+    },
+    async redo(request) {
+      await recorder.catchUp(false);
+      return undoer.redo(request);
+    },
+    keep: (request) =>
+      recorder.inOrder(() =>
+        store.transaction(() => {
+          const { verdict, paths, marks } = engine().keep(request, ledger.editsIn(request.scope), versions);
+          undoer.saveMarks(marks);
+          return { verdict, paths };
+        }),
+      ),
+    async markReviewed({ change, reviewed }) {
+      store.transaction(() => {
+        const edits = ledger.editsIn({ kind: "change", id: change });
+        ledger.saveEdits(edits.map((edit) => ({ ...edit, reviewed: reviewed === true })));
+      });
+      return {};
+    },
+  };
+}

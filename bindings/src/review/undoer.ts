@@ -1,0 +1,159 @@
+import type { Author, Edit, Mark, Outcome, Plan, PlanHost, State, Target, UndoOptions, Write } from "../../generated/engine.js";
+import { engine } from "../engine/engine.js";
+import { messageOf } from "../errors.js";
+import type { RedoRequest } from "../protocol.js";
+import { isSameState } from "../recorder/inspect.js";
+import { Observer } from "../recorder/observer.js";
+import type { Recorder } from "../recorder/recorder.js";
+import type { Site } from "../recorder/site.js";
+import { announce, carryOut, recover } from "./journal.js";
+
+/** A plan, and what to store along with its writes. */
+interface Job {
+  plan: Plan;
+  remember(): void;
+}
+
+/** Has the core plan undos, redos and reverts on the tree as it is now, and carries them out. */
+export class Undoer {
+  constructor(
+    private readonly site: Site,
+    private readonly recorder: Recorder,
+  ) {}
+
+  undo(target: Target, options: UndoOptions): Promise<Outcome> {
+    const { ledger, undos } = this.site.store;
+    return this.perform(options, (host) => {
+      const edits = ledger.editsIn(target.scope);
+      const turns = JSON.stringify([...new Set(edits.map(({ turn }) => turn))]);
+      const folders = ledger.edits(
+        `turn IN (SELECT value FROM json_each(?)) AND 'folder' IN (data ->> '$.before.kind', data ->> '$.after.kind')`,
+        turns,
+      );
+      const plan = engine().planUndo(target, options, edits, folders, host);
+      const remember = (): void => {
+        this.saveMarks(plan.marks);
+        this.saveWrites(plan.writes, "undo", undefined, undos.add(Date.now(), plan.marks));
+      };
+      return { plan, remember };
+    });
+  }
+
+  redo({ turn, path, ...options }: RedoRequest): Promise<Outcome> {
+    const { ledger, undos } = this.site.store;
+    return this.perform(options, (host) => {
+      const ids = turn === undefined ? [undos.latest() ?? 0] : undos.ofTurn(ledger.existing(turn).turn);
+      const written = ledger.edits("undo IN (SELECT value FROM json_each(?))", JSON.stringify(ids));
+      const stored = undos.marks(ids);
+      const marks = stored.map(({ mark }) => mark);
+      const { plan, lifted } = engine().planRedo(written, marks, turn, path, options, host);
+      const remember = (): void => {
+        const gone = lifted.flatMap((place) => stored[place] ?? []);
+        const goneMarks = gone.map(({ mark }) => mark);
+        ledger.saveEdits(engine().liftMarks(ledger.editsById(goneMarks.map(({ edit }) => edit)), goneMarks));
+        this.saveMarks(plan.marks);
+        this.saveWrites(plan.writes, "redo");
+        undos.lift(gone, ids);
+      };
+      return { plan, remember };
+    });
+  }
+
+  /**
+   * Gives a path the content of a stored version, as an edit of `turn`. With no turn it is the user's doing,
+   * which `redo` takes back.
+   */
+  revert(path: string, version: State, turn?: number): Promise<Outcome> {
+    return this.perform({}, (host) => {
+      const plan = engine().planRevert(path, version, host);
+      const remember = (): void =>
+        turn === undefined
+          ? this.saveWrites(plan.writes, "undo", undefined, this.site.store.undos.add(Date.now(), []))
+          : this.saveWrites(plan.writes, "agent", turn);
+      return { plan, remember };
+    });
+  }
+
+  saveMarks(marks: Mark[]): void {
+    const { ledger } = this.site.store;
+    const reviews = new Map(marks.map(({ edit, after }) => [edit, after]));
+    const edits = ledger.editsById([...reviews.keys()]);
+    ledger.saveEdits(edits.map((edit) => ({ ...edit, review: reviews.get(edit.id) ?? edit.review })));
+  }
+
+  private saveWrites(writes: Write[], author: Author, turn?: number, undo?: number): void {
+    const toEdit = (write: Write): Edit => ({ ...engine().editOfWrite(write, author, Date.now()), turn });
+    this.site.store.ledger.saveEdits(writes.map(toEdit), undo);
+  }
+
+  private perform(options: UndoOptions, prepare: (host: PlanHost) => Job): Promise<Outcome> {
+    const { store } = this.site;
+    const attempt = (): Outcome | undefined => {
+      const planAndAnnounce = () => {
+        recover(this.site);
+        const job = prepare(this.planHost());
+        const goesAhead = job.plan.outcome.verdict === "done" && !options.dryRun;
+        return { job, intent: goesAhead ? announce(this.site, job.plan.writes) : undefined };
+      };
+      const { job, intent } = options.dryRun ? store.transaction(planAndAnnounce) : store.durably(planAndAnnounce);
+      const outcome = { ...job.plan.outcome, running: store.ledger.running(Date.now()).map(({ turn }) => turn) };
+      if (!intent) return outcome;
+      try {
+        return store.transaction(() => {
+          if (!carryOut(this.site, intent)) return undefined;
+          job.remember();
+          this.takeInto(job.plan.writes);
+          return outcome;
+        });
+      } catch (error) {
+        throw this.rollBackAfter(error);
+      }
+    };
+    return this.recorder.inOrder(() => {
+      for (let tries = 0; tries < 100; tries++) {
+        const outcome = attempt();
+        if (outcome) return outcome;
+      }
+      throw new Error("The history is too busy just now. Nothing was written; try again.");
+    });
+  }
+
+  private rollBackAfter(cause: unknown): Error {
+    try {
+      this.recorder.exclusively(() => {});
+      return new Error(`${messageOf(cause)}. Nothing was changed.`, { cause });
+    } catch (second) {
+      const later = "The next command will put back the files already written";
+      return new Error(`${messageOf(cause)}. ${later}; that failed now: ${messageOf(second)}.`, { cause });
+    }
+  }
+
+  /** Brings the stored tree up to the writes, so that no later look takes them for someone's change. */
+  private takeInto(writes: Write[]): void {
+    const written = new Map(writes.map(({ path, after }) => [path, after]));
+    const observer = new Observer(this.site);
+    for (const path of [...written.keys()].sort()) observer.checkNamed(path, false);
+    const unplanned = observer.takeSeen().map((seen) => ({ ...seen, before: written.get(seen.path) ?? seen.before }));
+    this.recorder.bookkeeper.file(unplanned.filter(({ before, after }) => !isSameState(before, after)));
+  }
+
+  private planHost(): PlanHost {
+    const { disk, store } = this.site;
+    const observer = new Observer(this.site);
+    return {
+      read: (hash) => store.versions.read(hash),
+      offer: (bytes) => store.versions.offer(bytes),
+      state: (path) => {
+        const state = observer.checkNamed(path, false);
+        this.recorder.bookkeeper.file(observer.takeSeen());
+        return state;
+      },
+      // A folder that cannot be listed is not known to be empty.
+      names: (folder) => disk.names(folder) ?? ["?"],
+      isIntact: (hash) => store.versions.read(hash) !== undefined,
+      editsAfter: (path, edit) => store.ledger.edits("path = ? AND id > ?", path, edit).filter(({ echo, fragment }) => !echo && !fragment),
+      siblings: (edit) => store.ledger.siblings(edit),
+      isImported: (turn) => store.ledger.turn(turn)?.source !== undefined,
+    };
+  }
+}

@@ -1,0 +1,29 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, sep } from "node:path";
+import { hasStore } from "./store/location.js";
+
+/** A home folder, a folder above it, or a whole drive: too much to capture. */
+export function isBroad(folder: string): boolean {
+  const home = existsSync(homedir()) ? realpathSync.native(homedir()) : homedir();
+  return dirname(folder) === folder || `${home}${sep}`.startsWith(`${folder}${sep}`);
+}
+
+/** The folder itself, then those above it that could be a project. */
+function upFrom(folder: string): [string, ...string[]] {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${folder} is not a folder.`);
+  const folders: [string, ...string[]] = [realpathSync.native(folder)];
+  for (let next = dirname(folders[0]); !isBroad(next); next = dirname(next)) folders.push(next);
+  return folders;
+}
+
+/** The enclosing git work tree, else the folder. A repository of dotfiles at home claims no project. */
+export function findRoot(folder: string): string {
+  const folders = upFrom(folder);
+  return folders.find((candidate) => existsSync(join(candidate, ".git"))) ?? folders[0];
+}
+
+/** The nearest root at or above the folder that has a history. */
+export function findRecordedRoot(folder: string, home: string): string | undefined {
+  return [findRoot(folder), ...upFrom(folder)].find((candidate) => hasStore(home, candidate));
+}

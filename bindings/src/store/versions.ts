@@ -1,0 +1,139 @@
+import { createHash } from "node:crypto";
+import { LRUCache } from "lru-cache";
+import { engine } from "../engine/engine.js";
+import { Block, inflateBlock, type Packed } from "./block.js";
+import type { Database } from "./sqlite.js";
+
+const MIN_DELTA_BYTES = 2048;
+/** A read replays the whole chain of deltas, so it is bounded in steps and in bytes copied. */
+const MAX_DEPTH = 64;
+const MAX_CHAIN_BYTES = 128 << 20;
+
+export function hashOf(bytes: Uint8Array): string {
+  return createHash("sha256").update(bytes).digest("hex");
+}
+
+function byteCache<Key extends string | number>(maxSize: number): LRUCache<Key, Uint8Array> {
+  return new LRUCache({ maxSize, sizeCalculation: (bytes) => bytes.length + 200 });
+}
+
+/** File contents by sha256. */
+export class Versions {
+  private open = new Block();
+  private readonly unflushed = new Map<string, Uint8Array>();
+  /** Merges and the like, which are stored only if an edit comes to name them. */
+  private readonly derived = new Map<string, Uint8Array>();
+  private readonly recent = byteCache<string>(8 << 20);
+  private readonly blocks = byteCache<number>(4 << 20);
+
+  constructor(private readonly db: Database) {}
+
+  private locate(hash: string): (Packed & { block: number }) | undefined {
+    return this.db.row("SELECT * FROM versions WHERE hash = ?", hash);
+  }
+
+  has(hash: string): boolean {
+    return this.unflushed.has(hash) || this.locate(hash) !== undefined;
+  }
+
+  /** Nothing if the version is missing or does not match its hash. */
+  read(hash: string): Uint8Array | undefined {
+    return this.derived.get(hash) ?? this.unflushed.get(hash) ?? this.recent.get(hash) ?? this.load(hash);
+  }
+
+  /** Reads from the database itself, past what was read before. */
+  load(hash: string): Uint8Array | undefined {
+    const chain: Uint8Array[] = [];
+    for (let next: string | null = hash; next !== null; ) {
+      const packed = this.locate(next);
+      const piece = packed && this.block(packed.block)?.subarray(packed.start, packed.start + packed.length);
+      if (!packed || !piece || chain.length > MAX_DEPTH) return undefined;
+      chain.unshift(piece);
+      next = packed.base;
+    }
+    const [whole, ...deltas] = chain as [Uint8Array, ...Uint8Array[]];
+    const bytes = deltas.length ? engine().applyDeltas(whole, deltas) : new Uint8Array(whole);
+    if (!bytes || hashOf(bytes) !== hash) return undefined;
+    this.recent.set(hash, bytes);
+    return bytes;
+  }
+
+  private block(id: number): Uint8Array | undefined {
+    const cached = this.blocks.get(id);
+    if (cached) return cached;
+    const data = this.db.value<Uint8Array>("SELECT data FROM blocks WHERE id = ?", id);
+    try {
+      const bytes = data && inflateBlock(data);
+      return this.blocks.set(id, bytes).peek(id) ?? bytes;
+    } catch {
+      return undefined;
+    }
+  }
+
+  offer(bytes: Uint8Array): string {
+    const hash = hashOf(bytes);
+    this.derived.set(hash, bytes);
+    return hash;
+  }
+
+  /** Call it between requests, never during one. */
+  trimDerived(): void {
+    let total = 0;
+    for (const [hash, bytes] of [...this.derived].reverse()) {
+      total += bytes.length + 200;
+      if (total > 64 << 20) this.derived.delete(hash);
+    }
+  }
+
+  /** Stores the version if it was only offered so far. */
+  keepDerived(hash: string, base?: string): void {
+    const bytes = this.derived.get(hash);
+    if (bytes) this.repair(hash, bytes, base);
+  }
+
+  /** Like `put`, but does not trust a copy that is already there. */
+  repair(hash: string, bytes: Uint8Array, base?: string): void {
+    if (this.unflushed.has(hash) || this.load(hash)) return;
+    const wasDamaged = this.db.run("DELETE FROM versions WHERE hash = ?", hash) > 0;
+    this.put(hash, bytes, wasDamaged ? undefined : base);
+  }
+
+  /** `base` is the path's previous version, against which this one may be kept as a delta. */
+  put(hash: string, bytes: Uint8Array, base?: string): void {
+    if (this.has(hash)) return;
+    const size = bytes.length;
+    const against = base && size >= MIN_DELTA_BYTES ? this.locate(base) : undefined;
+    const depth = (against?.depth ?? 0) + 1;
+    const baseBytes = against && depth <= MAX_DEPTH && depth * size <= MAX_CHAIN_BYTES && this.read(against.hash);
+    const delta = baseBytes && engine().encodeDelta(baseBytes, bytes);
+    if (delta && delta.length < size / 2) this.open.add({ hash, size, base: against.hash, depth }, delta);
+    else this.open.add({ hash, size, base: null, depth: 0 }, bytes);
+    this.unflushed.set(hash, bytes);
+    this.recent.set(hash, bytes);
+    if (this.open.isFull || size > 1 << 20) this.flush();
+  }
+
+  flush(): void {
+    if (this.open.versions.length) this.insertBlock(this.open.compress(), this.open.versions);
+    this.open = new Block();
+    this.unflushed.clear();
+  }
+
+  insertBlock(data: Uint8Array, versions: Packed[]): void {
+    const block = this.db.insert("INSERT INTO blocks (data) VALUES (?)", data);
+    let added = 0;
+    for (const { hash, size, start, length, base, depth } of versions) {
+      const sql = "INSERT OR IGNORE INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)";
+      added += this.db.run(sql, hash, size, block, start, length, base, depth);
+    }
+    if (!added) this.db.run("DELETE FROM blocks WHERE id = ?", block);
+  }
+
+  /** Forgets what is held in memory, after a rollback or once versions were removed. */
+  reset(): void {
+    this.open = new Block();
+    this.unflushed.clear();
+    this.recent.clear();
+    this.blocks.clear();
+  }
+}

@@ -1,0 +1,104 @@
+import * as nodeFs from "node:fs";
+import type { HostEvent } from "../generated/engine.js";
+import { Disk, type FileSystem } from "./disk/disk.js";
+import { Git } from "./disk/git.js";
+import type { ReviewService } from "./protocol.js";
+import { Ignore } from "./recorder/ignore.js";
+import { type Recorded, Recorder, type RecorderOptions } from "./recorder/recorder.js";
+import type { Site } from "./recorder/site.js";
+import { Watcher } from "./recorder/watcher.js";
+import { createReviewService } from "./review/service.js";
+import { Undoer } from "./review/undoer.js";
+import { findRoot } from "./root.js";
+import { defaultHome, storeFolder } from "./store/location.js";
+import { Store } from "./store/store.js";
+
+export interface WorkspaceOptions extends RecorderOptions {
+  /** Where the stores are. `$TURNBACK_HOME`, or else the user's data folder, by default. */
+  home?: string;
+  /** The folder is the root itself, even inside a git work tree. */
+  exact?: boolean;
+  /** In place of `node:fs`, for everything inside the workspace. It is scanned, never watched. */
+  fs?: FileSystem;
+}
+
+/** One root folder and its history. */
+export class Workspace {
+  readonly root: string;
+  readonly home: string;
+  readonly review: ReviewService;
+  /** @internal */
+  readonly site: Site;
+  /** @internal */
+  readonly recorder: Recorder;
+  /** @internal */
+  readonly undoer: Undoer;
+  private readonly closing = new AbortController();
+
+  constructor(folder: string, options: WorkspaceOptions) {
+    const fs = options.fs ?? nodeFs;
+    this.root = options.exact ? fs.realpathSync(folder) : findRoot(folder);
+    this.home = options.home ?? defaultHome();
+    const disk = new Disk(this.root, fs);
+    const git = new Git(this.root);
+    const store = new Store(storeFolder(this.home, this.root), this.root);
+    const ignore = new Ignore(disk, git, disk.locate(nodeFs.realpathSync.native(this.home)));
+    const watcher = options.resident && !options.fs ? Watcher.start(disk, store.folder) : undefined;
+    this.site = { disk, git, ignore, store, watcher };
+    this.recorder = new Recorder(this.site, options);
+    this.undoer = new Undoer(this.site, this.recorder);
+    this.review = createReviewService(this.site, this.recorder, this.undoer, this.closing.signal);
+  }
+
+  /**
+   * Records one event. Await a call's start before the tool runs, and its end before the next one does.
+   * It never rejects. `at` is when the event was raised, if that was earlier than now.
+   */
+  record(event: HostEvent, at?: number): Promise<Recorded> {
+    return this.recorder.record(event, at);
+  }
+
+  /** Captures the tree now, so that no call has to wait for that. */
+  async capture(): Promise<void> {
+    await this.recorder.coverage.complete();
+  }
+
+  /** Lists what interrupted calls have changed. Call it when the user opens a view; an undo does it itself. */
+  catchUp(): Promise<void> {
+    return this.recorder.catchUp(false);
+  }
+
+  /** For editors, before they save a file: whatever is in it so far is not from this save. */
+  beforeUserSave(path: string): Promise<void> {
+    return this.recorder.notice([this.locate(path)], false);
+  }
+
+  /** For editors, after the save: the change is the user's, even while a command is running. */
+  afterUserSave(path: string): Promise<void> {
+    return this.recorder.notice([this.locate(path)], true);
+  }
+
+  /** The history's name for a path: relative to the root with `/`, or absolute if it lies outside. */
+  locate(path: string, cwd?: string): string {
+    return this.site.disk.locate(path, cwd);
+  }
+
+  /** Resolves once every event given so far, and the scans they began, are in the store. */
+  idle(): Promise<void> {
+    return this.recorder.idle();
+  }
+
+  async close(): Promise<void> {
+    if (this.closing.signal.aborted) return;
+    await this.recorder.close();
+    this.closing.abort(new Error("The workspace is closed."));
+    this.site.watcher?.close();
+    this.site.ignore.close();
+    this.site.store.close();
+  }
+}
+
+/** Opens the workspace that a folder belongs to: its git work tree, else the folder itself. */
+export function openWorkspace(folder: string, options: WorkspaceOptions = {}): Workspace {
+  return new Workspace(folder, options);
+}

@@ -11,16 +11,23 @@ export function isBroad(folder: string): boolean {
 
 /** The folder itself, then those above it that could be a project. */
 function upFrom(folder: string): [string, ...string[]] {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${folder} is not a folder.`);
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    throw new Error(`${folder} is not a folder.`);
   const folders: [string, ...string[]] = [realpathSync.native(folder)];
   for (let next = dirname(folders[0]); !isBroad(next); next = dirname(next)) folders.push(next);
   return folders;
 }
 
+/** An empty `.git` is no repository: agents' sandboxes leave those in shared folders such as /tmp. */
+export function isWorkTree(folder: string): boolean {
+  const git = join(folder, ".git");
+  return existsSync(join(git, "HEAD")) || statSync(git, { throwIfNoEntry: false })?.isFile() === true;
+}
+
 /** The enclosing git work tree, else the folder. A repository of dotfiles at home claims no project. */
 export function findRoot(folder: string): string {
   const folders = upFrom(folder);
-  return folders.find((candidate) => existsSync(join(candidate, ".git"))) ?? folders[0];
+  return folders.find(isWorkTree) ?? folders[0];
 }
 
 /** The nearest root at or above the folder that has a history. */

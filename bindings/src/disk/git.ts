@@ -50,7 +50,13 @@ export class Git {
     // Loaded here, since most hooks never start a process.
     const { spawnSync } = require("node:child_process") as typeof import("node:child_process");
     const env = { ...process.env, GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1" };
-    const result = spawnSync("git", args, { cwd: this.root, env, input, maxBuffer: 1 << 30, windowsHide: true });
+    const result = spawnSync("git", args, {
+      cwd: this.root,
+      env,
+      input,
+      maxBuffer: 1 << 30,
+      windowsHide: true,
+    });
     return result.status === 0 ? result.stdout : undefined;
   }
 }

@@ -31,7 +31,8 @@ class Batch {
   /** Compression runs on another thread while this one reads on. */
   seal(): void {
     const { block } = this;
-    if (block.versions.length) this.blocks.push(block.compressInBackground().then((data) => [data, block.versions]));
+    if (block.versions.length)
+      this.blocks.push(block.compressInBackground().then((data) => [data, block.versions]));
     this.block = new Block();
   }
 

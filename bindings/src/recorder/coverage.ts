@@ -48,7 +48,9 @@ export class Coverage {
     if (this.running || this.limit()) return this.running;
     const { disk, store } = this.site;
     // A folder that cannot be read stays unlisted, and is no reason to wait.
-    const folders = store.tree.unlisted().filter((folder) => disk.names(folder) || disk.statIfAllowed(folder) === undefined);
+    const folders = store.tree
+      .unlisted()
+      .filter((folder) => disk.names(folder) || disk.statIfAllowed(folder) === undefined);
     if (!folders.length) return undefined;
     this.running = new Capture(this.site, this.signal, this.onProgress)
       .run(folders)

@@ -34,13 +34,16 @@ export function inspect(disk: Disk, path: string, stats: Stats, sight: Sight, na
     isOptional ? hidden() : { stamp: stampOf(stats), state: { kind: "uncaptured", reason }, ignored };
 
   if (sight === "hidden" && (!named || stats.isDirectory())) return hidden();
-  if (stats.isDirectory()) return { stamp: UNLISTED, state: { kind: "folder", mode: modeOf(stats) }, ignored };
+  if (stats.isDirectory())
+    return { stamp: UNLISTED, state: { kind: "folder", mode: modeOf(stats) }, ignored };
   const stamp = trustedStamp(stats, Date.now());
   try {
-    if (stats.isSymbolicLink()) return { stamp, state: { kind: "link", target: disk.readLink(path) }, ignored };
+    if (stats.isSymbolicLink())
+      return { stamp, state: { kind: "link", target: disk.readLink(path) }, ignored };
     // Sockets and pipes hold nobody's work.
     if (!stats.isFile()) return named ? uncaptured("special") : hidden();
-    if (stats.size > (isOptional ? limits().maxIgnoredBytes : limits().maxFileBytes)) return uncaptured("tooLarge");
+    if (stats.size > (isOptional ? limits().maxIgnoredBytes : limits().maxFileBytes))
+      return uncaptured("tooLarge");
     const bytes = disk.read(path, stats.size);
     if (isOptional && !engine().keepsIgnored(bytes)) return hidden();
     return { stamp, state: { kind: "file", hash: hashOf(bytes), mode: modeOf(stats) }, ignored, bytes };

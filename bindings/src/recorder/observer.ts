@@ -52,16 +52,27 @@ export class Observer {
     }
     const stats = disk.statExactly(path);
     if (stats === null) return { kind: "uncaptured", reason: "unreadable" };
-    if (isCovered && !this.visited.has(path) && (stats?.isDirectory() || store.tree.get(path)?.state.kind === "folder")) {
+    if (
+      isCovered &&
+      !this.visited.has(path) &&
+      (stats?.isDirectory() || store.tree.get(path)?.state.kind === "folder")
+    ) {
       this.visit(path, 0);
     }
     if (stats?.isDirectory()) return { kind: "folder", mode: modeOf(stats) };
 
     const known = store.tree.get(path);
     const { ignore } = this.site;
-    const sight = isOutside ? "visible" : ignore.isInView(parentOf(path)) ? ignore.sight(path, false) : "ignored";
-    const found = stats ? inspect(disk, path, stats, sight, true) : { stamp: UNTRUSTED, state: ABSENT, ignored: sight !== "visible" };
-    if (found.bytes && found.state.kind === "file") store.versions.repair(found.state.hash, found.bytes, versionIn(known));
+    const sight = isOutside
+      ? "visible"
+      : ignore.isInView(parentOf(path))
+        ? ignore.sight(path, false)
+        : "ignored";
+    const found = stats
+      ? inspect(disk, path, stats, sight, true)
+      : { stamp: UNTRUSTED, state: ABSENT, ignored: sight !== "visible" };
+    if (found.bytes && found.state.kind === "file")
+      store.versions.repair(found.state.hash, found.bytes, versionIn(known));
     if (!known && !isCovered) this.unknown.push(path);
     if (isCovered || (known && wasAnnounced)) this.compare(path, known, found, stats?.ctimeMs);
     store.tree.put(path, found);
@@ -70,7 +81,12 @@ export class Observer {
   }
 
   /** Returns whether the scan covers what lies in the folder. */
-  private checkFolderAbove(folder: string, stats: Stats | undefined, isCovered: boolean, wasAnnounced: boolean): boolean {
+  private checkFolderAbove(
+    folder: string,
+    stats: Stats | undefined,
+    isCovered: boolean,
+    wasAnnounced: boolean,
+  ): boolean {
     const { tree } = this.site.store;
     const known = tree.get(folder);
     if (known?.state.kind === "folder" && stats?.isDirectory()) return isCovered && known.stamp !== UNLISTED;
@@ -82,7 +98,8 @@ export class Observer {
     const isListed = isCovered && tree.isListed(folder);
     if (!isListed && known?.state.kind === "absent" && stats.isDirectory()) {
       if (!isCovered) tree.remove(folder);
-      if (wasAnnounced) this.report(folder, ABSENT, { kind: "folder", mode: modeOf(stats) }, false, stats.ctimeMs);
+      if (wasAnnounced)
+        this.report(folder, ABSENT, { kind: "folder", mode: modeOf(stats) }, false, stats.ctimeMs);
     }
     return isListed;
   }
@@ -107,15 +124,22 @@ export class Observer {
     const isNew = !known || known.state.kind === "absent";
     // Its folder is going out of view in this very look.
     if (isNew && !ignore.isInView(parentOf(path))) return;
-    if (isNew && this.arrivals.set(identityOf(stats), path).size > limits().maxFiles) throw new TooManyFiles();
+    if (isNew && this.arrivals.set(identityOf(stats), path).size > limits().maxFiles)
+      throw new TooManyFiles();
 
     const found = inspect(disk, path, stats, ignore.sight(path, stats.isDirectory()));
-    if (found.bytes && found.state.kind === "file") store.versions.put(found.state.hash, found.bytes, versionIn(known));
+    if (found.bytes && found.state.kind === "file")
+      store.versions.put(found.state.hash, found.bytes, versionIn(known));
     if (known) this.clearUnder(path, known, found);
     const at = Math.max(stats.ctimeMs, arrivedAt);
     // A hidden folder that has taken a file's place has still removed that file.
     const tookOver = found.state.kind === "hidden" && stats.isDirectory() && !isNew;
-    this.compare(path, known, tookOver ? { ...found, state: { kind: "folder", mode: modeOf(stats) } } : found, at);
+    this.compare(
+      path,
+      known,
+      tookOver ? { ...found, state: { kind: "folder", mode: modeOf(stats) } } : found,
+      at,
+    );
     store.tree.put(path, found);
     if (found.state.kind === "folder" && known?.state.kind !== "hidden") this.list(path, stats, at);
   }
@@ -169,7 +193,8 @@ export class Observer {
 
   private compare(path: string, known: Entry | undefined, found: Inspection, at: number | undefined): void {
     const before = known?.state ?? ABSENT;
-    const differs = before.kind === "uncaptured" ? known?.stamp !== found.stamp : !isSameState(before, found.state);
+    const differs =
+      before.kind === "uncaptured" ? known?.stamp !== found.stamp : !isSameState(before, found.state);
     if (!differs) return;
     if (nameOf(path) === IGNORE_FILE) this.rulesChangedIn.add(parentOf(path));
     if (before.kind === "hidden" || found.state.kind === "hidden") return;
@@ -177,7 +202,14 @@ export class Observer {
   }
 
   private report(path: string, before: State, after: State, ignored: boolean, at: number | undefined): void {
-    this.seen.push({ path, before, after, ignored, missed: false, at: Math.min(at ?? this.removedAt(path), Date.now()) });
+    this.seen.push({
+      path,
+      before,
+      after,
+      ignored,
+      missed: false,
+      at: Math.min(at ?? this.removedAt(path), Date.now()),
+    });
   }
 
   /** A removal leaves its date on the nearest folder that is still there. */

@@ -37,7 +37,8 @@ interface Suspects {
 }
 
 const WARNINGS: Record<Exclude<Gap, "recordingFailed">, string> = {
-  broadRoot: "Turnback records only file tools in a home folder or a whole drive. Shell changes cannot be undone.",
+  broadRoot:
+    "Turnback records only file tools in a home folder or a whole drive. Shell changes cannot be undone.",
   tooManyFiles: "Turnback records only file tools here: there are over 500,000 files that are not ignored.",
   captureUnfinished: "Turnback is still reading this workspace, so it may miss what this command changes.",
 };
@@ -92,8 +93,10 @@ export class Recorder {
     if (!("call" in event.action)) return event;
     const { disk, ignore } = this.site;
     const { call } = event.action;
-    const isRecordable = (path: string): boolean => path !== "" && !engine().isGitData(path) && !ignore.isStore(path);
-    const reachedBy = (path: string): string[] => (path.includes("\0") ? [] : disk.reachedBy(path, event.cwd));
+    const isRecordable = (path: string): boolean =>
+      path !== "" && !engine().isGitData(path) && !ignore.isStore(path);
+    const reachedBy = (path: string): string[] =>
+      path.includes("\0") ? [] : disk.reachedBy(path, event.cwd);
     call.paths = [...new Set(call.paths?.flatMap(reachedBy).filter(isRecordable))];
     for (const fragment of call.fragments ?? []) fragment.path = reachedBy(fragment.path).at(-1) ?? "";
     return event;
@@ -105,7 +108,9 @@ export class Recorder {
     if (extent === "skip") return { versions: [] };
     const startsCommand = action.kind === "callStart" && action.call.reach === "anywhere";
     const mayWait = startsCommand || (action.kind === "turnStart" && !this.options.resident);
-    const gap = mayWait ? await this.coverage.waitUpTo(this.options.patience ?? 20_000) : this.coverage.limit();
+    const gap = mayWait
+      ? await this.coverage.waitUpTo(this.options.patience ?? 20_000)
+      : this.coverage.limit();
     const suspects = extent === "tree" ? await this.findSuspects() : undefined;
 
     const recorded = this.look({ event }, suspects, gap, action.kind === "callStart" ? Date.now() : raisedAt);
@@ -145,7 +150,8 @@ export class Recorder {
     // Another process may have recorded the same event meanwhile.
     const isRepeat = event && engine().extent(event, context) === "skip";
     const observer = new Observer(this.site);
-    const named = action && "call" in action ? [...(action.call.paths ?? []), ...(context.call?.paths ?? [])] : [];
+    const named =
+      action && "call" in action ? [...(action.call.paths ?? []), ...(context.call?.paths ?? [])] : [];
     const versions = [...new Set(named)].flatMap((path) => {
       const state = observer.checkNamed(path, context.call !== undefined);
       return state.kind === "file" ? [{ path, hash: state.hash }] : [];
@@ -155,7 +161,12 @@ export class Recorder {
     if (action?.kind === "turnStart") applyExcludes(this.site);
 
     const taken = isRepeat ? undefined : event;
-    const entries = this.bookkeeper.judge({ ...cause, event: taken }, context, { seen, unknown: observer.unknown, gap }, now);
+    const entries = this.bookkeeper.judge(
+      { ...cause, event: taken },
+      context,
+      { seen, unknown: observer.unknown, gap },
+      now,
+    );
     this.bookkeeper.save(entries, taken, now);
 
     const isPrompt = action?.kind === "turnStart" && !action.automatic && taken && !taken.subagent;

@@ -31,7 +31,8 @@ export class Watcher {
   /** Only inotify is known to deliver all of a process's events in one order, which the barrier needs. */
   static start(disk: Disk, storeFolder: string): Watcher | undefined {
     try {
-      if (process.platform !== "linux" || !LOCAL_FILE_SYSTEMS.includes(statfsSync(disk.root).type)) return undefined;
+      if (process.platform !== "linux" || !LOCAL_FILE_SYSTEMS.includes(statfsSync(disk.root).type))
+        return undefined;
       const queueLength = Number(readFileSync("/proc/sys/fs/inotify/max_queued_events", "utf8"));
       return new Watcher(disk, join(storeFolder, "signals"), queueLength / 2);
     } catch {
@@ -59,7 +60,10 @@ export class Watcher {
       const watcher = watch(this.disk.native(folder), options, (_, name) => {
         if (++this.events < this.maxEvents) this.dirty.add(name ? childOf(folder, spellName(name)) : folder);
       });
-      this.watches.set(folder, watcher.on("error", () => this.giveUp()));
+      this.watches.set(
+        folder,
+        watcher.on("error", () => this.giveUp()),
+      );
     } catch (error) {
       if (!isDenied(error) && !hasCode(error, "ENOENT", "ENOTDIR")) this.giveUp();
     }

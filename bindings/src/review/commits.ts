@@ -12,7 +12,10 @@ function changedIn(git: Git, commit: string): Map<string, string> {
   const fields = raw?.toString("latin1").split("\0") ?? [];
   const blobs = new Map<string, string>();
   for (let index = 0; index + 1 < fields.length; index += 2) {
-    blobs.set(spellName(Buffer.from(fields[index + 1] as string, "latin1")), fields[index]?.split(" ")[3] ?? "");
+    blobs.set(
+      spellName(Buffer.from(fields[index + 1] as string, "latin1")),
+      fields[index]?.split(" ")[3] ?? "",
+    );
   }
   return blobs;
 }
@@ -36,14 +39,21 @@ export function keepCommitted({ git, store }: Site): void {
   const offset = git.head()?.offset ?? 0;
   const known = store.meta<number>("reflogOffset") ?? 0;
   if (offset === known) return;
-  const commits = engine().commitsIn(git.reflogSince(offset > known ? known : 0)).slice(-MAX_COMMITS);
+  const commits = engine()
+    .commitsIn(git.reflogSince(offset > known ? known : 0))
+    .slice(-MAX_COMMITS);
   store.transaction(() => {
     store.setMeta("reflogOffset", offset);
     const since = store.db.value<number>("SELECT min(data ->> 'at') FROM edits WHERE pending") ?? Infinity;
     const pendingAt = (path: string): Edit[] => store.ledger.edits("path = ? AND +pending", path);
     for (const { id, at } of commits.filter((commit) => commit.at + 1000 > since)) {
       const changed = [...changedIn(git, id)].filter(([path]) => pendingAt(path).length);
-      const blobs = changed.length ? readBlobs(git, changed.map(([, blob]) => blob)) : new Map<string, Buffer>();
+      const blobs = changed.length
+        ? readBlobs(
+            git,
+            changed.map(([, blob]) => blob),
+          )
+        : new Map<string, Buffer>();
       const kept = changed.flatMap(([path, blob]): Edit[] =>
         engine().keptByCommit(pendingAt(path), at, blobs.get(blob), store.versions),
       );

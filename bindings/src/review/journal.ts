@@ -23,7 +23,8 @@ export function announce({ disk, store }: Site, writes: Write[]): Intent {
   const id = `${process.pid}-${Math.random().toString(36).slice(2)}`;
   const steps = writes.map((write, index) => {
     const { before, after } = write;
-    if (after.kind === "file") store.versions.keepDerived(after.hash, before.kind === "file" ? before.hash : undefined);
+    if (after.kind === "file")
+      store.versions.keepDerived(after.hash, before.kind === "file" ? before.hash : undefined);
     return { ...write, temporary: writer.temporaryFor(write.path, `${id}-${index}`) };
   });
   store.setMeta("journal", { id, steps });
@@ -39,7 +40,8 @@ export function carryOut({ disk, store }: Site, { id, steps }: Intent): boolean 
   for (const step of steps) writing(step.path, () => writer.stage(step, step.temporary));
   for (const step of steps) {
     writing(step.path, () => {
-      if (!writer.holds(step.path, step.before)) throw new Error("it has just been changed by something else");
+      if (!writer.holds(step.path, step.before))
+        throw new Error("it has just been changed by something else");
       writer.commit(step, step.temporary);
     });
   }
@@ -54,14 +56,24 @@ export function recover({ disk, store }: Site): void {
   if (!intent) return;
   const writer = new Writer(disk, store.versions);
   for (const { temporary } of intent.steps) writer.discard(temporary);
-  const backwards = intent.steps.toReversed().map((step) => ({ ...step, before: step.after, after: step.before }));
+  const backwards = intent.steps
+    .toReversed()
+    .map((step) => ({ ...step, before: step.after, after: step.before }));
   for (const step of backwards) {
     writing(step.path, () => {
-      const temporary = writer.temporaryFor(step.path, step.temporary.split(limits().temporaryPrefix).at(-1) as string);
+      const temporary = writer.temporaryFor(
+        step.path,
+        step.temporary.split(limits().temporaryPrefix).at(-1) as string,
+      );
       // An earlier rollback may have died too.
       writer.discard(temporary);
       if (!writer.holds(step.path, step.before, true)) return;
-      if (step.before.kind === "folder" && step.after.kind === "absent" && disk.names(step.path)?.length !== 0) return;
+      if (
+        step.before.kind === "folder" &&
+        step.after.kind === "absent" &&
+        disk.names(step.path)?.length !== 0
+      )
+        return;
       writer.stage(step, temporary);
       writer.commit(step, temporary);
     });

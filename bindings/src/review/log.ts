@@ -14,9 +14,11 @@ interface Row {
 /** Turns with their summaries. Those take a diff of every file, so they are kept until an edit changes. */
 export function readLog(store: Store, { session, key, turn, before, limit }: LogRequest): TurnSummary[] {
   const keyed = key === undefined ? undefined : (store.ledger.turnByKey(String(session), key)?.turn ?? 0);
-  const filters = Object.entries({ "session = ?": session, "turn = ?": keyed ?? turn, "turn < ?": before }).filter(
-    (filter): filter is [string, string | number] => filter[1] !== undefined && filter[1] !== null,
-  );
+  const filters = Object.entries({
+    "session = ?": session,
+    "turn = ?": keyed ?? turn,
+    "turn < ?": before,
+  }).filter((filter): filter is [string, string | number] => filter[1] !== undefined && filter[1] !== null);
   const sql = `SELECT json_object('turn', json(data), 'serial', serial, 'changes', json(summary),
       'steps', (SELECT count(*) FROM calls WHERE calls.turn = turns.turn)) AS data
     FROM turns WHERE ${[1, ...filters.map(([condition]) => condition)].join(" AND ")} ORDER BY turn DESC LIMIT ?`;
@@ -25,7 +27,11 @@ export function readLog(store: Store, { session, key, turn, before, limit }: Log
 
   const unsummarised = rows.filter((row) => !row.changes);
   for (const row of unsummarised) {
-    row.changes = engine().turnChanges(row.turn.turn, store.ledger.edits("turn = ?", row.turn.turn), store.versions);
+    row.changes = engine().turnChanges(
+      row.turn.turn,
+      store.ledger.edits("turn = ?", row.turn.turn),
+      store.versions,
+    );
   }
   if (unsummarised.length) rememberSummaries(store, unsummarised);
   return rows.map(({ turn, changes, steps }) => ({ ...turn, ...(changes as TurnChanges), steps }));

@@ -14,7 +14,12 @@ const POLL_MS = 50;
 const POLLS_PER_CATCH_UP = 20;
 const MAX_WAIT_MS = 20_000;
 
-export function createReviewService(site: Site, recorder: Recorder, undoer: Undoer, closing: AbortSignal): ReviewService {
+export function createReviewService(
+  site: Site,
+  recorder: Recorder,
+  undoer: Undoer,
+  closing: AbortSignal,
+): ReviewService {
   const { store } = site;
   const { ledger, versions } = store;
   /** The diffs being scrolled through. */
@@ -76,7 +81,10 @@ export function createReviewService(site: Site, recorder: Recorder, undoer: Undo
     turn,
     at,
     prompt: turn === undefined ? undefined : ledger.turn(turn)?.prompt,
-    tool: author === "outside" ? undefined : store.db.value("SELECT data ->> 'tool' FROM calls WHERE id = ?", call ?? 0),
+    tool:
+      author === "outside"
+        ? undefined
+        : store.db.value("SELECT data ->> 'tool' FROM calls WHERE id = ?", call ?? 0),
     ...engine().countsBetween(before, after, versions),
   });
 
@@ -111,7 +119,7 @@ export function createReviewService(site: Site, recorder: Recorder, undoer: Undo
     async content({ pair, side, as }) {
       const bytes = engine().bytesOf(sidesOf(pair)[side], versions);
       if (!bytes) throw new Error("That version is not in the history.");
-      return as === "base64" ? Buffer.from(bytes).toString("base64") : engine().decodeText(bytes);
+      return as === "base64" ? Buffer.from(bytes).toString("base64") : engine().textOf(bytes);
     },
     async history({ path, before = Number.MAX_SAFE_INTEGER, limit = 50 }) {
       const sql = `SELECT data FROM edits WHERE path = ? AND id < ? AND NOT data ->> 'echo' AND NOT data ->> 'fragment'

@@ -1,4 +1,15 @@
-import type { Author, Edit, Mark, Outcome, Plan, PlanHost, State, Target, UndoOptions, Write } from "../../generated/engine.js";
+import type {
+  Author,
+  Edit,
+  Mark,
+  Outcome,
+  Plan,
+  PlanHost,
+  State,
+  Target,
+  UndoOptions,
+  Write,
+} from "../../generated/engine.js";
 import { engine } from "../engine/engine.js";
 import { messageOf } from "../errors.js";
 import type { RedoRequest } from "../protocol.js";
@@ -95,8 +106,13 @@ export class Undoer {
         const goesAhead = job.plan.outcome.verdict === "done" && !options.dryRun;
         return { job, intent: goesAhead ? announce(this.site, job.plan.writes) : undefined };
       };
-      const { job, intent } = options.dryRun ? store.transaction(planAndAnnounce) : store.durably(planAndAnnounce);
-      const outcome = { ...job.plan.outcome, running: store.ledger.running(Date.now()).map(({ turn }) => turn) };
+      const { job, intent } = options.dryRun
+        ? store.transaction(planAndAnnounce)
+        : store.durably(planAndAnnounce);
+      const outcome = {
+        ...job.plan.outcome,
+        running: store.ledger.running(Date.now()).map(({ turn }) => turn),
+      };
       if (!intent) return outcome;
       try {
         return store.transaction(() => {
@@ -133,7 +149,9 @@ export class Undoer {
     const written = new Map(writes.map(({ path, after }) => [path, after]));
     const observer = new Observer(this.site);
     for (const path of [...written.keys()].sort()) observer.checkNamed(path, false);
-    const unplanned = observer.takeSeen().map((seen) => ({ ...seen, before: written.get(seen.path) ?? seen.before }));
+    const unplanned = observer
+      .takeSeen()
+      .map((seen) => ({ ...seen, before: written.get(seen.path) ?? seen.before }));
     this.recorder.bookkeeper.file(unplanned.filter(({ before, after }) => !isSameState(before, after)));
   }
 
@@ -151,7 +169,10 @@ export class Undoer {
       // A folder that cannot be listed is not known to be empty.
       names: (folder) => disk.names(folder) ?? ["?"],
       isIntact: (hash) => store.versions.read(hash) !== undefined,
-      editsAfter: (path, edit) => store.ledger.edits("path = ? AND id > ?", path, edit).filter(({ echo, fragment }) => !echo && !fragment),
+      editsAfter: (path, edit) =>
+        store.ledger
+          .edits("path = ? AND id > ?", path, edit)
+          .filter(({ echo, fragment }) => !echo && !fragment),
       siblings: (edit) => store.ledger.siblings(edit),
       isImported: (turn) => store.ledger.turn(turn)?.source !== undefined,
     };

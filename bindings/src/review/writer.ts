@@ -61,7 +61,10 @@ export class Writer {
     const stats = expected.kind === "absent" ? this.disk.stat(path) : this.disk.statExactly(path);
     if (expected.kind === "folder") return stats?.isDirectory() === true;
     const { state } = stats ? inspect(this.disk, path, stats, "visible", true) : { state: ABSENT };
-    return isSameState(byContent && stats && expected.kind === "file" ? { ...expected, mode: modeOf(stats) } : expected, state);
+    return isSameState(
+      byContent && stats && expected.kind === "file" ? { ...expected, mode: modeOf(stats) } : expected,
+      state,
+    );
   }
 
   /** Writes the next content beside its place. */
@@ -99,7 +102,8 @@ export class Writer {
 
   /** Folders get their modes last, since a read-only one takes no files. */
   finishFolder({ path, after }: Write): void {
-    if (after.kind === "folder" && this.holds(path, after)) this.disk.fs.chmodSync(this.disk.native(path), after.mode);
+    if (after.kind === "folder" && this.holds(path, after))
+      this.disk.fs.chmodSync(this.disk.native(path), after.mode);
   }
 
   discard(temporary: string): void {

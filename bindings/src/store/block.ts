@@ -1,4 +1,10 @@
-import { brotliCompress, brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
+import {
+  type BrotliOptions,
+  brotliCompress,
+  brotliCompressSync,
+  brotliDecompressSync,
+  constants,
+} from "node:zlib";
 
 /** Small versions compress far better together, and reading one inflates no more than about this. */
 const BLOCK_BYTES = 256 << 10;
@@ -30,7 +36,7 @@ export class Block {
     return this.length >= BLOCK_BYTES;
   }
 
-  private options(): Parameters<typeof brotliCompressSync>[1] {
+  private options(): BrotliOptions {
     // One output chunk, so that the worker thread needs no help from this one to finish.
     return { params: { [constants.BROTLI_PARAM_QUALITY]: 1 }, chunkSize: this.length + 1024 };
   }

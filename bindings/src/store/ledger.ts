@@ -29,13 +29,15 @@ export class Ledger {
   }
 
   turnByKey(session: string, key: string): Turn | undefined {
-    const sql = "SELECT data FROM turns WHERE turn = (SELECT turn FROM turn_keys WHERE session = ? AND key = ?)";
+    const sql =
+      "SELECT data FROM turns WHERE turn = (SELECT turn FROM turn_keys WHERE session = ? AND key = ?)";
     return this.db.record(sql, session, key);
   }
 
   /** The latest that was recorded, not imported. */
   latestTurn(session: string): Turn | undefined {
-    const sql = "SELECT data FROM turns WHERE session = ? AND data ->> 'source' IS NULL ORDER BY turn DESC LIMIT 1";
+    const sql =
+      "SELECT data FROM turns WHERE session = ? AND data ->> 'source' IS NULL ORDER BY turn DESC LIMIT 1";
     return this.db.record(sql, session);
   }
 
@@ -65,7 +67,8 @@ export class Ledger {
   }
 
   liveCalls(now: number): Call[] {
-    const sql = "SELECT data FROM calls INDEXED BY live_calls WHERE live AND data ->> 'startedAt' > ? ORDER BY id";
+    const sql =
+      "SELECT data FROM calls INDEXED BY live_calls WHERE live AND data ->> 'startedAt' > ? ORDER BY id";
     return this.db.records(sql, now - LIVE_MS);
   }
 
@@ -123,7 +126,9 @@ export class Ledger {
     const turn = Number.isInteger(number) ? this.turn(number) : undefined;
     if (turn) return turn;
     const wasDropped = number >= 1 && number < this.next("turns");
-    throw new Error(wasDropped ? `Turn ${number} is no longer in the history.` : `There is no turn ${number}.`);
+    throw new Error(
+      wasDropped ? `Turn ${number} is no longer in the history.` : `There is no turn ${number}.`,
+    );
   }
 
   /** Adds the edits whose id is zero, as found together, and replaces the others. */

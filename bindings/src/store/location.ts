@@ -19,7 +19,9 @@ export function storesFolder(home: string): string {
 }
 
 export function storeFolder(home: string, root: string): string {
-  const label = basename(root).replace(/[^\w-]/g, "_").slice(0, 40);
+  const label = basename(root)
+    .replace(/[^\w-]/g, "_")
+    .slice(0, 40);
   return join(storesFolder(home), `${label}-${createHash("sha256").update(root).digest("hex").slice(0, 16)}`);
 }
 

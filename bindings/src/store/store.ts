@@ -137,7 +137,8 @@ export class Store {
 
   /** Whether the path's contents must reach no export and no agent. */
   isPrivate(path: string): boolean {
-    const wasIgnored = (own: string): boolean => !!this.db.value("SELECT 1 FROM private_paths WHERE path = ?", own);
+    const wasIgnored = (own: string): boolean =>
+      !!this.db.value("SELECT 1 FROM private_paths WHERE path = ?", own);
     return engine().isPrivateByName(path) || [path, ...engine().ancestors(path)].some(wasIgnored);
   }
 

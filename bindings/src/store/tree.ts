@@ -119,7 +119,8 @@ export class Tree {
     const latest = this.db.value<number>("SELECT max(serial) FROM tree_changes") ?? 0;
     if (this.serial !== undefined && latest !== this.serial) {
       const sql = "SELECT folder FROM tree_changes WHERE serial > ?";
-      for (const { folder } of this.db.rows<{ folder: string }>(sql, this.serial)) this.listings.delete(folder);
+      for (const { folder } of this.db.rows<{ folder: string }>(sql, this.serial))
+        this.listings.delete(folder);
     }
     this.serial = latest;
   }
@@ -128,7 +129,8 @@ export class Tree {
   flush(): void {
     if (!this.touched.size) return;
     this.serial = (this.serial ?? 0) + 1;
-    for (const folder of this.touched) this.db.run("REPLACE INTO tree_changes VALUES (?, ?)", folder, this.serial);
+    for (const folder of this.touched)
+      this.db.run("REPLACE INTO tree_changes VALUES (?, ?)", folder, this.serial);
     this.touched.clear();
   }
 

@@ -12,7 +12,8 @@ export class Undos {
 
   add(at: number, marks: Mark[]): number {
     const undo = this.db.insert("INSERT INTO undos (at) VALUES (?)", at);
-    for (const mark of marks) this.db.run("INSERT INTO marks (undo, data) VALUES (?, ?)", undo, JSON.stringify(mark));
+    for (const mark of marks)
+      this.db.run("INSERT INTO marks (undo, data) VALUES (?, ?)", undo, JSON.stringify(mark));
     return undo;
   }
 

@@ -104,7 +104,8 @@ export class Versions {
     const size = bytes.length;
     const against = base && size >= MIN_DELTA_BYTES ? this.locate(base) : undefined;
     const depth = (against?.depth ?? 0) + 1;
-    const baseBytes = against && depth <= MAX_DEPTH && depth * size <= MAX_CHAIN_BYTES && this.read(against.hash);
+    const baseBytes =
+      against && depth <= MAX_DEPTH && depth * size <= MAX_CHAIN_BYTES && this.read(against.hash);
     const delta = baseBytes && engine().encodeDelta(baseBytes, bytes);
     if (delta && delta.length < size / 2) this.open.add({ hash, size, base: against.hash, depth }, delta);
     else this.open.add({ hash, size, base: null, depth: 0 }, bytes);

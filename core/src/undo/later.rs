@@ -47,11 +47,13 @@ pub(super) fn culprits(
     let suspects = &later[later.len().saturating_sub(MAX_SUSPECTS)..];
     let stakes: Vec<_> = suspects.iter().map(|edit| at_stake(&edit.after)).collect();
     let mut guilty: Vec<&Edit> = Vec::new();
-    for (index, edit) in suspects.iter().enumerate() {
+    for index in 0..suspects.len() {
         if stakes[index].is_empty() {
             guilty.clear();
         } else if index == 0 || stakes[index] != stakes[index - 1] {
-            guilty.push(edit);
+            // An undo or redo that only brings lines back is not who wrote them.
+            let first = stakes.iter().position(|earlier| *earlier == stakes[index]).unwrap_or(index);
+            guilty.push(&suspects[first]);
         }
     }
     guilty.dedup_by_key(|edit| (edit.author, edit.turn));

@@ -13,7 +13,7 @@ pub fn apply_deltas(base: Vec<u8>, deltas: Vec<Uint8Array>) -> Option<Vec<u8>> {
     deltas.iter().try_fold(base, |bytes, next| delta::apply(&bytes, &next.to_vec()).ok())
 }
 
-#[wasm_bindgen(js_name = decodeText)]
-pub fn decode_text(bytes: &[u8]) -> String {
+#[wasm_bindgen(js_name = textOf)]
+pub fn text_of(bytes: &[u8]) -> String {
     text::decode(bytes)
 }

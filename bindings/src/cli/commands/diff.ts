@@ -1,0 +1,50 @@
+import type { Command } from "commander";
+import { engine } from "../../engine/engine.js";
+import type { Change, Scope } from "../../protocol.js";
+import type { Workspace } from "../../workspace.js";
+import { pathMeant, positiveInteger, turnMeant, withHistory } from "../context.js";
+import { printChanges } from "../diff-text.js";
+import { print, warn } from "../terminal.js";
+import { turnHeading } from "../turn-text.js";
+
+interface Options {
+  file?: string;
+  edit?: number;
+}
+
+function printPatch(workspace: Workspace, changes: Change[]): void {
+  for (const change of changes) {
+    const patch = change.outsideRoot ? undefined : engine().patchOf(change, workspace.site.store.versions);
+    if (patch) process.stdout.write(patch);
+    else
+      warn(
+        `${change.path} is left out of the patch: ${change.outsideRoot ? "it lies outside the workspace" : "its contents are not in the history"}.`,
+      );
+  }
+}
+
+function diff(number: number | undefined, { file, edit }: Options): Promise<void> {
+  return withHistory(async (workspace) => {
+    const path = file === undefined ? undefined : pathMeant(workspace, file);
+    const turn = edit ? undefined : await turnMeant(workspace, number, path);
+    const scope: Scope = turn ? { kind: "turn", turn: turn.turn } : { kind: "edit", edit: edit as number };
+    const all = (await workspace.review.changes({ scope, path })).changes;
+    if (file !== undefined && !all.length) throw new Error(`No change to ${path} is recorded there.`);
+    // As with undo, what others changed comes only by name.
+    const own = all.filter(({ author }) => author !== "outside");
+    const changes = own.length || (turn && file === undefined) ? own : all;
+    if (!process.stdout.isTTY) return printPatch(workspace, changes);
+    if (turn) print(...turnHeading(turn));
+    await printChanges(workspace.review, changes);
+  });
+}
+
+export function addDiff(program: Command): void {
+  program
+    .command("diff")
+    .description("show what a turn changed; piped, a patch that `git apply` takes")
+    .argument("[turn]", "the turn's number", positiveInteger)
+    .option("--file <path>", "only this file or folder")
+    .option("--edit <id>", "one edit, as numbered by `turnback log TURN`", positiveInteger)
+    .action(diff);
+}

@@ -1,0 +1,48 @@
+import { Command, CommanderError } from "commander";
+import { version } from "../../../package.json";
+import { hasCode, messageOf } from "../errors.js";
+import { addDiff } from "./commands/diff.js";
+import { addKeep } from "./commands/keep.js";
+import { addLog } from "./commands/log.js";
+import { addRun } from "./commands/run.js";
+import { addRedo, addRestore, addUndo } from "./commands/undo.js";
+import { FAILED, REFUSED, Refusal } from "./exit.js";
+import { warn } from "./terminal.js";
+
+/** In the order of `--help`. */
+const COMMANDS: ((program: Command) => void)[] = [
+  addRun,
+  addLog,
+  addDiff,
+  addUndo,
+  addRestore,
+  addRedo,
+  addKeep,
+];
+
+const FOOTER = `
+With no TURN, a command means the latest turn that has changes not yet undone.
+Exit status: 0 done; 1 refused, with nothing written; 2 bad usage or failure.`;
+
+export async function main(args: string[]): Promise<void> {
+  // `turnback log | head` is not a failure.
+  process.stdout.on("error", (error) => process.exit(hasCode(error, "EPIPE") ? 0 : FAILED));
+  const program = new Command("turnback")
+    .description("The undo for coding agents: see what each turn changed, and take any of it back.")
+    .version(version)
+    .enablePositionalOptions()
+    .showHelpAfterError("Run it with --help for usage.")
+    .addHelpText("after", FOOTER)
+    .exitOverride();
+  for (const add of COMMANDS) add(program);
+  try {
+    await program.parseAsync(args, { from: "user" });
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode && FAILED;
+      return;
+    }
+    warn(messageOf(error));
+    process.exitCode = error instanceof Refusal ? REFUSED : FAILED;
+  }
+}

@@ -3,6 +3,8 @@
 pub mod comparison;
 #[path = "../../engine/src/convert.rs"]
 pub mod convert;
+
+use convert::from_js;
 mod decode;
 pub mod input;
 
@@ -82,8 +84,8 @@ pub fn print_patch(
     }))
 }
 
-export! { fn parse_patch as "parsePatch"(text: String as "string") -> "ParsedFile[]" { patch::parse(&text)? } }
+export! { fn parse_patch as "parsePatch"(text: String as "string") -> "ParsedFile[]" { patch::parse(&text).map_err(JsError::from)? } }
 
 export! { fn parse_apply_patch as "parseApplyPatch"(text: String as "string") -> "ParsedFile[]" {
-    patch::parse_apply_patch(&text)?
+    patch::parse_apply_patch(&text).map_err(JsError::from)?
 } }

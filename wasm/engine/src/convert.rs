@@ -1,24 +1,12 @@
 //! Values in and out of JavaScript.
 
-use js_sys::{JSON, JsString};
 use serde::{Serialize, de::DeserializeOwned};
 use wasm_bindgen::prelude::*;
 
-/// Goes through JSON, which drops the `undefined` fields that TypeScript allows and is the faster way in.
 pub fn from_js<T: DeserializeOwned>(value: JsValue, name: &str) -> Result<T, JsError> {
-    let invalid = |cause: &str| JsError::new(&format!("Invalid {name}: {cause}"));
-    let text_of = |json: Result<JsString, JsValue>| {
-        json.map(|json| json.as_string().unwrap_or("null".into()))
-            .map_err(|_| invalid("it is not plain data"))
-    };
-    let mut json = text_of(JSON::stringify(&value))?;
-    if json.contains("\\ud") {
-        // Rust strings cannot hold a lone surrogate; a round trip replaces it.
-        let mut mend = |_, field: JsValue| Ok(Some(field.as_string().map_or(field, JsValue::from)));
-        json = text_of(JSON::stringify_with_replacer_func(&value, &mut mend, None))?;
-    }
-    serde_json::from_str(&json)
-        .map_err(|error| invalid(error.to_string().split(" at line ").next().unwrap_or_default()))
+    serde_wasm_bindgen::from_value(value).map_err(|error| {
+        JsError::new(&format!("Invalid {name}: {}", error.to_string().trim_start_matches("Error: ")))
+    })
 }
 
 pub fn to_js<T: Serialize>(value: &T) -> Result<JsValue, JsError> {
@@ -38,7 +26,7 @@ macro_rules! export {
             $(#[wasm_bindgen(unchecked_param_type = $ts)] $arg: wasm_bindgen::JsValue,)*
             $($($raw: $raw_type),+)?
         ) -> Result<wasm_bindgen::JsValue, wasm_bindgen::JsValue> {
-            $(let $arg: $type = $crate::convert::from_js($arg, stringify!($arg))?;)*
+            $(let $arg: $type = $crate::from_js($arg, stringify!($arg))?;)*
             Ok($crate::convert::to_js(&$body)?)
         }
     };

@@ -1,6 +1,6 @@
 //! The lookups that the core asks of its caller.
 
-use crate::convert::from_js;
+use crate::from_js;
 use serde::de::DeserializeOwned;
 use std::cell::RefCell;
 use std::rc::Rc;

@@ -5,7 +5,10 @@ pub mod convert;
 pub mod host;
 
 mod bytes;
+mod json;
 mod paths;
 mod record;
 mod review;
 mod undo;
+
+use json::from_js;

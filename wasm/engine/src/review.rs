@@ -1,6 +1,6 @@
-use crate::convert::{from_js, to_js};
 use crate::export;
 use crate::host::{VersionHost, asking};
+use crate::{convert::to_js, from_js};
 use turnback_core::history::{Edit, State};
 use turnback_core::review::compare::{self, Comparison};
 use turnback_core::review::{self, Change};

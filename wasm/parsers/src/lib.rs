@@ -3,6 +3,8 @@
 #[path = "../../engine/src/convert.rs"]
 pub mod convert;
 
+use convert::from_js;
+
 use turnback_parsers::{guard, search, syntax};
 use wasm_bindgen::prelude::*;
 

@@ -5,5 +5,6 @@ export { setWasmSource } from "./engine/modules.js";
 export * from "./protocol.js";
 export type { Recorded } from "./recorder/recorder.js";
 export { findRecordedRoot, findRoot } from "./root.js";
+export { readSettings, type Settings, writeSettings } from "./settings.js";
 export { defaultHome } from "./store/location.js";
 export { openWorkspace, type Workspace, type WorkspaceOptions } from "./workspace.js";

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
 import { hasCode, messageOf } from "../errors.js";
+import { addConfig } from "./commands/config.js";
 import { addDiff } from "./commands/diff.js";
 import { addKeep } from "./commands/keep.js";
 import { addLog } from "./commands/log.js";
@@ -18,6 +19,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addRestore,
   addRedo,
   addKeep,
+  addConfig,
 ];
 
 const FOOTER = `

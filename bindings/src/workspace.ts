@@ -2,6 +2,7 @@ import * as nodeFs from "node:fs";
 import type { HostEvent } from "../generated/engine.js";
 import { Disk, type FileSystem } from "./disk/disk.js";
 import { Git } from "./disk/git.js";
+import { messageOf } from "./errors.js";
 import type { ReviewService } from "./protocol.js";
 import { Ignore } from "./recorder/ignore.js";
 import { type Recorded, Recorder, type RecorderOptions } from "./recorder/recorder.js";
@@ -12,6 +13,9 @@ import { Undoer } from "./review/undoer.js";
 import { findRoot } from "./root.js";
 import { defaultHome, storeFolder } from "./store/location.js";
 import { Store } from "./store/store.js";
+import { type Collected, enforceCaps } from "./upkeep/caps.js";
+import { checkStore, type StoreReport } from "./upkeep/check.js";
+import { type Forgotten, forget } from "./upkeep/forget.js";
 
 export interface WorkspaceOptions extends RecorderOptions {
   /** Where the stores are. `$TURNBACK_HOME`, or else the user's data folder, by default. */
@@ -54,8 +58,15 @@ export class Workspace {
    * Records one event. Await a call's start before the tool runs, and its end before the next one does.
    * It never rejects. `at` is when the event was raised, if that was earlier than now.
    */
-  record(event: HostEvent, at?: number): Promise<Recorded> {
-    return this.recorder.record(event, at);
+  async record(event: HostEvent, at?: number): Promise<Recorded> {
+    const recorded = await this.recorder.record(event, at);
+    if (!recorded.turn || event.action.kind !== "turnEnd") return recorded;
+    return this.recorder
+      .inOrder(() => enforceCaps(this.site.store, this.recorder, this.home, false))
+      .then(
+        () => recorded,
+        (error) => ({ ...recorded, warning: `Turnback could not apply its size caps: ${messageOf(error)}` }),
+      );
   }
 
   /** Captures the tree now, so that no call has to wait for that. */
@@ -81,6 +92,25 @@ export class Workspace {
   /** The history's name for a path: relative to the root with `/`, or absolute if it lies outside. */
   locate(path: string, cwd?: string): string {
     return this.site.disk.locate(path, cwd);
+  }
+
+  /** Applies the size caps now, and frees all unused space. Each turn's end does the former itself. */
+  collect(): Promise<Collected> {
+    return this.recorder.inOrder(() => {
+      const collected = enforceCaps(this.site.store, this.recorder, this.home, true);
+      this.site.store.compact();
+      return collected;
+    });
+  }
+
+  /** Erases the history of a file or folder, named as `locate` names it. */
+  forget(path: string): Promise<Forgotten> {
+    return this.recorder.inOrder(() => forget(this.site, this.recorder, path));
+  }
+
+  /** Checks the store, and every version in it. */
+  check(): StoreReport {
+    return checkStore(this.site.store);
   }
 
   /** Resolves once every event given so far, and the scans they began, are in the store. */

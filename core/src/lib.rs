@@ -10,6 +10,7 @@ pub mod merge;
 pub mod patch;
 pub mod paths;
 pub mod record;
+pub mod retention;
 pub mod review;
 pub mod rows;
 mod scan;

@@ -7,6 +7,7 @@ import { addKeep } from "./commands/keep.js";
 import { addLog } from "./commands/log.js";
 import { addRun } from "./commands/run.js";
 import { addRedo, addRestore, addUndo } from "./commands/undo.js";
+import { addUpkeep } from "./commands/upkeep.js";
 import { FAILED, REFUSED, Refusal } from "./exit.js";
 import { warn } from "./terminal.js";
 
@@ -19,6 +20,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addRestore,
   addRedo,
   addKeep,
+  addUpkeep,
   addConfig,
 ];
 

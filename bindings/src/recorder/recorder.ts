@@ -63,6 +63,7 @@ export class Recorder {
   inOrder<Result>(work: () => Result | Promise<Result>): Promise<Result> {
     const result = this.queue.then(() => {
       if (this.closing.signal.aborted) throw new Error("The workspace is closed.");
+      this.site.store.reopenIfRemoved();
       this.site.store.versions.trimDerived();
       return work();
     });

@@ -28,6 +28,7 @@ export function createReviewService(
   /** Reads do not queue behind recording, which may be waiting for a first capture. */
   const freshen = (): void => {
     closing.throwIfAborted();
+    store.reopenIfRemoved();
     versions.trimDerived();
     try {
       keepCommitted(site);

@@ -36,7 +36,8 @@ function packagedDriver(): Driver {
 
 /** One connection, on `node:sqlite` or else libsql, with its statements prepared once. */
 export class Database {
-  private readonly connection: Connection;
+  private connection: Connection;
+  private readonly open: () => Connection;
   private readonly statements = new Map<string, Statement>();
   /** libsql takes a lone null or buffer for named parameters, unless it is given a list. */
   private readonly wantsList: boolean;
@@ -44,7 +45,13 @@ export class Database {
   constructor(path: string) {
     const builtIn = builtInDriver();
     this.wantsList = !builtIn;
-    this.connection = new (builtIn ?? packagedDriver())(path);
+    this.open = () => new (builtIn ?? packagedDriver())(path);
+    this.connection = this.open();
+  }
+
+  reopen(): void {
+    this.close();
+    this.connection = this.open();
   }
 
   private call<Method extends keyof Statement>(

@@ -1,4 +1,4 @@
-import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { UNLISTED } from "../disk/stamp.js";
 import { engine } from "../engine/engine.js";
@@ -24,17 +24,17 @@ export class Store {
   readonly listeners = new Set<() => void>();
   private inTransaction = false;
 
+  private readonly path: string;
+  /** Tells the file that is open from one made in its place. */
+  private identity: number;
+
   constructor(
     readonly folder: string,
-    root: string,
+    private readonly root: string,
   ) {
-    const path = join(folder, DATABASE_FILE);
-    if (!existsSync(path)) {
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
-      // SQLite gives its side files the mode of this one.
-      closeSync(openSync(path, "a", 0o600));
-    }
-    this.db = new Database(path);
+    this.path = join(folder, DATABASE_FILE);
+    this.identity = this.createFile();
+    this.db = new Database(this.path);
     this.versions = new Versions(this.db);
     this.tree = new Tree(this.db);
     this.ledger = new Ledger(this.db, this.versions);
@@ -45,6 +45,25 @@ export class Store {
       this.db.close();
       throw new Error(`Cannot open the history in ${folder}: ${messageOf(cause)}`, { cause });
     }
+  }
+
+  private createFile(): number {
+    if (!existsSync(this.path)) {
+      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+      // SQLite gives its side files the mode of this one.
+      closeSync(openSync(this.path, "a", 0o600));
+    }
+    return statSync(this.path).ino;
+  }
+
+  /** Starts afresh if the store was removed while it was open, or nothing recorded would be found again. */
+  reopenIfRemoved(): void {
+    if (statSync(this.path, { throwIfNoEntry: false })?.ino === this.identity) return;
+    this.identity = this.createFile();
+    this.db.reopen();
+    this.versions.reset();
+    this.tree.reset();
+    this.prepare(this.root);
   }
 
   private prepare(root: string): void {
@@ -140,6 +159,16 @@ export class Store {
     const wasIgnored = (own: string): boolean =>
       !!this.db.value("SELECT 1 FROM private_paths WHERE path = ?", own);
     return engine().isPrivateByName(path) || [path, ...engine().ancestors(path)].some(wasIgnored);
+  }
+
+  /** Rewrites the database, so that nothing removed from it lingers in free pages or in its log. */
+  compact(): void {
+    this.db.exec("VACUUM");
+    if (this.db.value("PRAGMA wal_checkpoint(TRUNCATE)") !== 0) {
+      throw new Error(
+        "Another process kept the history busy, so removed data may linger. Run `turnback gc`.",
+      );
+    }
   }
 
   close(): void {

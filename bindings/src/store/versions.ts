@@ -58,7 +58,8 @@ export class Versions {
     return bytes;
   }
 
-  private block(id: number): Uint8Array | undefined {
+  /** A block's bytes, or nothing if it is missing or corrupt. */
+  block(id: number): Uint8Array | undefined {
     const cached = this.blocks.get(id);
     if (cached) return cached;
     const data = this.db.value<Uint8Array>("SELECT data FROM blocks WHERE id = ?", id);

@@ -8,6 +8,7 @@ mod bytes;
 mod json;
 mod paths;
 mod record;
+mod retention;
 mod review;
 mod undo;
 

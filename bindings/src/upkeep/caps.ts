@@ -1,0 +1,104 @@
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { StoreUsage, TurnCost } from "../../generated/engine.js";
+import { engine } from "../engine/engine.js";
+import type { Recorder } from "../recorder/recorder.js";
+import { readSettings } from "../settings.js";
+import { DATABASE_FILE, storesFolder } from "../store/location.js";
+import { Database } from "../store/sqlite.js";
+import type { Store } from "../store/store.js";
+import { removeEdits, removeUnnamedVersions, TREE_VERSIONS } from "./sweep.js";
+
+const MIB = 1 << 20;
+
+/** An edit outside any turn goes with the turn that was the latest at its time. */
+const OWNER = "coalesce(turn, era)";
+
+/** A version takes its share of its block, and is charged to the last turn that names it. */
+const TURN_COSTS = `
+  WITH ratios AS (
+    SELECT block, (SELECT length(data) FROM blocks WHERE id = block) * 1.0 / max(sum(length), 1) AS ratio
+    FROM versions GROUP BY block
+  ), owners AS (
+    SELECT hash, max(owner) AS owner FROM (
+      SELECT before AS hash, ${OWNER} AS owner FROM edits UNION ALL SELECT after, ${OWNER} FROM edits
+    ) WHERE hash NOT IN (${TREE_VERSIONS}) GROUP BY hash
+  ), costs AS (
+    SELECT owner, length * ratio AS bytes FROM owners JOIN versions USING (hash) JOIN ratios USING (block)
+    UNION ALL SELECT ${OWNER}, length(data) FROM edits
+    UNION ALL SELECT turn, length(data) FROM calls
+    UNION ALL SELECT turn, length(data) FROM turns
+  )
+  SELECT json_object('turn', owner, 'bytes', sum(bytes)) AS data FROM costs GROUP BY owner ORDER BY owner`;
+
+export interface Collected {
+  /** Turns up to this number were dropped. */
+  droppedThrough?: number;
+  removedStores: number;
+}
+
+export function bytesInUse({ db }: Store): number {
+  const pragma = (name: string): number => db.value(`PRAGMA ${name}`) ?? 0;
+  return (pragma("page_count") - pragma("freelist_count")) * pragma("page_size");
+}
+
+function trim(store: Store, cap: number): number | undefined {
+  const { db, ledger } = store;
+  const costs = db.records<TurnCost>(TURN_COSTS);
+  const spared = Math.min(ledger.next("turns") - 1, ...ledger.running(Date.now()).map(({ turn }) => turn));
+  const through = engine().dropThrough(costs, cap, spared);
+  if (through !== undefined) {
+    removeEdits(store, `${OWNER} <= ?`, through);
+    for (const table of ["calls", "turn_keys", "turns"])
+      db.run(`DELETE FROM ${table} WHERE turn <= ?`, through);
+    store.setMeta("droppedThrough", through);
+  }
+  removeUnnamedVersions(store);
+  const history = costs.reduce((total, { turn, bytes }) => total + (turn > (through ?? -1) ? bytes : 0), 0);
+  // The rest is the current tree, and a history that could not be brought under its cap.
+  store.setMeta("bytesBeyondCap", bytesInUse(store) - Math.min(history, cap * 0.9));
+  return through;
+}
+
+function rootOf(folder: string): string | undefined {
+  const db = new Database(join(folder, DATABASE_FILE));
+  try {
+    return db.record("SELECT value FROM meta WHERE key = 'root'");
+  } catch {
+    return undefined;
+  } finally {
+    db.close();
+  }
+}
+
+function removeSurplusStores(home: string, own: string, cap: number): number {
+  const stores = readdirSync(storesFolder(home)).flatMap((name): StoreUsage[] => {
+    const folder = join(storesFolder(home), name);
+    const files = [DATABASE_FILE, `${DATABASE_FILE}-wal`]
+      .map((file) => join(folder, file))
+      .filter(existsSync)
+      .map((file) => statSync(file));
+    const bytes = files.reduce((total, { size }) => total + size, 0);
+    const usedAt = folder === own ? Date.now() : Math.max(...files.map(({ mtimeMs }) => mtimeMs));
+    return bytes ? [{ folder, bytes, usedAt, vanished: false }] : [];
+  });
+  if (stores.reduce((total, { bytes }) => total + bytes, 0) <= cap) return 0;
+  for (const store of stores.filter(({ folder }) => folder !== own)) {
+    const root = rootOf(store.folder);
+    store.vanished = root !== undefined && !existsSync(root);
+  }
+  const surplus = engine().storesToRemove(stores, cap, Date.now());
+  for (const folder of surplus) rmSync(folder, { recursive: true, force: true });
+  return surplus.length;
+}
+
+/** Keeps this store and all stores under their caps. Unless `always`, it costs next to nothing while they are. */
+export function enforceCaps(store: Store, recorder: Recorder, home: string, always: boolean): Collected {
+  const { historyMiB, totalMiB } = readSettings(home);
+  let droppedThrough: number | undefined;
+  if (always || bytesInUse(store) > (store.meta<number>("bytesBeyondCap") ?? 0) + historyMiB * MIB) {
+    droppedThrough = recorder.exclusively(() => trim(store, historyMiB * MIB));
+    store.db.exec("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(PASSIVE)");
+  }
+  return { droppedThrough, removedStores: removeSurplusStores(home, store.folder, totalMiB * MIB) };
+}

@@ -9,8 +9,9 @@
 
 use crate::scan::{common_prefix, common_suffix};
 
-/// The base is indexed in blocks of this size, so a match of twice the size is always seen.
+/// The base is indexed in blocks of this size, and shorter matches are not looked for.
 const BLOCK: usize = 16;
+const LONG_ENOUGH: usize = 256;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum DeltaError {
@@ -36,23 +37,52 @@ fn encode_middle(base: &[u8], mut rest: &[u8], delta: &mut Writer) {
     if rest.len() >= 4 * BLOCK {
         let index = Index::new(base);
         let mut position = 0;
-        while let Some(block) = rest.get(position..).and_then(<[u8]>::first_chunk) {
-            // Bytes replaced in place leave the rest where it was, however often it occurs elsewhere.
-            let places = [delta.copied + position, index.place_of(block)];
-            let holds_block = |place: &usize| base.get(*place..).and_then(<[u8]>::first_chunk) == Some(block);
-            let Some(place) = places.into_iter().find(holds_block) else {
+        while position + BLOCK <= rest.len() {
+            let found_at = |position: usize| {
+                let block = rest.get(position..)?.first_chunk()?;
+                // Bytes replaced in place leave the rest where it was, however often it occurs elsewhere.
+                let places = [delta.copied + position, index.place_of(block)].into_iter();
+                let holding =
+                    places.filter(|place| base.get(*place..).and_then(<[u8]>::first_chunk) == Some(block));
+                holding
+                    .map(|place| Match::around(base, place, rest, position))
+                    .max_by_key(|found| found.length)
+            };
+            let Some(mut best) = found_at(position) else {
                 // Hurry through bytes that match nothing. An odd step still meets every alignment.
                 position += 1 + 2 * (position >> 12).min(16);
                 continue;
             };
-            let back = common_suffix(&base[..place], &rest[..position]);
-            let forward = common_prefix(&base[place..], &rest[position..]);
-            delta.insert(&rest[..position - back]);
-            delta.copy(place - back, back + forward);
-            (rest, position) = (&rest[position + forward..], 0);
+            // A short match may be a phrase that the base repeats, with the right place just ahead.
+            for ahead in position + 1..position + 2 * BLOCK {
+                if best.length >= LONG_ENOUGH {
+                    break;
+                }
+                let covers_more =
+                    |found: &Match| found.length > best.length + found.target.saturating_sub(best.target);
+                best = found_at(ahead).filter(covers_more).unwrap_or(best);
+            }
+            delta.insert(&rest[..best.target]);
+            delta.copy(best.base, best.length);
+            (rest, position) = (&rest[best.target + best.length..], 0);
         }
     }
     delta.insert(rest);
+}
+
+#[derive(Clone, Copy)]
+struct Match {
+    base: usize,
+    target: usize,
+    length: usize,
+}
+
+impl Match {
+    fn around(base: &[u8], place: usize, target: &[u8], position: usize) -> Self {
+        let back = common_suffix(&base[..place], &target[..position]);
+        let length = back + common_prefix(&base[place..], &target[position..]);
+        Self { base: place - back, target: position - back, length }
+    }
 }
 
 /// Where in the base a block may be found.

@@ -1,9 +1,8 @@
 //! Three-way merge of text, on bytes. As in git, changes that touch count as overlapping: with no
 //! unchanged line between them, nothing says in which order they belong.
 
-use crate::diff::{Block, Placement, diff_pieces};
-use crate::rows::Span;
-use crate::text::{self, Decoder, LineStarts, Pieces, Units};
+use crate::diff::{Block, Placement, diff_pieces, equal_ends, replace_all};
+use crate::text::{self, Decoder, LineStarts, Units};
 use crate::undo::Overlap;
 use std::{cell::LazyCell, ops::Range};
 
@@ -32,7 +31,7 @@ pub fn merge_decoded(
     let same_units = Units::of(base) == Units::of(ours) && Units::of(base) == Units::of(theirs);
     let starts = [base, ours, theirs].map(LineStarts::of);
     let (base, ours, theirs) = (starts[0].over(base), starts[1].over(ours), starts[2].over(theirs));
-    let [our_blocks, their_blocks] = [ours, theirs].map(|side| changes(base, side, same_units));
+    let [our_blocks, their_blocks] = [ours, theirs].map(|side| if same_units { diff_pieces(base, side, Placement::Lowest) } else { replace_all(base, side) }.blocks);
     let mut sides = [Cursor::new(&our_blocks), Cursor::new(&their_blocks)];
 
     let mut merge = Merge { bytes: Vec::with_capacity(ours.all().len()), overlaps: Vec::new() };
@@ -47,7 +46,9 @@ pub fn merge_decoded(
         merge.bytes.extend_from_slice(wanted_bytes);
         copied = current.end;
         if current_bytes != old {
-            let (current, wanted) = without_equal_ends(ours, current, theirs, wanted);
+            let (head, tail) = equal_ends(ours.slice(current.clone()), theirs.slice(wanted.clone()));
+            let [current, wanted] =
+                [current, wanted].map(|lines| lines.start + head as u32..lines.end - tail as u32);
             merge.overlaps.push(Overlap {
                 lines: current.clone().into(),
                 current: quote(ours.join(current), &decoders[0]),
@@ -57,14 +58,6 @@ pub fn merge_decoded(
     }
     merge.bytes.extend_from_slice(ours.join(copied..ours.count()));
     merge
-}
-
-fn changes(base: Pieces, side: Pieces, same_units: bool) -> Vec<Block> {
-    if same_units {
-        return diff_pieces(base, side, Placement::Lowest).blocks;
-    }
-    // Lines of UTF-16 cannot be mixed with others, so the file is one change.
-    vec![Block { before: Span::from(0..base.count()), after: Span::from(0..side.count()) }]
 }
 
 /// The same stretch of the three texts, with a line that nobody changed, or the file's end, on each side.
@@ -110,18 +103,6 @@ fn next_region([ours, theirs]: &mut [Cursor; 2]) -> Option<Region> {
         ours: our_start..ours.locate(end),
         theirs: their_start..theirs.locate(end),
     })
-}
-
-fn without_equal_ends(
-    a: Pieces,
-    mut in_a: Range<u32>,
-    b: Pieces,
-    mut in_b: Range<u32>,
-) -> (Range<u32>, Range<u32>) {
-    let head = crate::diff::equal_pieces_at_start(a.slice(in_a.clone()), b.slice(in_b.clone()));
-    (in_a.start, in_b.start) = (in_a.start + head, in_b.start + head);
-    let tail = crate::diff::equal_pieces_at_end(a.slice(in_a.clone()), b.slice(in_b.clone()));
-    (in_a.start..in_a.end - tail, in_b.start..in_b.end - tail)
 }
 
 fn quote(bytes: &[u8], decode: &Decoder) -> String {

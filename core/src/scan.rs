@@ -35,15 +35,40 @@ pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
 /// How many bytes the two share at their end.
 pub fn common_suffix(a: &[u8], b: &[u8]) -> usize {
     let strides = a.as_rchunks().1.iter().rev().zip(b.as_rchunks().1.iter().rev());
-    let same = strides.take_while(same_stride).count() * STRIDE;
-    let rest = a[..a.len() - same].iter().rev().zip(b[..b.len() - same].iter().rev());
-    same + rest.take_while(|(a, b)| a == b).count()
+    let mut same = strides.take_while(same_stride).count() * STRIDE;
+    let (a, b) = (&a[..a.len() - same], &b[..b.len() - same]);
+    let mut compared = 0;
+    for (a, b) in a.as_rchunks().1.iter().rev().zip(b.as_rchunks().1.iter().rev()) {
+        let lanes = (u8x16::new(*a).simd_eq(u8x16::new(*b)).to_bitmask() as u16).leading_ones() as usize;
+        same += lanes;
+        if lanes < LANES {
+            return same;
+        }
+        compared += LANES;
+    }
+    same + a.iter().rev().zip(b.iter().rev()).skip(compared).take_while(|(a, b)| a == b).count()
 }
 
 /// `a == b`, which on wasm would compare a byte at a time.
 #[inline]
 pub fn equal(a: &[u8], b: &[u8]) -> bool {
-    a.len() == b.len() && common_prefix(a, b) == a.len()
+    if a.len() != b.len() {
+        return false;
+    }
+    // Two reads that may overlap cover a short piece.
+    fn ends<const N: usize>(bytes: &[u8]) -> Option<([u8; N], [u8; N])> {
+        Some((*bytes.first_chunk()?, *bytes.last_chunk()?))
+    }
+    match a.len() {
+        0..4 => a.iter().zip(b).all(|(a, b)| a == b),
+        4..8 => ends::<4>(a) == ends(b),
+        8..LANES => ends::<8>(a) == ends(b),
+        _ => {
+            let same = |(a, b): (&[u8; LANES], &[u8; LANES])| u8x16::new(*a).simd_eq(u8x16::new(*b)).all();
+            a.last_chunk().zip(b.last_chunk()).is_some_and(same)
+                && a.as_chunks().0.iter().zip(b.as_chunks().0).all(same)
+        }
+    }
 }
 
 /// Calls `visit` with each stride's offset, and a bit set for the first byte of each line feed in it.

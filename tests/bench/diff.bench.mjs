@@ -1,13 +1,11 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { diff } from "turnback";
 import { seeded } from "../support/random.mjs";
 import { applied, edited, linesOf } from "../support/texts.mjs";
 import { LINE_DIFFS } from "./peers.mjs";
-import { changedPairs, RELEASES, release } from "./releases.mjs";
+import { changedPairs, longSource, RELEASES } from "./releases.mjs";
 import { Table } from "./table.mjs";
-import { race, sum } from "./timing.mjs";
+import { raceOver } from "./timing.mjs";
 
 const random = seeded(1);
 const real = Object.keys(RELEASES).flatMap((name) => changedPairs(name));
@@ -16,7 +14,7 @@ const pair = (before, after) => [
   { before: Buffer.from(before.join("")), after: Buffer.from(after.join("")) },
 ];
 
-const source = linesOf(readFileSync(join(release("typescript", "5.4.5"), "lib/typescript.js"), "latin1"));
+const source = longSource();
 const long = source.slice(0, 100_000);
 const short = source.slice(20_000, 40_000);
 const newLine = () => `    changed(${random.below(1e9)});\n`;
@@ -42,27 +40,20 @@ const cases = [
 
 const table = new Table("Line diff: the sum of each pair's best time");
 let slowest = 0;
-for (const { name, pairs, bytes } of cases) {
-  const results = [];
-  for (const { before, after } of pairs) {
-    const texts = [before.toString(), after.toString()];
+for (const { name, pairs, bytes: target } of cases) {
+  const contenders = ({ before, after }) => {
+    const texts = [String(before), String(after)];
     const result = diff(...texts);
     assert.ok(result.exact && applied(...texts.map(linesOf), result.hunks) === texts[1], name);
     const peers = Object.entries(LINE_DIFFS).map(([peer, run]) => [peer, () => run(...texts)]);
-    const contenders = { strings: () => diff(...texts), bytes: () => diff(before, after) };
-    results.push(
-      await race(
-        { ...contenders, ...Object.fromEntries(peers) },
-        { rounds: pairs.length > 1 ? 5 : 25, budgetMs: 1000 },
-      ),
-    );
-  }
-  const total = (contender) => sum(results.map((result) => result[contender].min));
-  const peers = Object.fromEntries(Object.keys(LINE_DIFFS).map((peer) => [peer, total(peer)]));
+    return { strings: () => diff(...texts), bytes: () => diff(before, after), ...Object.fromEntries(peers) };
+  };
+  const rounds = pairs.length > 1 ? 5 : 25;
+  const { strings, bytes, ...peers } = await raceOver(pairs, contenders, { rounds, budgetMs: 1000 });
   const label = pairs.length > 1 ? `${pairs.length} real pairs, ${name}` : name;
-  table.versus(`${label}: strings`, { ours: total("strings"), peers, target: 2 });
-  if (bytes) table.versus(`${label}: bytes`, { ours: total("bytes"), peers, target: bytes });
-  slowest = Math.max(slowest, ...results.map((result) => result.strings.min));
+  table.versus(`${label}: strings`, { ours: strings, peers, target: 2 });
+  if (target) table.versus(`${label}: bytes`, { ours: bytes, peers, target });
+  slowest = Math.max(slowest, strings);
 }
-table.under("the slowest pair", { ours: slowest, limit: 100 });
+table.under("the slowest case", { ours: slowest, limit: 100 });
 table.print();

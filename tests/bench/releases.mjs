@@ -51,3 +51,8 @@ export function changedPairs(name, versions = RELEASES[name]) {
       .filter(({ before, after }) => !before.equals(after) && !before.includes(0) && !after.includes(0)),
   );
 }
+
+/** The lines of one real source file of over 150,000, each with its end. */
+export function longSource() {
+  return readFileSync(join(release("typescript", "5.4.5"), "lib/typescript.js"), "latin1").split(/(?<=\n)/);
+}

@@ -25,3 +25,14 @@ export async function race(contenders, { rounds = 15, budgetMs = 3000 } = {}) {
 export const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+
+/** Races on each input in turn. Gives `{ [name]: the sum of its best times }`. */
+export async function raceOver(inputs, contendersFor, options) {
+  const totals = {};
+  for (const input of inputs) {
+    for (const [name, { min }] of Object.entries(await race(contendersFor(input), options))) {
+      totals[name] = (totals[name] ?? 0) + min;
+    }
+  }
+  return totals;
+}

@@ -2,6 +2,7 @@
 //! and the changes slide to where a reader expects them.
 
 mod script;
+mod sequence;
 mod slide;
 mod solve;
 
@@ -9,7 +10,7 @@ use crate::rows::Span;
 use crate::scan::{common_prefix, common_suffix};
 use crate::text::{LineStarts, Pieces, Units};
 use script::Script;
-pub(crate) use slide::Placement;
+pub(crate) use {sequence::equal_ends, slide::Placement};
 
 /// Equal bytes kept around the changed part, for changes to slide into.
 const MARGIN: usize = 2048;
@@ -59,7 +60,9 @@ pub fn diff_in_units(before: &[u8], after: &[u8], units: [Units; 2]) -> Diff {
     let (head, tail) = if units[0] == units[1] { far_ends(before, after, units[0]) } else { (0, 0) };
     let [old, new] = [before, after].map(|side| &side[head..side.len() - tail]);
     let starts = [LineStarts::new(old, units[0]), LineStarts::new(new, units[1])];
-    let mut diff = diff_pieces(starts[0].over(old), starts[1].over(new), Placement::Readable);
+    let (old, new) = (starts[0].over(old), starts[1].over(new));
+    let mut diff =
+        if units[0] == units[1] { diff_pieces(old, new, Placement::Readable) } else { replace_all(old, new) };
     if !diff.blocks.is_empty() {
         let skipped = units[0].count_line_feeds(&before[..head]);
         for block in &mut diff.blocks {
@@ -79,28 +82,21 @@ fn far_ends(before: &[u8], after: &[u8], units: Units) -> (usize, usize) {
     (head.unwrap_or(0), tail.map_or(0, |start| before.len() - start))
 }
 
+/// The diff of texts in different units, whose lines can be neither equal nor mixed.
+pub(crate) fn replace_all(before: Pieces, after: Pieces) -> Diff {
+    Diff::new(
+        vec![Block { before: Span::from(0..before.count()), after: Span::from(0..after.count()) }],
+        true,
+    )
+}
+
 pub(crate) fn diff_pieces(before: Pieces, after: Pieces, placement: Placement) -> Diff {
-    let head = equal_pieces_at_start(before, after);
-    let [old, new] = [before, after].map(|side| side.slice(head..side.count()));
-    let tail = equal_pieces_at_end(old, new);
-    let [old, new] = [old, new].map(|side| side.slice(0..side.count() - tail));
+    let (head, tail) = equal_ends(before, after);
+    let [old, new] = [before, after].map(|side| side.slice(head as u32..side.count() - tail as u32));
 
     let Script { mut removed, mut added, exact } = solve::solve(old, new);
-    removed.iter_mut().chain(&mut added).for_each(|run| run.start += head);
+    removed.iter_mut().chain(&mut added).for_each(|run| run.start += head as u32);
     let removed = slide::slide(before, &removed, &added, placement);
     let added = slide::slide(after, &added, &removed, placement);
     Diff::new(script::pair_up(&removed, &added), exact)
-}
-
-pub(crate) fn equal_pieces_at_start(a: Pieces, b: Pieces) -> u32 {
-    let same = common_prefix(a.all(), b.all()) as u32;
-    let ends = a.starts[1..].iter().zip(&b.starts[1..]).map(|(x, y)| (x - a.starts[0], y - b.starts[0]));
-    ends.take_while(|&(x, y)| x == y && x <= same).count() as u32
-}
-
-pub(crate) fn equal_pieces_at_end(a: Pieces, b: Pieces) -> u32 {
-    let same = common_suffix(a.all(), b.all()) as u32;
-    let (a_end, b_end) = (a.starts[a.starts.len() - 1], b.starts[b.starts.len() - 1]);
-    let starts = a.starts.iter().rev().zip(b.starts.iter().rev()).skip(1);
-    starts.take_while(|&(x, y)| a_end - x == b_end - y && a_end - x <= same).count() as u32
 }

@@ -22,9 +22,20 @@ struct Match {
 }
 
 pub fn solve(before: Pieces, after: Pieces) -> Script {
-    if before.count() == 0 || after.count() == 0 {
-        let all = |side: Pieces| unmatched(std::iter::empty(), side.count());
-        return Script { removed: all(before), added: all(after), exact: true };
+    // A few edits are found sooner than the pieces could be hashed.
+    let trial = u64::from(before.count().min(after.count())) / 4 + 16;
+    if let Some(matches) = myers::matches(before, after, trial) {
+        let runs = |start: fn(&Match) -> u32, side: Pieces| {
+            unmatched(
+                matches.iter().map(|found| Span { start: start(found), count: found.count }),
+                side.count(),
+            )
+        };
+        return Script {
+            removed: runs(|found| found.old, before),
+            added: runs(|found| found.new, after),
+            exact: true,
+        };
     }
     let (old, new) = intern::intern(before, after);
     let tally = Tally::new(&old, &new);
@@ -35,8 +46,11 @@ pub fn solve(before: Pieces, after: Pieces) -> Script {
     let exact = found.is_some();
     let matches = found.unwrap_or_else(|| coarse::matches(&old.ids, &new.ids, &tally));
     Script {
-        removed: unmatched(matches.iter().map(|found| old.places(found.old, found.count)), before.count()),
-        added: unmatched(matches.iter().map(|found| new.places(found.new, found.count)), after.count()),
+        removed: unmatched(
+            matches.iter().flat_map(|found| old.places(found.old, found.count)),
+            before.count(),
+        ),
+        added: unmatched(matches.iter().flat_map(|found| new.places(found.new, found.count)), after.count()),
         exact,
     }
 }
@@ -104,21 +118,77 @@ impl Subset {
         Self { ids, places }
     }
 
-    fn places(&self, start: u32, count: u32) -> &[u32] {
-        &self.places[start as usize..][..count as usize]
+    /// Where a run of these ids was: in several runs, if others were left out between them.
+    fn places(&self, start: u32, count: u32) -> impl Iterator<Item = Span> {
+        let mut rest = &self.places[start as usize..][..count as usize];
+        std::iter::from_fn(move || {
+            let (&start, &last) = (rest.first()?, rest.last()?);
+            let count = match (last - start) as usize + 1 {
+                unbroken if unbroken == rest.len() => unbroken,
+                _ => rest.iter().zip(start..).take_while(|(place, next)| *place == next).count(),
+            };
+            rest = &rest[count..];
+            Some(Span { start, count: count as u32 })
+        })
     }
 }
 
-/// The runs of `0..count` between the matched places.
-fn unmatched<'a>(matched: impl Iterator<Item = &'a [u32]>, count: u32) -> Vec<Span> {
+/// The runs of `0..count` between the matched ones.
+fn unmatched(matched: impl Iterator<Item = Span>, count: u32) -> Vec<Span> {
     let mut runs = Vec::new();
     let mut next = 0;
-    for &place in matched.flatten() {
-        if place > next {
-            runs.push(Span::from(next..place));
+    for span in matched.chain([Span { start: count, count: 0 }]) {
+        if span.start > next {
+            runs.push(Span::from(next..span.start));
         }
-        next = place + 1;
+        next = span.end();
     }
-    runs.extend((next < count).then(|| Span::from(next..count)));
     runs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn longest_common(old: &[u32], new: &[u32]) -> u32 {
+        let mut row = vec![0; new.len() + 1];
+        for a in old {
+            let above = row.clone();
+            for (y, b) in new.iter().enumerate() {
+                row[y + 1] = if a == b { above[y] + 1 } else { row[y].max(above[y + 1]) };
+            }
+        }
+        row[new.len()]
+    }
+
+    fn checked_length(old: &[u32], new: &[u32], matches: &[Match]) -> u32 {
+        let mut passed = (0, 0);
+        for found in matches {
+            assert!(found.old >= passed.0 && found.new >= passed.1);
+            passed = (found.old + found.count, found.new + found.count);
+            assert_eq!(
+                old[found.old as usize..passed.0 as usize],
+                new[found.new as usize..passed.1 as usize]
+            );
+        }
+        matches.iter().map(|found| found.count).sum()
+    }
+
+    #[test]
+    fn every_exact_method_finds_a_longest_subsequence() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for round in 0..4000 {
+            let (ids, longest) =
+                (rng.choice([1, 2, 5, 300]).unwrap(), if round % 20 == 0 { 900 } else { 14 });
+            let [old, new] =
+                [(); 2].map(|()| (0..rng.u32(..longest)).map(|_| rng.u32(..ids)).collect::<Vec<_>>());
+            for matches in [
+                myers::matches(&old[..], &new[..], MAX_STEPS).unwrap(),
+                sparse::matches(&old, &new, ids as usize),
+                dense::Dense::new(ids as usize).matches(&old, &new),
+            ] {
+                assert_eq!(checked_length(&old, &new, &matches), longest_common(&old, &new));
+            }
+        }
+    }
 }

@@ -49,6 +49,9 @@ pub fn read_hook(agent: &str, payload: &[u8]) -> Result<Option<Hook>, String> {
             Action::TurnStart { prompt, automatic }
         }
         "PreToolUse" => Action::CallStart { call: read_call(&fields, &arguments)? },
+        "PostToolUse" if fields.0.get("tool_response").copied().is_some_and(went_to_background) => {
+            return Ok(None);
+        }
         "PostToolUse" | "PostToolUseFailure" => Action::CallEnd {
             call: read_call(&fields, &arguments)?,
             duration: fields.json("duration_ms").and_then(|ms| ms.as_f64()).filter(|ms| *ms >= 0.0),
@@ -72,8 +75,7 @@ pub fn read_hook(agent: &str, payload: &[u8]) -> Result<Option<Hook>, String> {
         event: HostEvent {
             agent: agent.to_owned(),
             session: fields.required("session_id")?,
-            // Codex gives a subagent turns of its own, which are not the user's.
-            turn: fields.text("prompt_id").or_else(|| fields.text("turn_id").filter(|_| subagent.is_none())),
+            turn: fields.text("prompt_id").or_else(|| fields.text("turn_id")),
             cwd: fields.text("cwd"),
             transcript: transcript_of(&fields, subagent.as_deref()),
             subagent,
@@ -92,6 +94,11 @@ fn read_call(fields: &Fields, arguments: &Value) -> Result<ToolCall, String> {
         call = ToolCall { reach: Reach::Nowhere, paths: Vec::new(), fragments: Vec::new(), ..call };
     }
     Ok(call)
+}
+
+/// Claude Code gives this result while the command runs on. Only its log will tell the real end.
+pub(super) fn went_to_background(result: &RawValue) -> bool {
+    serde_json::from_str(result.get()).is_ok_and(|result: Fields| result.text("backgroundTaskId").is_some())
 }
 
 /// Claude Code names the session's log even inside a subagent, whose calls are in a log of its own.

@@ -98,10 +98,10 @@ fn only_the_notification_of_a_background_task_is_automatic() {
 }
 
 #[test]
-fn a_subagent_has_no_turn_of_its_own_but_a_log_of_its_own() {
+fn a_subagent_is_known_by_its_id_or_thread_and_has_a_log_of_its_own() {
     let inner =
         |capture| hooks(capture).into_iter().find(|hook| hook.event.subagent.is_some()).unwrap().event;
-    assert_eq!(inner(capture!("codex-hooks-lifecycle")).turn, None);
+    assert!(inner(capture!("codex-hooks-lifecycle")).transcript.unwrap().ends_with("2f85e08.jsonl"));
     let claude = inner(capture!("claude-hooks-lifecycle"));
     assert!(claude.transcript.unwrap().ends_with("3738/subagents/agent-a88567247555b9e00.jsonl"));
     for (thread, subagent) in [("s", None), ("child", Some("child"))] {
@@ -158,9 +158,10 @@ fn logs_date_denials_interrupts_and_slow_commands() {
     let ended = |log: &str, key| call_ended_at(&log.as_bytes()[20..], key);
     assert_eq!(ended(claude, "call_18133_1"), Some(1_798_876_161_449.0));
     assert!(ended(claude, "call_18133_4") > ended(claude, "call_18133_1"));
+    assert_eq!(ended(claude, "call_18133_6"), log_time("2027-01-02T07:49:26.180Z"));
     assert_eq!(ended(claude, "call_18133"), None);
-    assert_eq!(ended(codex, "call_18178_1"), log_time("2027-01-02T07:49:28.376Z"));
-    assert_eq!(ended(codex, "call_18178_4"), log_time("2027-01-02T07:49:28.793Z"));
+    assert_eq!(ended(codex, "call_18178_1"), log_time("2027-01-02T07:49:28.373Z"));
+    assert_eq!(ended(codex, "call_18178_4"), log_time("2027-01-02T07:49:28.791Z"));
     assert_eq!(ended(codex, "call_18178_6"), log_time("2027-01-02T07:49:33.195Z"));
     // Without the whole of its last row, the log shows that command still running.
     assert_eq!(ended(&codex[..codex.len() - 9], "call_18178_6"), None);

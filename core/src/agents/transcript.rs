@@ -1,6 +1,8 @@
 //! When a call ended, by the agent's own log. Denied and interrupted calls report no end to a hook.
 
+use super::hook_payload::went_to_background;
 use serde::Deserialize;
+use serde_json::value::RawValue;
 use std::time::UNIX_EPOCH;
 
 /// The parts of a row, of a Claude Code transcript or of a Codex rollout, that can end a call.
@@ -9,6 +11,11 @@ struct Row {
     timestamp: String,
     #[serde(default)]
     message: Message,
+    /// Of a row that queues a notification.
+    #[serde(default)]
+    content: String,
+    #[serde(default, rename = "toolUseResult")]
+    result: Option<Box<RawValue>>,
     #[serde(default)]
     payload: Payload,
 }
@@ -46,6 +53,8 @@ impl Row {
             "function_call_output" | "custom_tool_call_output" => {
                 call_id == key && !output.as_str().is_some_and(leaves_command_running)
             }
+            _ if self.content.contains(&format!("<tool-use-id>{key}</tool-use-id>")) => true,
+            _ if self.result.as_deref().is_some_and(went_to_background) => false,
             _ => self.message.content.iter().any(|block| block.tool_use_id.as_deref() == Some(key)),
         }
     }
@@ -64,7 +73,6 @@ pub fn call_ended_at(tail: &[u8], key: &str) -> Option<f64> {
     }
     String::from_utf8_lossy(tail)
         .lines()
-        .rev()
         .filter(|line| line.contains(key))
         .filter_map(|line| serde_json::from_str::<Row>(line).ok())
         .find(|row| row.ends(key))

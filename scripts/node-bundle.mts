@@ -1,5 +1,11 @@
 import { type BuildOptions, build } from "esbuild";
 
+/** These go inside: Node 20 cannot require the first, and hosts' bundlers break the CommonJS of the second. */
+const INLINED = {
+  "@decimalturn/toml-patch": "./node_modules/@decimalturn/toml-patch/dist/toml-patch.js",
+  "jsonc-parser": "./node_modules/jsonc-parser/lib/esm/main.js",
+};
+
 /** Bundles bindings/src/NAME.ts for Node. Packages stay outside, as the dependencies they are. */
 export async function bundleForNode(name: string, formats: ("cjs" | "esm")[]): Promise<void> {
   const byFormat: Record<"cjs" | "esm", BuildOptions> = {
@@ -18,6 +24,7 @@ const require = requireFrom(import.meta.url), __dirname = pathOfUrl(new URL(".",
       entryPoints: [`bindings/src/${name}.ts`],
       bundle: true,
       packages: "external",
+      alias: INLINED,
       platform: "node",
       target: "node20",
       logLevel: "warning",

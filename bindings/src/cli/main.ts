@@ -3,8 +3,12 @@ import { version } from "../../../package.json";
 import { hasCode, messageOf } from "../errors.js";
 import { addConfig } from "./commands/config.js";
 import { addDiff } from "./commands/diff.js";
+import { addDoctor } from "./commands/doctor.js";
+import { addHook } from "./commands/hook.js";
+import { addInstall } from "./commands/install.js";
 import { addKeep } from "./commands/keep.js";
 import { addLog } from "./commands/log.js";
+import { addMcp } from "./commands/mcp.js";
 import { addRun } from "./commands/run.js";
 import { addRedo, addRestore, addUndo } from "./commands/undo.js";
 import { addUpkeep } from "./commands/upkeep.js";
@@ -13,6 +17,7 @@ import { warn } from "./terminal.js";
 
 /** In the order of `--help`. */
 const COMMANDS: ((program: Command) => void)[] = [
+  addInstall,
   addRun,
   addLog,
   addDiff,
@@ -22,6 +27,9 @@ const COMMANDS: ((program: Command) => void)[] = [
   addKeep,
   addUpkeep,
   addConfig,
+  addDoctor,
+  addMcp,
+  addHook,
 ];
 
 const FOOTER = `

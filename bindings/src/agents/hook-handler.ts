@@ -1,0 +1,124 @@
+import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import type { Hook, HookReply, HostEvent } from "../../generated/engine.js";
+import { engine } from "../engine/engine.js";
+import { messageOf } from "../errors.js";
+import { findRoot } from "../root.js";
+import { defaultHome } from "../store/location.js";
+import { type Lane, type LaneName, Lanes } from "./lanes.js";
+import type { AgentName } from "./names.js";
+import { OpenWorkspaces } from "./open-workspaces.js";
+
+/**
+ * - `command`: a process for each event.
+ * - `server`: the MCP server, which takes every event while it lives.
+ * - `standby`: a process at each end of a turn, which acts only if the server does not.
+ */
+export type Role = "command" | "server" | "standby";
+
+/** Both hooks of an event start at once, so the server needs a moment to show that it is there. */
+const SERVER_GRACE_MS = 1000;
+
+const SERVER_DOWN =
+  "Turnback's MCP server is not running, so this turn is recorded as a whole and its changes are marked uncertain. " +
+  "Restart the agent, or run `turnback doctor`.";
+
+/** Takes hook payloads to the recorder, and its answers back to the agent. */
+export class HookHandler {
+  readonly workspaces: OpenWorkspaces;
+  /** The root of the session heard from last. */
+  latestRoot: string | undefined;
+  private readonly lanes: Lanes;
+  private readonly sessions = new Map<string, LaneName>();
+
+  constructor(
+    private readonly role: Role,
+    home = defaultHome(),
+  ) {
+    this.workspaces = new OpenWorkspaces(home, role === "server");
+    this.lanes = new Lanes(home);
+  }
+
+  /** Gives what the hook prints. Never rejects. `at` is when the agent raised the event. */
+  async handle(agent: AgentName, payload: Uint8Array, at = Date.now()): Promise<string> {
+    try {
+      const hook = engine().readHook(agent, payload);
+      if (!hook || (this.role === "standby" && (await this.isServed(hook.event)))) return "";
+      return engine().hookOutput(await this.record(hook, at), hook.name);
+    } catch (error) {
+      return failureOutput(error);
+    }
+  }
+
+  private async isServed(event: HostEvent): Promise<boolean> {
+    for (const deadline = Date.now() + SERVER_GRACE_MS; Date.now() < deadline; await sleep(5)) {
+      if (this.lanes.isServed(event)) return true;
+    }
+    return false;
+  }
+
+  private async record(hook: Hook, at: number): Promise<Partial<HookReply>> {
+    const { event } = hook;
+    const previous = this.lanes.read(event);
+    const { root } = this.enterLane(hook, previous);
+    const workspace = await this.workspaces.at(root);
+    if (this.missedCalls(event, previous)) await workspace.record(unrecordedCalls(event), at);
+    const { note, warning } = await workspace.record(event, at);
+    return { context: note, warning: warning ?? (this.role === "standby" ? SERVER_DOWN : undefined) };
+  }
+
+  private enterLane(hook: Hook, previous: Lane | undefined): Lane {
+    const { agent, session, subagent, action } = hook.event;
+    const known = previous ?? this.lanes.read({ agent, session });
+    const lane: Lane = {
+      root: known && !hook.launched && existsSync(known.root) ? known.root : rootOf(hook),
+      ...(this.role === "server" && { server: process.pid }),
+      ...(this.role === "standby" && { standby: true }),
+      busy: !["sessionStart", "sessionEnd", "turnEnd", "subagentEnd"].includes(action.kind),
+    };
+    if (!isDeepStrictEqual(lane, previous)) this.lanes.write(hook.event, lane);
+    if (!known) this.lanes.dropStale();
+    if (!subagent) this.sessions.set(session, { agent, session });
+    this.latestRoot = lane.root;
+    return lane;
+  }
+
+  /** Whether the agent may have made calls since the last event that anyone took. */
+  private missedCalls({ action }: HostEvent, previous: Lane | undefined): boolean {
+    const begins = ["sessionStart", "turnStart", "subagentStart"].includes(action.kind);
+    if (this.role === "standby") return !begins || !!previous?.busy;
+    return !begins && !!previous?.standby && previous.busy;
+  }
+
+  /** The server ends its sessions itself, since neither agent sends it SessionEnd. */
+  async close(): Promise<void> {
+    for (const name of this.role === "server" ? this.sessions.values() : []) {
+      const lane = this.lanes.read(name);
+      if (lane?.server !== process.pid) continue;
+      await (await this.workspaces.at(lane.root)).record({ ...name, action: { kind: "sessionEnd" } });
+      this.lanes.write(name, { root: lane.root, busy: false });
+    }
+    await this.workspaces.close();
+  }
+}
+
+function rootOf({ event, folder }: Hook): string {
+  // Another agent started from within Claude Code may inherit this variable.
+  const project = event.agent === "claude-code" ? process.env.CLAUDE_PROJECT_DIR : undefined;
+  return findRoot(project || folder || process.cwd());
+}
+
+/** Stands for whatever calls went unheard, so that their changes are listed in the turn they belong to. */
+function unrecordedCalls(event: HostEvent): HostEvent {
+  const call = { key: `unrecorded-${Date.now()}`, tool: "unrecorded calls", reach: "anywhere" } as const;
+  const turn = event.action.kind === "turnStart" ? undefined : event.turn;
+  return { ...event, turn, action: { kind: "callEnd", call, unexplained: true } };
+}
+
+/** Made without the engine, which may be what failed. */
+export function failureOutput(error: unknown): string {
+  const systemMessage = `Turnback could not record this step: ${messageOf(error)}`;
+  console.error(systemMessage);
+  return JSON.stringify({ systemMessage });
+}

@@ -1,0 +1,68 @@
+import { createHash } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { HostEvent } from "../../generated/engine.js";
+import { hasCode } from "../errors.js";
+
+const KEPT_MS = 30 * 24 * 3_600_000;
+
+/** What the processes that serve one agent, or one of its subagents, need to know of each other. */
+export interface Lane {
+  /** Where the session began. Payloads only tell where the agent is now. */
+  root: string;
+  /** The process id of the MCP server that took the last event, if one did. */
+  server?: number;
+  /** A standby hook took the last event, so calls are going unrecorded. */
+  standby?: boolean;
+  /** In the middle of a turn. */
+  busy: boolean;
+}
+
+export type LaneName = Pick<HostEvent, "agent" | "session" | "subagent">;
+
+/** One small file a lane, outside the stores because it is what leads to the store. */
+export class Lanes {
+  private readonly folder: string;
+
+  constructor(home: string) {
+    this.folder = join(home, "sessions");
+  }
+
+  private fileOf({ agent, session, subagent }: LaneName): string {
+    const digest = createHash("sha256").update(`${session}\0${subagent ?? ""}`);
+    return join(this.folder, `${agent}-${digest.digest("hex").slice(0, 32)}.json`);
+  }
+
+  read(name: LaneName): Lane | undefined {
+    try {
+      return JSON.parse(readFileSync(this.fileOf(name), "utf8"));
+    } catch {
+      return undefined;
+    }
+  }
+
+  write(name: LaneName, lane: Lane): void {
+    const file = this.fileOf(name);
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    writeFileSync(`${file}.${process.pid}`, JSON.stringify(lane), { mode: 0o600 });
+    renameSync(`${file}.${process.pid}`, file);
+  }
+
+  /** Whether a running MCP server is taking the lane's events. */
+  isServed(name: LaneName): boolean {
+    const server = this.read(name)?.server;
+    try {
+      return !!server && process.kill(server, 0);
+    } catch (error) {
+      return hasCode(error, "EPERM");
+    }
+  }
+
+  dropStale(): void {
+    for (const name of readdirSync(this.folder)) {
+      const file = join(this.folder, name);
+      const stats = statSync(file, { throwIfNoEntry: false });
+      if (stats && stats.mtimeMs < Date.now() - KEPT_MS) rmSync(file, { force: true });
+    }
+  }
+}

@@ -1,0 +1,3 @@
+import { runHook } from "./agents/hook-process.js";
+
+void runHook(process.argv.slice(3));

@@ -20,11 +20,11 @@ export const CLI = join(REPOSITORY, "bindings/bin/turnback.js");
  *     turnback("undo");
  *
  * `t.after` is given the clean-up. Options: `files` to start with, `git: false` for a plain folder,
- * `install: false` to leave Turnback out, and `project`, `home` or `env` to use your own.
+ * `flags` for `turnback install` or `install: false`, and `project`, `home` or `env` to use your own.
  */
 export async function setUpAgent(t, name, options = {}) {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "turnback-agent-")));
-  const { files = {}, git = true, install = true } = options;
+  const { files = {}, git = true, install = true, flags = [] } = options;
   const { project = join(scratch, "project"), home = join(scratch, "home") } = options;
   const model = await startModel();
   const sessions = [];
@@ -57,7 +57,7 @@ export async function setUpAgent(t, name, options = {}) {
       encoding: "utf8",
     });
   if (install) {
-    const { status, stderr } = turnback("install", name);
+    const { status, stderr } = turnback("install", name, ...flags);
     if (status !== 0) throw new Error(`turnback install failed: ${stderr}`);
     await agent.approveHooks();
   }

@@ -1,4 +1,5 @@
 //! Paths as the record spells them: relative to the root with `/`, or absolute if they lie outside it.
+//! Absolute paths always begin with `/`, as in `/D:/notes`, so that no name in the root looks like one.
 
 /// The folder that holds `path`; the root is the empty string.
 pub fn parent(path: &str) -> &str {
@@ -21,15 +22,11 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 
 fn is_top(folder: &str) -> bool {
     let is_share = folder.strip_prefix("//").is_some_and(|rest| rest.matches('/').count() < 2);
-    folder.is_empty() || is_share || (folder.len() == 2 && has_drive(folder))
-}
-
-fn has_drive(path: &str) -> bool {
-    matches!(path.as_bytes(), [letter, b':'] | [letter, b':', b'/', ..] if letter.is_ascii_alphabetic())
+    folder.is_empty() || is_share || matches!(folder.as_bytes(), [b'/', _, b':'])
 }
 
 pub fn is_outside(path: &str) -> bool {
-    path.starts_with('/') || has_drive(path)
+    path.starts_with('/')
 }
 
 /// Whether `path` is `folder` or lies under it.
@@ -61,7 +58,8 @@ pub fn from_native(root: &str, path: &str, windows: bool) -> String {
         Some((start, rest)) if same(start) && (rest.is_empty() || rest.starts_with('/')) => {
             rest.trim_start_matches('/').to_owned()
         }
-        _ => path,
+        _ if is_outside(&path) => path,
+        _ => format!("/{path}"),
     }
 }
 
@@ -111,7 +109,7 @@ mod tests {
         assert_eq!(from_native("/", "/a", false), "a");
         assert_eq!(from_native(r"C:\Work\Ü", r"c:\work\ü\Src\a.ts", true), "Src/a.ts");
         assert_eq!(from_native(r"C:\", r"\\?\C:\a", true), "a");
-        assert_eq!(from_native(r"C:\p", r"D:\p\a", true), "D:/p/a");
+        assert_eq!(from_native(r"C:\p", r"D:\p\a", true), "/D:/p/a");
         assert_eq!(from_native(r"\\host\share\p", r"\\?\UNC\host\share\p\a", true), "a");
     }
 
@@ -120,14 +118,14 @@ mod tests {
         let above = |path| ancestors(path).collect::<Vec<_>>();
         assert_eq!(above("a/b/c"), ["a/b", "a"]);
         assert_eq!(above("/tmp/a"), ["/tmp"]);
-        assert_eq!(above("D:/p/a"), ["D:/p"]);
+        assert_eq!(above("/D:/p/a"), ["/D:/p"]);
         assert_eq!(above("//host/share/p/a"), ["//host/share/p"]);
     }
 
     #[test]
     fn knows_git_data_and_secrets() {
         assert!(is_git_data("sub/.GIT./config") && !is_git_data(".github/a"));
-        for path in [".env", "api/.env.local", "a/id_rsa", "TLS.PEM", "secrets.yaml", "/tmp/a", "D:/a"] {
+        for path in [".env", "api/.env.local", "a/id_rsa", "TLS.PEM", "secrets.yaml", "/tmp/a", "/D:/a"] {
             assert!(is_private_by_name(path), "{path}");
         }
         for path in [".env.example", "id_rsa.pub", "src/secrets.ts", "keys.ts"] {

@@ -70,16 +70,19 @@ export class Disk {
   }
 
   native(path: string): string | Buffer {
-    const isAbsolute = path[0] === "/" || (WINDOWS && path[1] === ":");
-    return toBytesIfRaw(isAbsolute ? path : this.prefix + path);
+    if (path[0] !== "/") return toBytesIfRaw(this.prefix + path);
+    return toBytesIfRaw(WINDOWS && path[2] === ":" ? path.slice(1) : path);
   }
 
   /** The record's name for a path: links above it are resolved, but not the path itself. */
   locate(path: string, cwd = this.root): string {
     const absolute = resolve(this.root, cwd, path);
     if (absolute === this.root) return "";
-    const resolved = join(this.resolveLinks(dirname(absolute)), basename(absolute));
-    return engine().pathFromNative(this.root, resolved, WINDOWS);
+    return this.spell(join(this.resolveLinks(dirname(absolute)), basename(absolute)));
+  }
+
+  private spell(absolute: string): string {
+    return engine().pathFromNative(this.root, absolute, WINDOWS);
   }
 
   /** The paths that writing to `path` can change: a tool may replace a link, or write through it. */
@@ -96,7 +99,7 @@ export class Disk {
     } catch {
       if (dirname(path) === path) return path;
       const nearest = join(this.resolveLinks(dirname(path), hops), basename(path));
-      const isDangling = hops < 40 && this.statIfAllowed(nearest.replaceAll("\\", "/"))?.isSymbolicLink();
+      const isDangling = hops < 40 && this.statIfAllowed(this.spell(nearest))?.isSymbolicLink();
       if (!isDangling) return nearest;
       return this.resolveLinks(resolve(dirname(nearest), this.fs.readlinkSync(nearest)), hops + 1);
     }

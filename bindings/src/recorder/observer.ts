@@ -38,7 +38,7 @@ export class Observer {
 
   /**
    * Reads a path afresh and stores its bytes, in view or not. Nothing watches a path out of view, so a
-   * difference there counts as a change only if `wasAnnounced`: it was looked at when this call began.
+   * difference there can be a call's only if `wasAnnounced`: it was looked at when this call began.
    */
   checkNamed(path: string, wasAnnounced: boolean): State {
     const { store, disk } = this.site;
@@ -74,7 +74,9 @@ export class Observer {
     if (found.bytes && found.state.kind === "file")
       store.versions.repair(found.state.hash, found.bytes, versionIn(known));
     if (!known && !isCovered) this.unknown.push(path);
-    if (isCovered || (known && wasAnnounced)) this.compare(path, known, found, stats?.ctimeMs);
+    if (isCovered || known) this.compare(path, known, found, stats?.ctimeMs);
+    const change = this.seen.at(-1);
+    if (change?.path === path && !isCovered && !wasAnnounced) change.unwatched = true;
     store.tree.put(path, found);
     this.visited.add(path);
     return found.state as State;
@@ -208,6 +210,7 @@ export class Observer {
       after,
       ignored,
       missed: false,
+      unwatched: false,
       at: Math.min(at ?? this.removedAt(path), Date.now()),
     });
   }

@@ -1,6 +1,6 @@
 import type { State, Write } from "../../generated/engine.js";
 import type { Disk } from "../disk/disk.js";
-import { childOf } from "../disk/paths.js";
+import { childOf, parentOf } from "../disk/paths.js";
 import { engine } from "../engine/engine.js";
 import { hasCode, messageOf } from "../errors.js";
 import { ABSENT, inspect, isSameState, modeOf } from "../recorder/inspect.js";
@@ -41,8 +41,9 @@ export class Writer {
 
   /** The nearest folder above the path that is reached through no link. */
   private nearestFolder(path: string): { folder: string; isParent: boolean } {
-    let folder = engine().isOutside(path) ? path.slice(0, path.indexOf("/")) || "/." : "";
-    for (const next of engine().ancestors(path).reverse()) {
+    const above = engine().ancestors(path).reverse();
+    let folder = parentOf(above[0] ?? path) || (engine().isOutside(path) ? "/." : "");
+    for (const next of above) {
       if (!this.disk.stat(next)?.isDirectory()) return { folder, isParent: false };
       folder = next;
     }

@@ -102,7 +102,7 @@ impl Attribution<'_> {
             ignored: seen.ignored,
             ..Edit::new(seen.path.clone(), seen.before.clone(), seen.after.clone(), Author::Outside, seen.at)
         };
-        if self.by_user {
+        if self.by_user || seen.unwatched {
             return vec![edit];
         }
         if let Some(finished) = self.finished.as_ref().filter(|finished| names(&finished.call, &edit)) {

@@ -32,6 +32,8 @@ pub struct Seen {
     pub ignored: bool,
     /// The watcher should have reported it, and did not.
     pub missed: bool,
+    /// Nothing was looking at the path, so no call can be held to account for it.
+    pub unwatched: bool,
 }
 
 #[apply(wire)]

@@ -1,0 +1,3 @@
+import { bundleForNode } from "../node-bundle.mjs";
+
+await bundleForNode("conformance", ["cjs", "esm"]);

@@ -96,6 +96,8 @@ export interface ReviewService {
   wait(request: { revision: number; timeout?: number }): Promise<WorkspaceStatus>;
   /** Oldest first. */
   log(request: LogRequest): Promise<TurnSummary[]>;
+  /** A turn's tool calls that changed something, in order. A `call` scope takes the key. */
+  calls(request: { turn: number }): Promise<{ key: string; tool: string }[]>;
   changes(request: { scope: Scope; path?: string }): Promise<ChangeSet>;
   rows(request: { pair: Pair } & RowRequest): Promise<RowWindow>;
   /** One side whole: `text` is decoded for display, `base64` is the exact bytes. */
@@ -104,6 +106,8 @@ export interface ReviewService {
   history(request: { path: string; before?: number; limit?: number }): Promise<FileVersion[]>;
   /** Which of these paths hold contents that must reach no export and no agent. */
   privatePaths(request: { paths: string[] }): Promise<string[]>;
+  /** Which of these versions a private path holds or has held, so that a copy of one is private too. */
+  privateVersions(request: { hashes: string[] }): Promise<string[]>;
   undo(request: Target & UndoOptions): Promise<Outcome>;
   redo(request: RedoRequest): Promise<Outcome>;
   keep(request: Target): Promise<{ verdict: Verdict; paths: string[] }>;
@@ -116,11 +120,13 @@ export const METHODS = [
   "status",
   "wait",
   "log",
+  "calls",
   "changes",
   "rows",
   "content",
   "history",
   "privatePaths",
+  "privateVersions",
   "undo",
   "redo",
   "keep",

@@ -10,6 +10,15 @@ pub trait Versions {
     fn offer(&self, bytes: &[u8]) -> String;
 }
 
+/// The name of a version.
+pub fn hash_of(bytes: &[u8]) -> String {
+    hex(&Sha256::digest(bytes))
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// A short name for a sequence of byte strings.
 pub(crate) fn digest(pieces: &[&[u8]]) -> String {
     let mut hasher = Sha256::new();
@@ -17,7 +26,7 @@ pub(crate) fn digest(pieces: &[&[u8]]) -> String {
         hasher.update((piece.len() as u64).to_le_bytes());
         hasher.update(piece);
     }
-    hasher.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&hasher.finalize()[..8])
 }
 
 pub(crate) fn digest_of(value: &impl serde::Serialize) -> String {

@@ -4,11 +4,13 @@ import { hasCode, messageOf } from "../errors.js";
 import { addConfig } from "./commands/config.js";
 import { addDiff } from "./commands/diff.js";
 import { addDoctor } from "./commands/doctor.js";
+import { addExport } from "./commands/export.js";
 import { addHook } from "./commands/hook.js";
 import { addInstall } from "./commands/install.js";
 import { addKeep } from "./commands/keep.js";
 import { addLog } from "./commands/log.js";
 import { addMcp } from "./commands/mcp.js";
+import { addReview } from "./commands/review.js";
 import { addRun } from "./commands/run.js";
 import { addRedo, addRestore, addUndo } from "./commands/undo.js";
 import { addUpkeep } from "./commands/upkeep.js";
@@ -25,6 +27,8 @@ const COMMANDS: ((program: Command) => void)[] = [
   addRestore,
   addRedo,
   addKeep,
+  addReview,
+  addExport,
   addUpkeep,
   addConfig,
   addDoctor,

@@ -26,11 +26,9 @@ const TREE_BESIDE = 680;
 export interface PanelProps extends HeadProps {
   /** By default what `store.open` last asked for, or else all that is pending. */
   location?: Location;
-  /** Leaves out each file's history, where the service has none. */
-  withoutHistory?: boolean;
 }
 
-export function Panel({ location: given, withoutHistory, ...head }: PanelProps) {
+export function Panel({ location: given, ...head }: PanelProps) {
   const { store, t } = useUi();
   const opened = useCell(store.location);
   const pending = useMemo(
@@ -48,7 +46,7 @@ export function Panel({ location: given, withoutHistory, ...head }: PanelProps) 
       <PanelHead scope={location.scope} review={review} {...head} />
       {problem && <Warning alert>{problem}</Warning>}
       {set?.changes.length ? (
-        <Changes key={JSON.stringify(location.scope)} {...{ location, review, withoutHistory }} />
+        <Changes key={JSON.stringify(location.scope)} {...{ location, review }} />
       ) : (
         <div className="empty">
           {set && <CircleCheck aria-hidden />}
@@ -77,10 +75,9 @@ function useIsWide() {
 interface ChangesProps {
   location: Location;
   review: ReturnType<typeof useReview>;
-  withoutHistory?: boolean;
 }
 
-function Changes({ location, review, withoutHistory }: ChangesProps) {
+function Changes({ location, review }: ChangesProps) {
   const { store, t } = useUi();
   const { layout } = useCell(store.settings);
   const [ref, wide] = useIsWide();
@@ -130,7 +127,7 @@ function Changes({ location, review, withoutHistory }: ChangesProps) {
   latest.current = review;
   const tools = useMemo(
     (): FileTools => ({
-      showHistory: withoutHistory ? undefined : setHistoryOf,
+      showHistory: store.offers("history") ? setHistoryOf : undefined,
       markReviewed(change: Change, reviewed: boolean) {
         latest.current.markReviewed(change, reviewed);
         actions.setCollapsed(change, undefined);
@@ -138,7 +135,7 @@ function Changes({ location, review, withoutHistory }: ChangesProps) {
           setWanted({ id: (nextUnreviewed(latest.current.files, change.id) ?? change).id, focus: true });
       },
     }),
-    [actions, withoutHistory],
+    [actions, store],
   );
 
   function onKeyDown(event: KeyboardEvent): void {

@@ -55,7 +55,7 @@ export const FileHeader = memo(function FileHeader({ section, change, actions, t
       </button>
       <span className="tools">
         <IconButton icon={Copy} label={t.copyPath} onClick={copyPath} />
-        {hasFolds(change) && (
+        {hasFolds(change) && store.offers("folds") && (
           <IconButton
             icon={source.expandAll ? FoldVertical : UnfoldVertical}
             label={t.expandAll}

@@ -20,6 +20,8 @@ export interface HeadProps {
   title?: string;
   /** The session that "Whole session" and "All pending" mean. */
   session?: string;
+  /** The scopes to choose from, in place of those related to the present one. */
+  scopes?: Scope[];
   leading?: ReactNode;
   trailing?: ReactNode;
 }
@@ -29,12 +31,14 @@ export function PanelHead({
   review,
   title,
   session,
+  scopes: given,
   leading,
   trailing,
 }: HeadProps & { scope: Scope; review: Review }) {
   const { store, t } = useUi();
   const { set } = review;
-  const scopes = useRelatedScopes(store, scope, session);
+  const related = useRelatedScopes(store, scope, session);
+  const scopes = given ?? related;
   const offers = (set?.changes ?? []).filter(({ author }) => author !== "outside").map(controlsOf);
   // "All" would reach files that the filter hides.
   const actionable = !store.readOnly && review.filter.trim() === "";
@@ -46,7 +50,7 @@ export function PanelHead({
       ) : (
         <select
           aria-label={t.scopeLabel}
-          value={scopes.indexOf(scope)}
+          value={scopes.findIndex((option) => JSON.stringify(option) === JSON.stringify(scope))}
           onChange={(event) => store.open({ scope: scopes[Number(event.target.value)] ?? scope })}
         >
           {scopes.map((option, index) => (
@@ -115,12 +119,14 @@ export function PanelToolbar({ review, stop, stops, treeShown, expandAll, ...on 
           />
         ))}
       </span>
-      <IconButton
-        icon={UnfoldVertical}
-        label={t.expandAll}
-        aria-pressed={expandAll}
-        onClick={on.toggleExpandAll}
-      />
+      {store.offers("folds") && (
+        <IconButton
+          icon={UnfoldVertical}
+          label={t.expandAll}
+          aria-pressed={expandAll}
+          onClick={on.toggleExpandAll}
+        />
+      )}
       <IconButton icon={Keyboard} className="wide-only" label={t.shortcuts} onClick={on.showShortcuts} />
     </div>
   );

@@ -25,11 +25,15 @@ export interface Host {
   openFile?(path: string, line?: number): void;
 }
 
+/** Something that a service with no store behind it may be unable to give. */
+export type Omission = "history" | "calls" | "folds";
+
 export interface StoreOptions extends Partial<Settings> {
   service: ReviewService;
   host?: Host;
   /** Leaves out every control that would write. */
   readOnly?: boolean;
+  omit?: Omission[];
 }
 
 /** The state that all views of one workspace share. It calls the service only while a view is mounted. */
@@ -37,6 +41,7 @@ export interface ReviewStore {
   service: ReviewService;
   host: Host;
   readOnly: boolean;
+  offers(feature: Omission): boolean;
   queries: Queries;
   flow: Flow;
   settings: Cell<Settings>;
@@ -78,6 +83,7 @@ export function createReviewStore(options: StoreOptions): ReviewStore {
     service,
     host,
     readOnly,
+    offers: (feature) => !options.omit?.includes(feature),
     queries,
     flow,
     settings,

@@ -11,3 +11,12 @@ pub use apply_patch::parse_apply_patch;
 pub use parsed::{ParsedFile, ParsedHunk, PatchAction, PatchError};
 pub use print::{PatchFile, PatchSide, print};
 pub use unified::parse;
+
+/// Reads a patch in any of the formats. No line of a unified patch's body can begin with `***`.
+pub fn parse_any(patch: &str) -> Result<Vec<ParsedFile>, PatchError> {
+    if patch.lines().any(|line| line.starts_with("*** End Patch")) {
+        parse_apply_patch(patch)
+    } else {
+        parse(patch)
+    }
+}

@@ -6,6 +6,7 @@ pub mod host;
 
 mod bytes;
 mod json;
+mod offline;
 mod paths;
 mod record;
 mod retention;

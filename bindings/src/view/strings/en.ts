@@ -70,6 +70,7 @@ export const en = {
     special: "This is a socket, pipe or device. It cannot be undone.",
     noSnapshot: "This file changed, but its contents were not recorded. It cannot be undone.",
   },
+  withheld: "This file is private, so its contents are not in this export.",
   onlyRenamed: "Renamed, with the same contents.",
   emptyFile: "Empty file.",
   modeChanged: (before: string, after: string) => `File mode changed from ${before} to ${after}.`,

@@ -69,6 +69,7 @@ export const zh: typeof en = {
     special: "这是套接字、管道或设备，无法撤销。",
     noSnapshot: "文件有改动，但内容没有记录，无法撤销。",
   },
+  withheld: "这是私密文件，导出时已略去其内容。",
   onlyRenamed: "仅重命名，内容未变。",
   emptyFile: "空文件。",
   modeChanged: (before, after) => `文件权限从 ${before} 改为 ${after}。`,

@@ -1,0 +1,31 @@
+import { ArrowLeft } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Panel, type PanelProps } from "../ui/changes-panel.js";
+import { useUi } from "../ui/context.js";
+import { IconButton } from "../ui/controls.js";
+import { type Location, useCell } from "../view.js";
+import { usePageStrings } from "./strings.js";
+import { Timeline } from "./timeline.js";
+
+/** The turns beside the changes panel. A narrow page has room for one of them at a time. */
+export function Workspace({ note, ...panel }: { note?: ReactNode } & Pick<PanelProps, "scopes">) {
+  const { store } = useUi();
+  const p = usePageStrings();
+  const location = useCell(store.location);
+  const [left, setLeft] = useState<Location | undefined>(location);
+  const scope = location?.scope ?? { kind: "pending" };
+  const selected = scope.kind === "turn" ? scope.turn : scope.kind === "pending" ? scope.kind : undefined;
+  return (
+    <div className="workspace" data-pane={location === left ? "turns" : "changes"} tabIndex={-1}>
+      <Timeline selected={selected} note={note} />
+      <main>
+        <Panel
+          {...panel}
+          leading={
+            <IconButton className="back" icon={ArrowLeft} label={p.turns} onClick={() => setLeft(location)} />
+          }
+        />
+      </main>
+    </div>
+  );
+}

@@ -1,0 +1,33 @@
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { build, type Plugin } from "esbuild";
+import { htmlPage } from "../../bindings/src/web/html.js";
+
+const PAGES = "bindings/dist/pages";
+
+const packedEngine: Plugin = {
+  name: "packed-engine",
+  setup(bundle) {
+    const contents = gzipSync(readFileSync("bindings/dist/engine.wasm"));
+    bundle.onResolve({ filter: /^turnback:engine$/ }, ({ path }) => ({ path, namespace: "packed" }));
+    bundle.onLoad({ filter: /./, namespace: "packed" }, () => ({ contents, loader: "base64" }));
+  },
+};
+
+const { outputFiles } = await build({
+  entryPoints: ["live", "exported", "preview"].map((name) => `bindings/src/page/${name}.tsx`),
+  outdir: PAGES,
+  write: false,
+  bundle: true,
+  minify: true,
+  target: "es2023",
+  logLevel: "warning",
+  plugins: [packedEngine],
+});
+
+mkdirSync(PAGES, { recursive: true });
+for (const { path, text } of outputFiles) {
+  // The other two get their data when they are served or exported.
+  if (path.endsWith("preview.js")) writeFileSync("bindings/dist/preview.html", htmlPage({ script: text }));
+  else writeFileSync(path, text);
+}

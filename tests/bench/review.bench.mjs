@@ -1,0 +1,135 @@
+/**
+ * From asking for the page to the first painted line of the diff, and the longest task while scrolling.
+ * Turnback's time includes reading the store and diffing, in a server just started. Peers are handed a patch.
+ */
+import { setTimeout as sleep } from "node:timers/promises";
+import { formatPatch, structuredPatch } from "diff";
+import { launchBrowser } from "../support/browser.mjs";
+import { createProject } from "../support/review-project.mjs";
+import { changedPairs, RELEASES } from "./releases.mjs";
+import { servePeers } from "./review-peers.mjs";
+import { Table } from "./table.mjs";
+import { median } from "./timing.mjs";
+
+const ROUNDS = 5;
+/** A peer that has not painted by then is given this as its time, and sits out the other rounds. */
+const PATIENCE_MS = 20_000;
+
+const pairs = Object.keys(RELEASES).flatMap((name) =>
+  changedPairs(name).map(({ path, before, after }, index) => ({
+    path: `${name}/${index}/${path}`,
+    before: `${before}`,
+    after: `${after}`,
+  })),
+);
+const sources = pairs.filter(({ path, after }) => /\.[jt]s$/.test(path) && !/^.{500}/m.test(after));
+
+/** Real files and their next releases, end to end. */
+function longFile(lines) {
+  const file = { path: "long.js", before: "", after: "" };
+  for (let index = 0, count = 0; count < lines; index++) {
+    const { before, after } = sources[index];
+    file.before += before;
+    file.after += after;
+    count += after.split("\n").length - 1;
+  }
+  return file;
+}
+
+const long = longFile(100_000);
+const wide = long.after.replace(/\s+/g, " ").slice(0, 1_000_000);
+const CASES = {
+  "10-file turn": { files: sources.slice(0, 10) },
+  "100,000-line file, edited": { files: [long], target: 2 },
+  "100,000-line file, new": { files: [{ path: long.path, after: long.after }], target: 2 },
+  "1,000-file turn": { files: sources.slice(0, 1000), target: 2 },
+  "1 MB line": { files: [{ path: "wide.js", before: wide, after: wide.replaceAll("const", "let") }] },
+};
+if (sources.length < 1000) throw new Error(`Only ${sources.length} changed files were found.`);
+
+/** Runs in the page before its own script. */
+function watch(selector) {
+  globalThis.painted = new Promise((resolve) => {
+    const look = () => {
+      const root = document.querySelector("turnback-view")?.shadowRoot ?? document;
+      // A task queued from a frame's callback runs once that frame is painted.
+      if (root.querySelector(selector)) setTimeout(() => resolve(performance.now()));
+      else requestAnimationFrame(look);
+    };
+    requestAnimationFrame(look);
+  });
+}
+
+/** Runs in the page: wheels down, then drags through the whole list. A heartbeat's gaps time the tasks. */
+async function longestTask() {
+  const scroller = document.querySelector("turnback-view").shadowRoot.querySelector("main .scroller");
+  const { port1, port2 } = new MessageChannel();
+  let [last, longest] = [performance.now(), 0];
+  port1.onmessage = () => {
+    longest = Math.max(longest, performance.now() - last);
+    last = performance.now();
+    setTimeout(() => port2.postMessage(0));
+  };
+  port2.postMessage(0);
+  for (let frame = 0; frame < 240; frame++) {
+    scroller.scrollTop += frame < 200 ? 120 : scroller.scrollHeight / 40;
+    await new Promise((resolve) => (frame < 200 ? requestAnimationFrame(resolve) : setTimeout(resolve, 80)));
+  }
+  return longest;
+}
+
+const browser = await launchBrowser();
+
+async function visit(url, line, then) {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  await page.addInitScript(watch, line);
+  // The first navigation also starts a renderer, which is no part of any page's cost.
+  await page.goto(new URL("/none", url).href);
+  await page.goto(url, { waitUntil: "commit" });
+  const late = sleep(PATIENCE_MS, PATIENCE_MS, { ref: false });
+  const time = await Promise.race([page.evaluate(() => globalThis.painted), late]);
+  await then?.(page);
+  await page.close();
+  return time;
+}
+
+const table = new Table("Review page in Chromium");
+for (const [name, { files, target }] of Object.entries(CASES)) {
+  const cleanups = [];
+  const scope = { after: (cleanup) => cleanups.push(cleanup) };
+  const side = (which) =>
+    Object.fromEntries(files.filter((file) => file[which]).map((file) => [file.path, file[which]]));
+  const project = createProject(scope, side("before"));
+  await project.workspace.capture();
+  await project.turn("Upgrade", side("after"));
+  const patchOf = ({ path, before = "", after }) =>
+    formatPatch(
+      structuredPatch(`a/${path}`, `b/${path}`, before, after, undefined, undefined, { context: 3 }),
+    );
+  const peers = await servePeers(
+    scope,
+    files.map((file) => ({ path: file.path, patch: patchOf(file) })),
+  );
+
+  const ours = [];
+  const theirs = Object.fromEntries(peers.map((peer) => [peer.name, []]));
+  let longest;
+  for (let round = 0; round < ROUNDS; round++) {
+    const server = await project.review("1");
+    const scroll = async (page) => {
+      if (round === 0) longest = await page.evaluate(longestTask);
+    };
+    ours.push(await visit(server.url, "main .line", scroll));
+    await server.stop();
+    for (const { name, url, line } of peers) {
+      if (!(theirs[name][0] > PATIENCE_MS / 4)) theirs[name].push(await visit(url, line));
+    }
+  }
+  const medians = Object.fromEntries(Object.entries(theirs).map(([peer, times]) => [peer, median(times)]));
+  table.versus(`${name}: first paint`, { ours: median(ours), peers: medians, target });
+  table.under(`${name}: first paint`, { ours: median(ours), limit: 200 });
+  table.under(`${name}: longest task, scrolling`, { ours: longest, limit: 50 });
+  for (const cleanup of cleanups) await cleanup();
+}
+await browser.close();
+table.print();

@@ -101,8 +101,11 @@ export class Ledger {
     switch (scope?.kind) {
       case "turn":
         return this.edits("turn = ?", this.existing(scope.turn).turn);
-      case "since":
-        return this.edits(`turn >= ? AND ${ofSession}`, scope.turn, this.existing(scope.turn).session);
+      case "since": {
+        const sessions = JSON.stringify([this.existing(scope.turn).session, ...(scope.forks ?? [])]);
+        const turns = "SELECT turn FROM turns WHERE session IN (SELECT value FROM json_each(?))";
+        return this.edits(`turn >= ? AND turn IN (${turns})`, scope.turn, sessions);
+      }
       case "session":
         return this.edits(ofSession, String(scope.session));
       case "call":

@@ -14,6 +14,9 @@ pub enum Scope {
     /// The turn and the same session's later ones. Undoing this restores the checkpoint.
     Since {
         turn: u32,
+        /// Sessions that carry on that one's conversation. Their later turns are taken too.
+        #[serde(default)]
+        forks: Vec<String>,
     },
     Session {
         session: String,

@@ -32,6 +32,7 @@ export const en = {
   restore: "Restore checkpoint",
   restoreHint: (turn: number) => `Put the files back as they were before turn ${turn}`,
   fork: "Fork",
+  forkAndRestore: "Fork and restore files",
   showDiff: "Show diff",
   openInPanel: "Open in the changes panel",
 

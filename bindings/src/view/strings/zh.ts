@@ -31,6 +31,7 @@ export const zh: typeof en = {
   restore: "恢复检查点",
   restoreHint: (turn) => `把文件恢复到第 ${turn} 轮开始之前`,
   fork: "分叉",
+  forkAndRestore: "分叉并恢复文件",
   showDiff: "显示差异",
   openInPanel: "在改动面板中打开",
 

@@ -1,0 +1,28 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
+
+/** The folder `name` of .cache, which `fill` makes once. One that was left half filled is made again. */
+export function cached(name, fill) {
+  const folder = join(REPOSITORY, ".cache", name);
+  if (!existsSync(folder)) {
+    const partial = `${folder}.partial`;
+    rmSync(partial, { recursive: true, force: true });
+    mkdirSync(partial, { recursive: true });
+    fill(partial);
+    renameSync(partial, folder);
+  }
+  return folder;
+}
+
+/** Installs pinned packages into .cache once, and gives their node_modules. */
+export function installed(name, ...packages) {
+  const folder = cached(name, (prefix) => {
+    const flags = ["--prefix", prefix, "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
+    execFileSync("npm", ["install", ...flags, ...packages], { stdio: ["ignore", "ignore", "inherit"] });
+  });
+  return join(folder, "node_modules");
+}

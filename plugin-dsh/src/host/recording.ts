@@ -1,0 +1,90 @@
+import { randomUUID } from "node:crypto";
+import { type Action, describeCall, type Recorded } from "turnback/host";
+import type { Places } from "./places.js";
+import { quietly, warn } from "./quietly.js";
+import type { HostContext, Message, Session } from "./services.js";
+
+function promptOf(messages: Message[]): string {
+  const typed = messages.filter(({ source }) => source.kind === "user");
+  const blocks = (typed.length ? typed : messages).flatMap(({ content }) => content);
+  return blocks.flatMap(({ text }) => text ?? []).join("\n");
+}
+
+function notice(text: string): Message {
+  const source = { kind: "plugin:turnback", form: "notice", summary: "The user undid changes" };
+  return { id: randomUUID(), role: "user", content: [{ type: "text", text }], source };
+}
+
+/** Translates DSH's hooks into the recorder's events. */
+export function record(ctx: HostContext, places: Places): void {
+  /** The turn that each session works for. A subagent's is the one its parent was in when it set to work. */
+  const turns = new Map<string, string | undefined>();
+  /** When the user last answered each session's request for more rights, which a tool makes as it runs. */
+  const approvals = new WeakMap<Session, number>();
+
+  function send({ header }: Session, action: Action): Promise<Recorded | undefined> {
+    const [turn, at] = [turns.get(header.id), Date.now()];
+    return quietly(async () => {
+      const { owner, workspace } = await places.of(header.id);
+      const subagent = owner.id === header.id ? undefined : header.id;
+      const event = { agent: "dsh", session: owner.id, turn, subagent, cwd: header.cwd, action };
+      const recorded = await workspace?.record(event, at);
+      if (recorded?.warning) warn(recorded.warning);
+      return recorded;
+    });
+  }
+
+  const isSubagent = ({ header }: Session): boolean => header.origin === "subagent";
+
+  ctx.on("agent/session-start", ({ agent: { session } }) => {
+    if (!isSubagent(session)) void send(session, { kind: "sessionStart" });
+  });
+
+  ctx.on("agent/pre-step", async ({ agent: { session }, messages, turn, step }, next) => {
+    const decision = await next();
+    if (step !== 1 || decision.kind !== "enter" || !decision.messages.length) return decision;
+    const { id, parentSession = "" } = session.header;
+    turns.set(id, isSubagent(session) ? turns.get(parentSession) : String(turn));
+    const recorded = await quietly(() =>
+      send(
+        session,
+        isSubagent(session) ? { kind: "subagentStart" } : { kind: "turnStart", prompt: promptOf(messages) },
+      ),
+    );
+    return recorded?.note
+      ? { ...decision, messages: [...decision.messages, notice(recorded.note)] }
+      : decision;
+  });
+
+  // This hook wraps the tool alone: a denied call never gets here, and a cancelled one returns through it.
+  ctx.on("tools/execute", async (execution, next) => {
+    const session = execution.agent?.session;
+    const call = await quietly(() => describeCall(execution.callId, execution.name, execution.arguments));
+    if (!session || !call) return next();
+    await send(session, { kind: "callStart", call });
+    if (call.reach === "nowhere") return next();
+    const started = Date.now();
+    let original: unknown;
+    try {
+      const result = await next();
+      original = result.value?.before;
+      return result;
+    } finally {
+      await send(session, {
+        kind: "callEnd",
+        call,
+        duration: Date.now() - Math.max(started, approvals.get(session) ?? 0),
+        original: typeof original === "string" ? original : undefined,
+      });
+    }
+  });
+
+  // Unlike `agent/turn-stopping`, the log also tells of a turn that was cancelled or failed.
+  ctx.on("session/event", (session, { type, time, data }) => {
+    if (type === "approval/decided") approvals.set(session, time);
+    if (type !== "turn/end") return;
+    if (isSubagent(session)) void send(session, { kind: "subagentEnd" });
+    else if (turns.get(session.header.id) === String(data.turn))
+      void send(session, { kind: "turnEnd", interrupted: data.reason?.kind !== "completed" });
+  });
+}

@@ -1,0 +1,81 @@
+import { resolve } from "node:path";
+import {
+  type Counts,
+  defaultHome,
+  findRecordedRoot,
+  type Outcome,
+  type ReviewService,
+  type Scope,
+  serve,
+  type UndoOptions,
+  type Workspace,
+} from "turnback/host";
+import type { Answer, Exchange, Opened, Request } from "../channel.js";
+import type { Place, Places } from "./places.js";
+import type { Fence } from "./sandbox.js";
+
+/** Answers the page. */
+export function createExchange(places: Places, fence: Fence): Exchange {
+  async function open({ header, owner, workspace }: Place): Promise<Opened> {
+    const lineage = await places.lineage(owner);
+    return {
+      root: workspace?.root,
+      subagent: header !== owner,
+      lineage: lineage.map(({ id, createdAt }) => ({ id, createdAt })),
+    };
+  }
+
+  /** For the list of sessions, which must not start a history in every folder that it names. */
+  async function totals(session: string): Promise<Counts | null> {
+    const { cwd } = await places.header(session);
+    if (!cwd || !findRecordedRoot(cwd, defaultHome())) return null;
+    const set = await (await places.of(session)).workspace?.review.changes({
+      scope: { kind: "session", session },
+    });
+    return set ? { added: set.added, removed: set.removed, approximate: set.approximate } : null;
+  }
+
+  /** The review service, as this session may use it. */
+  function reviewFor({ header, owner }: Place, { review, root }: Workspace): ReviewService {
+    async function fenced<Asked extends UndoOptions>(
+      write: (asked: Asked) => Promise<Outcome>,
+      asked: Asked,
+    ) {
+      const preview = await write({ ...asked, dryRun: true });
+      await fence(
+        header.id,
+        preview.files.map(({ path }) => resolve(root, path)),
+      );
+      return asked.dryRun ? preview : write({ ...asked, expect: asked.expect ?? preview.digest });
+    }
+
+    /** Going back to an inherited turn also takes back what the forks since then have done. */
+    async function throughForks(scope: Scope): Promise<Scope> {
+      if (scope?.kind !== "since") return scope;
+      const [turn] = await review.log({ turn: scope.turn });
+      const ids = (await places.lineage(owner)).map(({ id }) => id);
+      return { ...scope, forks: ids.slice(0, Math.max(ids.indexOf(turn?.session ?? ""), 0)) };
+    }
+
+    return {
+      ...review,
+      undo: async (asked) => fenced(review.undo, { ...asked, scope: await throughForks(asked.scope) }),
+      redo: (asked) => fenced(review.redo, asked),
+    };
+  }
+
+  async function answer({ session, method, request }: Request): Promise<unknown> {
+    if (method === "totals") return totals(session);
+    const place = await places.of(session);
+    if (method === "open") return open(place);
+    if (!place.workspace) throw new Error("This session's files are not on this machine.");
+    return serve(reviewFor(place, place.workspace))(method, request);
+  }
+
+  const settle = (request: Request): Promise<Answer> =>
+    answer(request).then(
+      (value) => ({ value }),
+      (error) => ({ error: error instanceof Error ? error.message : String(error) }),
+    );
+  return (requests) => Promise.all(requests.map(settle));
+}

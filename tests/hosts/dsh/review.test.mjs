@@ -1,0 +1,270 @@
+// One user's afternoon in the real page. Each test goes on from where the one before left off.
+import assert from "node:assert/strict";
+import { existsSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { launchBrowser } from "../../support/browser.mjs";
+import { REPOSITORY } from "../../support/install.mjs";
+import { snapshot } from "../../support/snapshot.mjs";
+import { createHost, eventually, PLUGIN } from "./driver/host.mjs";
+import { bash, edit, read, write } from "./driver/model.mjs";
+import { openPage } from "./driver/page.mjs";
+
+const CLIENT = `import { log } from "./log.js";
+
+const TIMEOUT = 3000;
+
+export async function getJson(url) {
+  const signal = AbortSignal.timeout(TIMEOUT);
+  const response = await fetch(url, { signal });
+  if (!response.ok) throw new Error(response.statusText);
+  return response.json();
+}
+
+export function queryOf(fields) {
+  return new URLSearchParams(fields).toString();
+}
+
+export function describe(error) {
+  log("request failed");
+  return error.message;
+}
+`;
+const RETRY = `export async function retry(work, tries = 3) {
+  try {
+    return await work();
+  } catch (error) {
+    if (tries === 1) throw error;
+    return retry(work, tries - 1);
+  }
+}
+`;
+const FETCH = "await fetch(url, { signal })";
+const RETRIED = "await retry(() => fetch(url, { signal }))";
+const NOTES = "timeout: 3000\r\nowner: web\r\n";
+
+let host, browser, project, ui;
+
+async function screenshot(name) {
+  const folder = join(REPOSITORY, ".cache/screenshots");
+  mkdirSync(folder, { recursive: true });
+  await ui.page.screenshot({ path: join(folder, `dsh-${name}.png`), animations: "disabled" });
+}
+
+before(async () => {
+  host = await createHost();
+  project = host.project("shop", { "src/client.js": CLIENT, "notes.txt": NOTES, "legacy.js": "var old;\n" });
+  await host.add(PLUGIN);
+  await host.start();
+  await host.api("workspace.create", { path: project.root });
+  browser = await launchBrowser();
+  ui = await openPage(browser, host);
+});
+
+after(async () => {
+  if (ui) await screenshot("last");
+  await browser?.close();
+  await host?.close();
+});
+
+test("three turns get their rows, cards and totals", async () => {
+  await ui.play(1, "Retry failed requests", [
+    write("src/retry.js", RETRY),
+    read("src/client.js"),
+    edit("src/client.js", FETCH, RETRIED),
+    "Requests are now tried three times.",
+  ]);
+  await ui.play(2, "Raise the timeout and tidy up", [
+    bash(
+      `perl -pi -e 's/3000/8000/; s/request failed/gave up/' src/client.js notes.txt && rm legacy.js`,
+      "Raise the timeout",
+    ),
+    bash("ls", "List the files"),
+    "The timeout is 8 seconds, and legacy.js is gone.",
+  ]);
+  await ui.play(3, "Sort the query", [
+    read("src/client.js"),
+    edit("src/client.js", "URLSearchParams(fields)", "URLSearchParams(Object.entries(fields).sort())"),
+    edit("src/client.js", "no such text", "anything"),
+    "Fields are sorted by name.",
+  ]);
+
+  await ui.card(1).getByText("Edited 2 files").waitFor();
+  assert.match(await ui.card(1).innerText(), /\+9 −1[\s\S]*3 steps · \d+s/);
+  await ui.card(2).getByText("Edited 3 files").waitFor();
+  await ui.card(3).getByText("Edited 1 file").waitFor();
+  await ui.page.locator(".turnback-totals", { hasText: "4 files +13 −6" }).waitFor();
+
+  const kinds = await ui.page
+    .locator("[data-chat-flow-kind]:visible")
+    .evaluateAll((rows) => rows.map((row) => row.dataset.chatFlowKind));
+  const second = kinds.slice(kinds.indexOf("turn-tail") + 1, kinds.lastIndexOf("turnback-checkpoint"));
+  assert.deepEqual(second, [
+    "turnback-checkpoint",
+    "user",
+    "tool-call",
+    "turnback-call",
+    "tool-call",
+    "assistant-step",
+    "turnback-turn",
+    "turn-tail",
+  ]);
+  await ui.page.locator("[data-chat-call-id]", { hasText: /not found/ }).waitFor();
+  for (const turn of [1, 2, 3]) {
+    const branch = ui.button(/branch/i, ui.page.locator(`[data-turn-tail="${turn}"]`));
+    assert.ok(await branch.isEnabled(), `Branch of turn ${turn}`);
+  }
+});
+
+test("the CLI lists the same turns", async () => {
+  const turns = JSON.parse(await host.cli(project, "log", "--json"));
+  assert.deepEqual(
+    turns.map(({ agent, prompt, files }) => [agent, prompt, files.map(({ path }) => path).sort()]),
+    [
+      ["dsh", "Retry failed requests", ["src/client.js", "src/retry.js"]],
+      ["dsh", "Raise the timeout and tidy up", ["legacy.js", "notes.txt", "src/client.js"]],
+      ["dsh", "Sort the query", ["src/client.js"]],
+    ],
+  );
+});
+
+test("a call's row opens its diff in place, and its counts open the panel", async () => {
+  const row = ui.page.locator("[data-chat-call-id]", { has: ui.button(/^Edit .*client\.js/) }).first();
+  await ui.button(/^Edit /, row).click();
+  await row.getByText(RETRIED).waitFor();
+  await ui.button(/^\+3 −4/, ui.rows("call")).click();
+  await ui.column.getByText("timeout: 8000").waitFor();
+  await ui.page.getByText("Retry failed requests").last().scrollIntoViewIfNeeded();
+  await ui.rows("checkpoint").nth(1).hover();
+  await screenshot("light");
+});
+
+test("the views follow DSH's theme", async () => {
+  const colour = () => ui.card(1).evaluate((card) => getComputedStyle(card).backgroundColor);
+  assert.equal(await colour(), "rgb(255, 255, 255)");
+  await ui.page.emulateMedia({ colorScheme: "dark" });
+  await eventually(async () => (await colour()) === "rgb(21, 21, 23)");
+  await screenshot("dark");
+  await ui.page.emulateMedia({ colorScheme: "light" });
+});
+
+test("one hunk of a shell command is undone", async () => {
+  const expected = project.read("src/client.js").replace("gave up", "request failed");
+  await ui.button(/^Undo hunk 2/, ui.column).click();
+  await ui.page.getByText("Undid changes to 1 file.").waitFor();
+  assert.equal(project.read("src/client.js"), expected);
+  assert.match(expected, /8000/);
+  await ui.button("Close", ui.column).first().click();
+  await ui.column.waitFor({ state: "detached" });
+});
+
+test("turn 1 is undone, while later turns and a hand edit survive", async () => {
+  project.write("src/client.js", `${project.read("src/client.js")}// mine\n`);
+  const expected = project.read("src/client.js").replace(RETRIED, FETCH);
+  await ui.button("Undo Turn 1").click();
+  await ui.confirm("Undo");
+  assert.equal(project.read("src/client.js"), expected);
+  assert.match(expected, /8000[\s\S]*\.sort\(\)[\s\S]*mine/);
+  assert.ok(!existsSync(join(project.root, "src/retry.js")));
+});
+
+test("a conflict is shown, and nothing is written", async () => {
+  const untouched = project.read("notes.txt");
+  project.write("notes.txt", "timeout: 9999\r\nowner: web\r\n");
+  const before = snapshot(project.root);
+  await ui.button("Undo Turn 2").click();
+  await ui.dialog.getByText(/Changed since by you/).waitFor();
+  await screenshot("conflict");
+  assert.ok(await ui.button("Undo", ui.dialog).isDisabled());
+  await ui.confirm("Cancel");
+  assert.deepEqual(snapshot(project.root), before);
+  project.write("notes.txt", untouched);
+});
+
+test("a checkpoint is restored, and redo takes that back", async () => {
+  const before = snapshot(project.root);
+  await ui.button("Restore checkpoint", ui.rows("checkpoint").nth(1)).click();
+  await ui.confirm("Restore");
+  assert.equal(project.read("src/client.js"), `${CLIENT}// mine\n`);
+  assert.equal(project.read("notes.txt"), NOTES);
+  assert.equal(project.read("legacy.js"), "var old;\n");
+  await ui.button("Redo").click();
+  await ui.confirm("Redo");
+  assert.deepEqual(snapshot(project.root), before);
+});
+
+test("the Changes tab shows the session at full width", async () => {
+  await ui.page.getByRole("tab", { name: "Changes" }).click();
+  const tab = ui.page.locator(".turnback-tab");
+  await tab.getByRole("combobox").selectOption({ label: "Whole session" });
+  await ui.button("Side by side", tab).click();
+  await tab
+    .getByText(/Object\.entries/)
+    .first()
+    .waitFor();
+  assert.equal(await ui.column.count(), 0);
+  await screenshot("tab");
+  await ui.button("Unified", tab).click();
+  await ui.page.getByRole("tab", { name: "Chat" }).click();
+});
+
+test("Fork leaves the files alone, and the fork shows the turns it inherits", async () => {
+  const before = snapshot(project.root);
+  await ui.button("Fork", ui.rows("checkpoint").nth(1)).click();
+  await ui.card(2).waitFor({ state: "detached" });
+  await ui.card(1).waitFor();
+  assert.deepEqual(snapshot(project.root), before);
+  await ui.page.getByRole("treeitem", { name: /^Retry failed requests(?! \()/ }).click();
+  await ui.card(3).waitFor();
+});
+
+test("a fork can take the files back with it, unless the user cancels", async () => {
+  const forkAndRestore = ui.button("Fork and restore files", ui.rows("checkpoint").nth(2));
+  const before = project.read("src/client.js");
+  await forkAndRestore.click();
+  await ui.confirm("Cancel");
+  assert.equal(project.read("src/client.js"), before);
+
+  await forkAndRestore.click();
+  await ui.confirm("Restore");
+  await ui.card(3).waitFor({ state: "detached" });
+  assert.equal(project.read("src/client.js"), `${CLIENT.replace("3000", "8000")}// mine\n`);
+  assert.equal((await host.api("session.list", {})).items.filter(({ blank }) => !blank).length, 3);
+
+  await ui.play(3, "Write a changelog", [write("CHANGES.md", "Longer timeout\n")]);
+  await ui.card(4).getByText("CHANGES.md").waitFor();
+});
+
+test("after a restart, the fork restores its own and its inherited turns", async () => {
+  await host.stop();
+  await host.start();
+  await ui.page.reload();
+  await ui.card(4).waitFor();
+  await ui.button("Restore checkpoint", ui.rows("checkpoint").nth(1)).click();
+  await ui.confirm("Restore");
+  assert.deepEqual(Object.keys(snapshot(project.root)).sort(), [
+    "legacy.js",
+    "notes.txt",
+    "src",
+    "src/client.js",
+  ]);
+  assert.equal(project.read("src/client.js"), `${CLIENT}// mine\n`);
+  assert.equal(project.read("notes.txt"), NOTES);
+});
+
+test("the views follow DSH's language, and the panel opens in a narrow window", async () => {
+  const { page, errors, column } = await openPage(browser, host, {
+    locale: "zh-CN",
+    viewport: { width: 1100, height: 800 },
+  });
+  await page.getByRole("treeitem", { name: /^Retry failed requests(?! \()/ }).click();
+  await page.locator(".turnback-totals", { hasText: "个文件" }).click();
+  await column.getByRole("button", { name: "关闭" }).click();
+  await column.waitFor({ state: "detached" });
+  assert.deepEqual(errors, []);
+});
+
+test("neither half reported a fault", () => {
+  assert.deepEqual(ui.errors, []);
+  assert.doesNotMatch(host.output, /turnback:/);
+});

@@ -9,6 +9,7 @@ pub mod history;
 pub mod merge;
 pub mod patch;
 pub mod paths;
+pub mod query;
 pub mod record;
 pub mod retention;
 pub mod review;

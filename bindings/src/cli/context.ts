@@ -1,5 +1,6 @@
 /** What a command works on: the workspace here, and the turn meant. */
 import { InvalidArgumentError } from "commander";
+import { pathMeant as pathMeantFrom } from "../history/path-meant.js";
 import type { TurnSummary } from "../protocol.js";
 import { latestOpenTurn } from "../review/latest.js";
 import { findRecordedRoot } from "../root.js";
@@ -49,15 +50,6 @@ export async function turnMeant(
   return turn;
 }
 
-/** A path as typed, from the current folder. One copied from the log, which is from the root, works too. */
 export function pathMeant(workspace: Workspace, typed: string): string {
-  const isKnown = (path: string): boolean =>
-    !!workspace.site.store.db.value(
-      "SELECT 1 FROM edits WHERE path = ? OR (path > ? AND path < ?)",
-      path,
-      `${path}/`,
-      `${path}0`,
-    );
-  const fromHere = workspace.locate(typed, process.cwd());
-  return !isKnown(fromHere) && isKnown(typed) ? typed : fromHere;
+  return pathMeantFrom(workspace, typed, process.cwd());
 }

@@ -1,3 +1,4 @@
+import { timeText } from "../time.js";
 import type { Change, FileSummary, TurnSummary } from "../protocol.js";
 import { badgesOf } from "../view/describe.js";
 import { en } from "../view/strings/en.js";
@@ -25,11 +26,6 @@ export function fileText(file: Change | FileSummary): string {
     file.doubt && paint("dim", en.doubt[file.doubt]),
   ];
   return [`${LETTERS[file.kind]} ${pathText(file)}`, ...facts.filter(Boolean)].join("  ");
-}
-
-export function timeText(at: number): string {
-  const local = new Date(at - new Date(at).getTimezoneOffset() * 60_000);
-  return local.toISOString().slice(0, 16).replace("T", " ");
 }
 
 export function promptText(prompt: string): string {

@@ -243,6 +243,15 @@ export class Recorder {
     });
   }
 
+  /** Brings the whole record up to the disk. Returns why that cannot be done here, if so. */
+  lookEverywhere(): Promise<Gap | undefined> {
+    return this.inOrder(async () => {
+      const gap = await this.coverage.waitUpTo(Infinity);
+      if (!gap) this.look({}, await this.findSuspects(), undefined, Date.now());
+      return this.coverage.limit();
+    });
+  }
+
   /** Records what has become of these paths, as the user's doing if `byUser`. */
   notice(paths: string[], byUser: boolean): Promise<void> {
     return this.inOrder(() =>

@@ -25,6 +25,8 @@ interface Job {
   remember(): void;
 }
 
+export type Owner = Pick<Edit, "turn" | "call">;
+
 /** Has the core plan undos, redos and reverts on the tree as it is now, and carries them out. */
 export class Undoer {
   constructor(
@@ -71,16 +73,16 @@ export class Undoer {
   }
 
   /**
-   * Gives a path the content of a stored version, as an edit of `turn`. With no turn it is the user's doing,
-   * which `redo` takes back.
+   * Gives a path the content of a stored version, as an edit of the turn and call that `owner` names once the
+   * file is written. With no owner it is the user's doing, which `redo` takes back.
    */
-  revert(path: string, version: State, turn?: number): Promise<Outcome> {
+  revert(path: string, version: State, owner?: () => Owner): Promise<Outcome> {
     return this.perform({}, (host) => {
       const plan = engine().planRevert(path, version, host);
       const remember = (): void =>
-        turn === undefined
-          ? this.saveWrites(plan.writes, "undo", undefined, this.site.store.undos.add(Date.now(), []))
-          : this.saveWrites(plan.writes, "agent", turn);
+        owner
+          ? this.saveWrites(plan.writes, "agent", owner())
+          : this.saveWrites(plan.writes, "undo", undefined, this.site.store.undos.add(Date.now(), []));
       return { plan, remember };
     });
   }
@@ -92,8 +94,8 @@ export class Undoer {
     ledger.saveEdits(edits.map((edit) => ({ ...edit, review: reviews.get(edit.id) ?? edit.review })));
   }
 
-  private saveWrites(writes: Write[], author: Author, turn?: number, undo?: number): void {
-    const toEdit = (write: Write): Edit => ({ ...engine().editOfWrite(write, author, Date.now()), turn });
+  private saveWrites(writes: Write[], author: Author, owner?: Owner, undo?: number): void {
+    const toEdit = (write: Write): Edit => ({ ...engine().editOfWrite(write, author, Date.now()), ...owner });
     this.site.store.ledger.saveEdits(writes.map(toEdit), undo);
   }
 
@@ -155,7 +157,8 @@ export class Undoer {
     this.recorder.bookkeeper.file(unplanned.filter(({ before, after }) => !isSameState(before, after)));
   }
 
-  private planHost(): PlanHost {
+  /** Its `state` records what it finds, so that needs a transaction. */
+  planHost(): PlanHost {
     const { disk, store } = this.site;
     const observer = new Observer(this.site);
     return {

@@ -1,4 +1,5 @@
 import type { Call, Edit, Scope, State, Turn } from "../../generated/engine.js";
+import type { Privacy } from "./privacy.js";
 import type { Database, SqlValue } from "./sqlite.js";
 import type { Versions } from "./versions.js";
 
@@ -17,6 +18,7 @@ export class Ledger {
   constructor(
     private readonly db: Database,
     private readonly versions: Versions,
+    private readonly privacy: Privacy,
   ) {}
 
   /** Numbers are never used twice, even once their rows are gone. */
@@ -137,6 +139,7 @@ export class Ledger {
   /** Adds the edits whose id is zero, as found together, and replaces the others. */
   saveEdits(edits: Edit[], undo: number | null = null): void {
     if (!edits.length) return;
+    this.privacy.follow(edits.filter(({ id }) => !id));
     const look = this.next("edits");
     const era = this.next("turns") - 1;
     const turns = new Set<number | undefined>();

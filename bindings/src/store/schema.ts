@@ -1,6 +1,10 @@
 /** docs/store.md describes this. Once a format is released, changing it takes a new number and a migration. */
 export const FORMAT = 1;
 
+/** Something about the newest version of the path that an edit is being added to. */
+const latest = (value: string): string =>
+  `(SELECT ${value} FROM timeline WHERE path = new.path ORDER BY edit DESC, made DESC LIMIT 1)`;
+
 export const SCHEMA = `
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
@@ -20,6 +24,7 @@ CREATE INDEX unlisted_folders ON tree (stamp) WHERE stamp = -1;
 CREATE TABLE tree_changes (folder TEXT PRIMARY KEY, serial INTEGER NOT NULL) WITHOUT ROWID;
 CREATE INDEX tree_changes_by_serial ON tree_changes (serial);
 CREATE TABLE private_paths (path TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE private_versions (hash TEXT PRIMARY KEY) WITHOUT ROWID;
 
 CREATE TABLE turns (
   turn INTEGER PRIMARY KEY AUTOINCREMENT, data TEXT NOT NULL,
@@ -54,6 +59,29 @@ CREATE INDEX edits_by_path ON edits (path);
 CREATE INDEX edits_by_look ON edits (look);
 CREATE INDEX edits_by_undo ON edits (undo) WHERE undo IS NOT NULL;
 CREATE INDEX pending_edits ON edits (id) WHERE pending;
+
+CREATE TABLE timeline (
+  path TEXT NOT NULL, edit INTEGER NOT NULL, made INTEGER NOT NULL, number INTEGER NOT NULL, hash TEXT,
+  PRIMARY KEY (path, edit, made)
+) WITHOUT ROWID;
+CREATE TRIGGER extend_timeline AFTER INSERT ON edits
+WHEN NOT new.data ->> 'echo' AND NOT new.data ->> 'fragment'
+  AND NOT (new.data ->> '$.before.kind' IN ('absent', 'folder') AND new.data ->> '$.after.kind' IN ('absent', 'folder'))
+  AND (SELECT data ->> 'source' FROM turns WHERE turn = new.turn) IS NULL
+BEGIN
+  INSERT INTO timeline SELECT new.path, new.id, 0, ifnull(${latest("number")}, 0) + 1, new.before
+    WHERE new.data ->> '$.before.kind' NOT IN ('absent', 'folder')
+    AND ifnull(${latest("hash IS NOT new.before")}, TRUE);
+  INSERT INTO timeline VALUES (new.path, new.id, 1, ifnull(${latest("number")}, 0) + 1, new.after);
+  INSERT OR IGNORE INTO private_versions SELECT new.after FROM private_paths WHERE path = new.path AND new.after NOTNULL;
+END;
+CREATE TRIGGER trim_timeline AFTER DELETE ON edits
+BEGIN DELETE FROM timeline WHERE path = old.path AND edit = old.id; END;
+
+CREATE TABLE syntax (
+  hash TEXT NOT NULL, language TEXT NOT NULL, data TEXT NOT NULL, PRIMARY KEY (hash, language)
+) WITHOUT ROWID;
+CREATE TRIGGER trim_syntax AFTER DELETE ON versions BEGIN DELETE FROM syntax WHERE hash = old.hash; END;
 
 CREATE TABLE undos (id INTEGER PRIMARY KEY AUTOINCREMENT, at REAL NOT NULL);
 CREATE TABLE marks (

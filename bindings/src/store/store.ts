@@ -1,7 +1,7 @@
 import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { UNLISTED } from "../disk/stamp.js";
-import { engine } from "../engine/engine.js";
+import { Privacy } from "./privacy.js";
 import { messageOf } from "../errors.js";
 import { Ledger } from "./ledger.js";
 import { DATABASE_FILE } from "./location.js";
@@ -22,6 +22,7 @@ export class Store {
   readonly undos: Undos;
   /** Called after this process has changed the history. */
   readonly listeners = new Set<() => void>();
+  private readonly privacy: Privacy;
   private inTransaction = false;
 
   private readonly path: string;
@@ -36,8 +37,9 @@ export class Store {
     this.identity = this.createFile();
     this.db = new Database(this.path);
     this.versions = new Versions(this.db);
-    this.tree = new Tree(this.db);
-    this.ledger = new Ledger(this.db, this.versions);
+    this.privacy = new Privacy(this.db, this.versions);
+    this.tree = new Tree(this.db, this.privacy);
+    this.ledger = new Ledger(this.db, this.versions, this.privacy);
     this.undos = new Undos(this.db);
     try {
       this.prepare(root);
@@ -156,9 +158,7 @@ export class Store {
 
   /** Whether the path's contents must reach no export and no agent. */
   isPrivate(path: string): boolean {
-    const wasIgnored = (own: string): boolean =>
-      !!this.db.value("SELECT 1 FROM private_paths WHERE path = ?", own);
-    return engine().isPrivateByName(path) || [path, ...engine().ancestors(path)].some(wasIgnored);
+    return this.privacy.covers(path);
   }
 
   /** Rewrites the database, so that nothing removed from it lingers in free pages or in its log. */

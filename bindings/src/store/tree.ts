@@ -1,6 +1,7 @@
 import type { State } from "../../generated/engine.js";
 import { childOf, nameOf, parentOf } from "../disk/paths.js";
 import { UNLISTED } from "../disk/stamp.js";
+import type { Privacy } from "./privacy.js";
 import type { Database } from "./sqlite.js";
 
 /** Out of view. Its identity tells a rename that brings it into view from a new file. */
@@ -32,7 +33,7 @@ export class Tree {
   private readonly touched = new Set<string>();
   private serial: number | undefined;
 
-  constructor(private readonly db: Database) {}
+  constructor(private readonly db: Database, private readonly privacy: Privacy) {}
 
   get(path: string): Entry | undefined {
     const sql = "SELECT stamp, ignored, state FROM tree WHERE folder = ? AND name = ?";
@@ -84,7 +85,7 @@ export class Tree {
     const isFolder = state.kind === "folder";
     const sql = `${verb} INTO tree VALUES (?, ?, ?, ?, ?, ?)`;
     if (!this.db.run(sql, folder, name, stamp, +isFolder, +ignored, JSON.stringify(state))) return false;
-    if (ignored) this.db.run("INSERT OR IGNORE INTO private_paths VALUES (?)", path);
+    this.privacy.notice(path, state.kind === "file" ? state.hash : undefined, ignored);
     this.uncache(folder, name)?.[isFolder ? "folders" : "others"].set(name, stamp);
     return true;
   }

@@ -38,13 +38,18 @@ export class Versions {
 
   /** Nothing if the version is missing or does not match its hash. */
   read(hash: string): Uint8Array | undefined {
-    return this.derived.get(hash) ?? this.unflushed.get(hash) ?? this.recent.get(hash) ?? this.load(hash);
+    return this.derived.get(hash) ?? this.unflushed.get(hash) ?? this.recent.get(hash) ?? this.load(hash, true);
   }
 
-  /** Reads from the database itself, past what was read before. */
-  load(hash: string): Uint8Array | undefined {
+  /** Reads from the database itself; with `fromRecent`, only back to a version that was read before. */
+  load(hash: string, fromRecent = false): Uint8Array | undefined {
     const chain: Uint8Array[] = [];
     for (let next: string | null = hash; next !== null; ) {
+      const known = fromRecent && this.recent.get(next);
+      if (known) {
+        chain.unshift(known);
+        break;
+      }
       const packed = this.locate(next);
       const piece = packed && this.block(packed.block)?.subarray(packed.start, packed.start + packed.length);
       if (!packed || !piece || chain.length > MAX_DEPTH) return undefined;

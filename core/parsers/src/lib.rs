@@ -1,6 +1,8 @@
 //! The parts of Turnback that need heavy parsers, kept apart so that they load only when used.
 //! Text goes in and verdicts come out; nothing is read or executed.
 
+#[path = "../../src/query/findings.rs"]
+mod findings;
 pub mod guard;
 pub mod search;
 pub mod syntax;

@@ -1,5 +1,6 @@
 //! Finding lines, in time that is linear in the text whatever the pattern.
 
+pub use crate::findings::FoundLine;
 use crate::wire::{apply, wire};
 use regex::bytes::{Regex, RegexBuilder};
 
@@ -12,14 +13,6 @@ pub struct SearchQuery {
     pub query: String,
     #[serde(default)]
     pub regex: bool,
-}
-
-#[apply(wire)]
-pub struct FoundLine {
-    /// Counted from 1.
-    pub line: u32,
-    /// The line, trimmed; of a long one, the part around the match.
-    pub text: String,
 }
 
 /// Ignores case unless the query has a capital letter.

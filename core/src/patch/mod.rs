@@ -9,6 +9,7 @@ mod unified;
 
 pub use apply_patch::parse_apply_patch;
 pub use parsed::{ParsedFile, ParsedHunk, PatchAction, PatchError};
+pub(crate) use print::push_hunks;
 pub use print::{PatchFile, PatchSide, print};
 pub use unified::parse;
 

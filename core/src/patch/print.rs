@@ -112,7 +112,7 @@ fn similarity(diff: &FileDiff) -> u64 {
     (before.all().len() - removed) as u64 * 100 / before.all().len().max(after.all().len()) as u64
 }
 
-fn push_hunks(patch: &mut Vec<u8>, diff: &FileDiff) {
+pub(crate) fn push_hunks(patch: &mut Vec<u8>, diff: &FileDiff) {
     let (before, after) = diff.lines();
     let (mut heading, mut searched) = (None, 0);
     for hunk in diff.hunks() {

@@ -65,14 +65,14 @@ pub fn asking<T>(host: &VersionHost, work: impl FnOnce(&Guarded) -> T) -> Result
 }
 
 impl Guarded<'_> {
-    fn ask<T>(&self, question: impl FnOnce(&PlanHost) -> Result<T, JsValue>) -> Option<T> {
+    pub(crate) fn ask<T>(&self, question: impl FnOnce(&PlanHost) -> Result<T, JsValue>) -> Option<T> {
         if self.failure.borrow().is_some() {
             return None;
         }
         question(self.host.unchecked_ref()).map_err(|error| self.failure.replace(Some(error))).ok()
     }
 
-    fn ask_data<T: DeserializeOwned>(
+    pub(crate) fn ask_data<T: DeserializeOwned>(
         &self,
         question: impl FnOnce(&PlanHost) -> Result<JsValue, JsValue>,
     ) -> Option<T> {

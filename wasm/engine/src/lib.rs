@@ -8,6 +8,7 @@ mod bytes;
 mod json;
 mod offline;
 mod paths;
+mod query;
 mod record;
 mod retention;
 mod review;

@@ -11,8 +11,8 @@ use wasm_bindgen::prelude::*;
 export! { fn language_of as "languageOf"(; path: &str) -> "Language | undefined" { syntax::language_of(path) } }
 
 export! {
-    fn check_syntax as "checkSyntax"(language: syntax::Language as "Language"; utf8: &[u8]) -> "Syntax" {
-        syntax::check(&String::from_utf8_lossy(utf8), language)
+    fn check_syntax as "checkSyntax"(language: syntax::Language as "Language"; text: &str) -> "Syntax" {
+        syntax::check(text, language)
     }
 }
 
@@ -37,7 +37,7 @@ impl Matcher {
     }
 
     #[wasm_bindgen(unchecked_return_type = "FoundLine[]")]
-    pub fn find(&self, utf8: &[u8]) -> Result<JsValue, JsError> {
-        convert::to_js(&self.0.find(utf8))
+    pub fn find(&self, text: &str) -> Result<JsValue, JsError> {
+        convert::to_js(&self.0.find(text.as_bytes()))
     }
 }

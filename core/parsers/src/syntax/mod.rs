@@ -6,34 +6,13 @@ mod language;
 mod python;
 mod rust;
 
-use crate::wire::{apply, wire, wire_union};
+pub use crate::findings::{Syntax, SyntaxProblem};
 pub use language::{Language, language_of};
 
 /// A syntax tree takes many times the memory of its text, and wasm never gives memory back.
 const MAX_BYTES: usize = 4 << 20;
 const MAX_ERRORS: usize = 10;
 const MAX_MESSAGE_CHARS: usize = 200;
-
-#[apply(wire_union)]
-pub enum Syntax {
-    Clean,
-    /// The first errors, in the order of the text.
-    Broken {
-        errors: Vec<SyntaxProblem>,
-    },
-    Unchecked {
-        reason: String,
-    },
-}
-
-#[apply(wire)]
-pub struct SyntaxProblem {
-    /// Counted from 1.
-    pub line: u32,
-    /// In characters, counted from 1.
-    pub column: u32,
-    pub message: String,
-}
 
 /// What a parser found: each error's byte offset and message, or why it could not tell.
 type Findings = Result<Vec<(usize, String)>, &'static str>;

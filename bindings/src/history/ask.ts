@@ -1,0 +1,48 @@
+import type { HistoryHost } from "../../generated/engine.js";
+import type { Matcher } from "../../generated/parsers.js";
+import { parentOf } from "../disk/paths.js";
+import { parsers } from "../engine/parsers.js";
+import { timeText } from "../time.js";
+import type { Workspace } from "../workspace.js";
+import { pathMeant } from "./path-meant.js";
+import { SyntaxChecks } from "./syntax.js";
+import { selectVersions } from "./timeline.js";
+
+/** Lets the core put a question to the workspace. Relative paths start from `cwd`. */
+export function ask<Answer>(workspace: Workspace, cwd: string | undefined, question: (host: HistoryHost) => Answer): Answer {
+  const { ignore, store } = workspace.site;
+  const { db } = store;
+  const plans = workspace.undoer.planHost();
+  const checks = new SyntaxChecks(store);
+  let matcher: Matcher | undefined;
+  // The record learns of a new ignore rule only at its next look.
+  const isIgnored = (path: string): boolean =>
+    path !== "" && (!ignore.isInView(parentOf(path)) || ignore.sight(path, false) !== "visible");
+  try {
+    const answer = question({
+      ...plans,
+      state: (path) => workspace.recorder.exclusively(() => workspace.undoer.planHost().state(path)),
+      versions: (filter) => selectVersions(db, filter),
+      pathAfter: (path) => db.value("SELECT min(path) FROM timeline WHERE path > ?", path),
+      locate: (typed) => pathMeant(workspace, typed, cwd),
+      isPrivate: (path) => store.isPrivate(path) || isIgnored(path),
+      turn: (turn) => store.ledger.turn(turn),
+      call: (call) => db.record("SELECT data FROM calls WHERE id = ?", call),
+      syntax: (path, hash) => checks.of(path, hash),
+      find: (query, regex, text) => {
+        matcher ??= new (parsers().Matcher)({ query, regex });
+        return matcher.find(text);
+      },
+      clock: timeText,
+    });
+    checks.save();
+    return answer;
+  } finally {
+    matcher?.free();
+  }
+}
+
+/** The same, once the events given so far are in the record. */
+export function askInOrder<Answer>(...args: Parameters<typeof ask<Answer>>): Promise<Answer> {
+  return args[0].recorder.inOrder(() => ask(...args));
+}

@@ -1,0 +1,77 @@
+//! Questions about the history: the agent's tools, blame and bisect.
+
+pub mod bisect;
+mod blame;
+mod compare;
+mod file;
+mod findings;
+pub mod privacy;
+mod read;
+mod revert;
+mod search;
+mod timeline;
+mod wording;
+
+pub use blame::{Blame, blame};
+pub use compare::{DiffArgs, diff_versions};
+pub use findings::{FoundLine, Syntax};
+pub use read::{CheckArgs, ReadArgs, check_version, read_version};
+pub use revert::{Revert, RevertArgs, prepare_revert};
+pub use search::{SearchArgs, search_versions};
+pub use timeline::{TimelineArgs, timeline_versions};
+pub use wording::{WrittenFile, version_note};
+
+use crate::history::{Call, Edit, State, Turn};
+use crate::undo::Workspace;
+use crate::wire::{apply, wire};
+
+/// Text for the model, or why there is none.
+pub type Answer = Result<String, String>;
+
+/// One entry of a file's timeline.
+#[apply(wire)]
+pub struct Version {
+    /// Counted from 1 for each path. It stays the same when older versions are dropped.
+    pub number: u32,
+    /// It is what `edit` found there, not what it made.
+    pub found: bool,
+    pub edit: Edit,
+}
+
+impl Version {
+    fn state(&self) -> &State {
+        if self.found { &self.edit.before } else { &self.edit.after }
+    }
+}
+
+/// Selects versions. They come by path, then newest first.
+#[apply(wire)]
+#[derive(Default)]
+pub struct VersionFilter {
+    pub path: Option<String>,
+    /// What this turn's edits found or made.
+    pub turn: Option<u32>,
+    /// The newest version with each hash that starts so.
+    pub prefix: Option<String>,
+    /// No number above this.
+    pub through: Option<u32>,
+    pub skip: u32,
+    pub limit: u32,
+}
+
+/// What a question may ask of the record, the tree and the parsers.
+pub trait History: Workspace {
+    fn versions(&self, filter: &VersionFilter) -> Vec<Version>;
+    /// The first path with a timeline that sorts after this one.
+    fn path_after(&self, path: &str) -> Option<String>;
+    /// The record's name for a path as it was typed.
+    fn locate(&self, typed: &str) -> String;
+    fn is_private(&self, path: &str) -> bool;
+    fn turn(&self, turn: u32) -> Option<Turn>;
+    fn call(&self, call: u32) -> Option<Call>;
+    /// Nothing if no parser takes files with such a name.
+    fn syntax(&self, path: &str, hash: &str) -> Option<Syntax>;
+    fn find(&self, query: &str, regex: bool, text: &str) -> Vec<FoundLine>;
+    /// A time as the user's clock shows it.
+    fn clock(&self, at: f64) -> String;
+}

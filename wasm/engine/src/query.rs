@@ -1,0 +1,143 @@
+use crate::convert::to_js;
+use crate::host::{Guarded, PlanHost, VersionHost, asking};
+use crate::{export, from_js};
+use turnback_core::history::{Call, Turn};
+use turnback_core::query::bisect::{self, Step, Trial};
+use turnback_core::query::privacy::{self, Exposure};
+use turnback_core::query::{self, FoundLine, History, RevertArgs, Syntax, Version, VersionFilter, WrittenFile};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = r#"
+export interface HistoryHost extends PlanHost {
+    versions(filter: VersionFilter): Version[];
+    pathAfter(path: string): string | undefined;
+    locate(typed: string): string;
+    isPrivate(path: string): boolean;
+    turn(turn: number): Turn | undefined;
+    call(call: number): Call | undefined;
+    syntax(path: string, hash: string): Syntax | undefined;
+    find(query: string, regex: boolean, text: string): FoundLine[];
+    clock(at: number): string;
+}
+"#;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(extends = PlanHost, extends = VersionHost, typescript_type = "HistoryHost")]
+    pub type HistoryHost;
+    #[wasm_bindgen(method, catch)]
+    fn versions(this: &HistoryHost, filter: JsValue) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = pathAfter)]
+    fn path_after(this: &HistoryHost, path: &str) -> Result<Option<String>, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn locate(this: &HistoryHost, typed: &str) -> Result<String, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = isPrivate)]
+    fn is_private(this: &HistoryHost, path: &str) -> Result<bool, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn turn(this: &HistoryHost, turn: u32) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn call(this: &HistoryHost, call: u32) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn syntax(this: &HistoryHost, path: &str, hash: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn find(this: &HistoryHost, query: &str, regex: bool, text: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn clock(this: &HistoryHost, at: f64) -> Result<String, JsValue>;
+}
+
+fn whole(host: &PlanHost) -> &HistoryHost {
+    host.unchecked_ref()
+}
+
+impl History for Guarded<'_> {
+    fn versions(&self, filter: &VersionFilter) -> Vec<Version> {
+        self.ask_data(|host| whole(host).versions(to_js(filter)?)).unwrap_or_default()
+    }
+
+    fn path_after(&self, path: &str) -> Option<String> {
+        self.ask(|host| whole(host).path_after(path))?
+    }
+
+    fn locate(&self, typed: &str) -> String {
+        self.ask(|host| whole(host).locate(typed)).unwrap_or_default()
+    }
+
+    fn is_private(&self, path: &str) -> bool {
+        self.ask(|host| whole(host).is_private(path)).unwrap_or(true)
+    }
+
+    fn turn(&self, turn: u32) -> Option<Turn> {
+        self.ask_data(|host| whole(host).turn(turn))?
+    }
+
+    fn call(&self, call: u32) -> Option<Call> {
+        self.ask_data(|host| whole(host).call(call))?
+    }
+
+    fn syntax(&self, path: &str, hash: &str) -> Option<Syntax> {
+        self.ask_data(|host| whole(host).syntax(path, hash))?
+    }
+
+    fn find(&self, query: &str, regex: bool, text: &str) -> Vec<FoundLine> {
+        self.ask_data(|host| whole(host).find(query, regex, text)).unwrap_or_default()
+    }
+
+    fn clock(&self, at: f64) -> String {
+        self.ask(|host| whole(host).clock(at)).unwrap_or_default()
+    }
+}
+
+fn answer<T>(host: &HistoryHost, question: impl FnOnce(&dyn History) -> Result<T, String>) -> Result<T, JsValue> {
+    Ok(asking(host, |history| question(history))?.map_err(|refusal| JsError::new(&refusal))?)
+}
+
+/// Exports tools that take a model's arguments and answer with text.
+macro_rules! tools {
+    ($($name:ident as $js:literal),+) => {$(
+        #[wasm_bindgen(js_name = $js)]
+        pub fn $name(args: JsValue, host: &HistoryHost) -> Result<String, JsValue> {
+            let args = from_js(args, "arguments")?;
+            answer(host, |history| query::$name(&args, history))
+        }
+    )+};
+}
+
+tools! {
+    timeline_versions as "timelineVersions",
+    diff_versions as "diffVersions",
+    read_version as "readVersion",
+    search_versions as "searchVersions",
+    check_version as "checkVersion"
+}
+
+export! {
+    fn prepare_revert as "prepareRevert"(arguments: RevertArgs as "unknown"; host: &HistoryHost) -> "Revert" {
+        answer(host, |history| query::prepare_revert(&arguments, history))?
+    }
+}
+
+export! {
+    fn blame as "blame"(; path: &str, host: &HistoryHost) -> "Blame" {
+        answer(host, |history| query::blame(path, history))?
+    }
+}
+
+export! {
+    fn version_note as "versionNote"(files: Vec<WrittenFile> as "WrittenFile[]"; host: &HistoryHost)
+    -> "string | undefined" {
+        asking(host, |history| query::version_note(&files, history))?
+    }
+}
+
+export! {
+    fn newly_private as "newlyPrivate"(exposures: Vec<Exposure> as "Exposure[]"; host: &VersionHost) -> "string[]" {
+        asking(host, |versions| privacy::newly_private(&exposures, versions))?
+    }
+}
+
+export! { fn bisect_steps as "bisectSteps"(edits: Vec<Step> as "Step[]") -> "Step[]" { bisect::steps(&edits) } }
+
+export! {
+    fn bisect_move as "bisectMove"(trials: Vec<Trial> as "Trial[]") -> "BisectMove" { bisect::next_move(&trials) }
+}

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
 import { hasCode, messageOf } from "../errors.js";
+import { addBisect } from "./commands/bisect.js";
 import { addConfig } from "./commands/config.js";
 import { addDiff } from "./commands/diff.js";
 import { addDoctor } from "./commands/doctor.js";
@@ -14,6 +15,8 @@ import { addReview } from "./commands/review.js";
 import { addRun } from "./commands/run.js";
 import { addRedo, addRestore, addUndo } from "./commands/undo.js";
 import { addUpkeep } from "./commands/upkeep.js";
+import { addVersionCommands } from "./commands/versions.js";
+import { addWhy } from "./commands/why.js";
 import { FAILED, REFUSED, Refusal } from "./exit.js";
 import { warn } from "./terminal.js";
 
@@ -29,6 +32,9 @@ const COMMANDS: ((program: Command) => void)[] = [
   addKeep,
   addReview,
   addExport,
+  addWhy,
+  addBisect,
+  addVersionCommands,
   addUpkeep,
   addConfig,
   addDoctor,

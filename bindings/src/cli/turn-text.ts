@@ -1,5 +1,5 @@
-import { timeText } from "../time.js";
 import type { Change, FileSummary, TurnSummary } from "../protocol.js";
+import { timeText } from "../time.js";
 import { badgesOf } from "../view/describe.js";
 import { en } from "../view/strings/en.js";
 import { countsText, paint, plain, plural } from "./terminal.js";

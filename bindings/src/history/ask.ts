@@ -9,7 +9,11 @@ import { SyntaxChecks } from "./syntax.js";
 import { selectVersions } from "./timeline.js";
 
 /** Lets the core put a question to the workspace. Relative paths start from `cwd`. */
-export function ask<Answer>(workspace: Workspace, cwd: string | undefined, question: (host: HistoryHost) => Answer): Answer {
+export function ask<Answer>(
+  workspace: Workspace,
+  cwd: string | undefined,
+  question: (host: HistoryHost) => Answer,
+): Answer {
   const { ignore, store } = workspace.site;
   const { db } = store;
   const plans = workspace.undoer.planHost();

@@ -27,10 +27,12 @@ export async function revertFile(workspace: Workspace, args: unknown, context: T
   const { path, state, target, report } = await askInOrder(workspace, context.cwd, (host) =>
     engine().prepareRevert(args, host),
   );
-  const owner = (): Owner => (!context.byUser && caller(store, context)) || ownTurn(store, `Revert ${target}`);
+  const owner = (): Owner =>
+    (!context.byUser && caller(store, context)) || ownTurn(store, `Revert ${target}`);
   const { verdict, obstacles } = await workspace.undoer.revert(path, state, owner);
   if (verdict === "nothing") return `No need to revert ${target}: the file has those contents.\n${report}`;
-  if (verdict === "done" && state.kind === "file") return `Reverted ${target}. [sha256: ${state.hash}]\n${report}`;
+  if (verdict === "done" && state.kind === "file")
+    return `Reverted ${target}. [sha256: ${state.hash}]\n${report}`;
   const why =
     obstacles[0]?.reason === "uncaptured"
       ? "what is on disk is too large or unreadable, so it could not be saved first"

@@ -18,7 +18,7 @@ export class SyntaxChecks {
     if (known) return known;
     const bytes = this.store.versions.read(hash);
     if (!bytes) return { kind: "unchecked", reason: "damaged in the store" };
-    const text = engine().decodeText(bytes);
+    const text = engine().textOf(bytes);
     const syntax = parsing((module) => module.checkSyntax(language, text)) ?? {
       kind: "unchecked",
       reason: "nested too deeply",

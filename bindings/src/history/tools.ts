@@ -34,7 +34,10 @@ const string = (description: string): Property => ({ type: "string", description
 const integer = (description: string): Property => ({ type: "integer", description });
 const boolean = (description: string): Property => ({ type: "boolean", description });
 
-function schema(required: Record<string, Property>, optional: Record<string, Property>): HistoryTool["inputSchema"] {
+function schema(
+  required: Record<string, Property>,
+  optional: Record<string, Property>,
+): HistoryTool["inputSchema"] {
   const properties = { ...required, ...optional };
   return { type: "object", properties, required: Object.keys(required), additionalProperties: false };
 }
@@ -44,7 +47,8 @@ type Question = "timelineVersions" | "diffVersions" | "readVersion" | "searchVer
 function reading(question: Question): Pick<HistoryTool, "readOnly" | "run"> {
   return {
     readOnly: true,
-    run: (workspace, args, context) => askInOrder(workspace, context?.cwd, (host) => engine()[question](args, host)),
+    run: (workspace, args, context) =>
+      askInOrder(workspace, context?.cwd, (host) => engine()[question](args, host)),
   };
 }
 
@@ -57,7 +61,15 @@ export const HISTORY_TOOLS: readonly HistoryTool[] = [
     name: "timeline_versions",
     description:
       "List a file's recorded versions, newest first: who made each, final or mid-edit, and the best one with clean syntax. With only `turn`, list all that the turn changed.",
-    inputSchema: schema({}, { path, turn: integer("Only this turn"), check_syntax: boolean("Add each version's syntax status"), page }),
+    inputSchema: schema(
+      {},
+      {
+        path,
+        turn: integer("Only this turn"),
+        check_syntax: boolean("Add each version's syntax status"),
+        page,
+      },
+    ),
     ...reading("timelineVersions"),
   },
   {
@@ -88,7 +100,8 @@ export const HISTORY_TOOLS: readonly HistoryTool[] = [
   },
   {
     name: "check_version",
-    description: "List the syntax errors in a version of a JavaScript, TypeScript, JSON, Python, Rust, TOML or YAML file.",
+    description:
+      "List the syntax errors in a version of a JavaScript, TypeScript, JSON, Python, Rust, TOML or YAML file.",
     inputSchema: schema({ path }, { sha256: string(`${VERSION}. The file on disk by default`) }),
     ...reading("checkVersion"),
   },

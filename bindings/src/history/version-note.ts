@@ -5,5 +5,7 @@ import { ask } from "./ask.js";
 
 /** The `[sha256: …]` text to add to a file tool's result, given what recording its `callEnd` answered. */
 export function versionNote(workspace: Workspace, { versions }: Recorded): string | undefined {
-  return versions.length ? ask(workspace, undefined, (host) => engine().versionNote(versions, host)) : undefined;
+  return versions.length
+    ? ask(workspace, undefined, (host) => engine().versionNote(versions, host))
+    : undefined;
 }

@@ -13,7 +13,8 @@ export class Privacy {
   ) {}
 
   covers(path: string): boolean {
-    const isListed = (own: string): boolean => !!this.db.value("SELECT 1 FROM private_paths WHERE path = ?", own);
+    const isListed = (own: string): boolean =>
+      !!this.db.value("SELECT 1 FROM private_paths WHERE path = ?", own);
     return engine().isPrivateByName(path) || [path, ...engine().ancestors(path)].some(isListed);
   }
 
@@ -28,7 +29,8 @@ export class Privacy {
   /** Call it with edits that were found together, before they are stored: copies and renames stay private. */
   follow(edits: Edit[]): void {
     const hashes = JSON.stringify(edits.flatMap(({ before, after }) => [hashIn(before), hashIn(after)]));
-    const sql = "SELECT json_quote(hash) AS data FROM private_versions WHERE hash IN (SELECT value FROM json_each(?))";
+    const sql =
+      "SELECT json_quote(hash) AS data FROM private_versions WHERE hash IN (SELECT value FROM json_each(?))";
     const secret = new Set(this.db.records<string>(sql, hashes));
     if (!secret.size) return;
     const hasHeld = (path: string, hash: string): boolean =>

@@ -1,10 +1,10 @@
 import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { UNLISTED } from "../disk/stamp.js";
-import { Privacy } from "./privacy.js";
 import { messageOf } from "../errors.js";
 import { Ledger } from "./ledger.js";
 import { DATABASE_FILE } from "./location.js";
+import { Privacy } from "./privacy.js";
 import { FORMAT, SCHEMA } from "./schema.js";
 import { Database } from "./sqlite.js";
 import { Tree } from "./tree.js";

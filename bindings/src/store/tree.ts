@@ -33,7 +33,10 @@ export class Tree {
   private readonly touched = new Set<string>();
   private serial: number | undefined;
 
-  constructor(private readonly db: Database, private readonly privacy: Privacy) {}
+  constructor(
+    private readonly db: Database,
+    private readonly privacy: Privacy,
+  ) {}
 
   get(path: string): Entry | undefined {
     const sql = "SELECT stamp, ignored, state FROM tree WHERE folder = ? AND name = ?";

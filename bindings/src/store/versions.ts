@@ -38,7 +38,9 @@ export class Versions {
 
   /** Nothing if the version is missing or does not match its hash. */
   read(hash: string): Uint8Array | undefined {
-    return this.derived.get(hash) ?? this.unflushed.get(hash) ?? this.recent.get(hash) ?? this.load(hash, true);
+    return (
+      this.derived.get(hash) ?? this.unflushed.get(hash) ?? this.recent.get(hash) ?? this.load(hash, true)
+    );
   }
 
   /** Reads from the database itself; with `fromRecent`, only back to a version that was read before. */

@@ -47,9 +47,14 @@ pub enum Trial {
 
 #[apply(wire_union)]
 pub enum BisectMove {
-    Try { step: usize },
+    Try {
+        step: usize,
+    },
     /// One of the steps `first..=last` broke it. They differ only if some were skipped.
-    Found { first: usize, last: usize },
+    Found {
+        first: usize,
+        last: usize,
+    },
     /// It does not fail at the newest step that could be judged.
     Passes,
     /// It passed at no step that was tried.
@@ -59,7 +64,9 @@ pub enum BisectMove {
 /// Goes back from the newest step in growing strides until the command passes, then halves. The start is
 /// not assumed to pass, since the test may be younger than the history.
 pub fn next_move(trials: &[Trial]) -> BisectMove {
-    let untried = |steps: std::ops::Range<usize>| steps.filter(|step| trials[*step] == Trial::Untried).collect::<Vec<_>>();
+    let untried = |steps: std::ops::Range<usize>| {
+        steps.filter(|step| trials[*step] == Trial::Untried).collect::<Vec<_>>()
+    };
     let passed = trials.iter().rposition(|trial| *trial == Trial::Passed);
     let start = passed.map_or(0, |step| step + 1);
     let Some(failed) = (start..trials.len()).find(|step| trials[*step] == Trial::Failed) else {
@@ -116,7 +123,10 @@ mod tests {
         assert_eq!(run(5, |_| Passed), (Passes, 1));
         assert_eq!(run(5, |_| Skipped).0, NeverPassed);
         assert_eq!(run(1000, |_| Failed), (NeverPassed, 11));
-        assert_eq!(run(5, |step| [Passed, Passed, Skipped, Failed, Skipped][step]).0, Found { first: 2, last: 3 });
+        assert_eq!(
+            run(5, |step| [Passed, Passed, Skipped, Failed, Skipped][step]).0,
+            Found { first: 2, last: 3 }
+        );
     }
 
     #[test]

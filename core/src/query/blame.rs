@@ -54,7 +54,8 @@ pub fn blame(typed: &str, history: &dyn History) -> Result<Blame, String> {
         let restores = is_repeat || matches!(version.edit.author, Author::Undo | Author::Redo);
         let was_readable = !matches!(version.edit.before, State::Uncaptured { .. });
         // What cannot be read is passed over, and the next version is compared with the last that could.
-        let text = if version.state().is_listed() { file.text(&version.into()).ok() } else { Some(String::new()) };
+        let text =
+            if version.state().is_listed() { file.text(&version.into()).ok() } else { Some(String::new()) };
         if let Some(text) = text {
             tracker.advance(text, (!version.found && was_readable).then_some(place), restores);
         }
@@ -67,7 +68,11 @@ pub fn blame(typed: &str, history: &dyn History) -> Result<Blame, String> {
         start += lines.count;
         BlameRun { lines, origin: run[0].map(|place| origin(&lineage[place].edit, history)) }
     });
-    Ok(Blame { runs: runs.collect(), lines: tracker.text.lines().map(String::from).collect(), path: file.path })
+    Ok(Blame {
+        runs: runs.collect(),
+        lines: tracker.text.lines().map(String::from).collect(),
+        path: file.path,
+    })
 }
 
 /// The file's versions, oldest first, under this name and those it had before.
@@ -76,7 +81,8 @@ fn lineage(file: &FileHistory) -> Vec<Version> {
     let mut next = Some((file.path.clone(), u32::MAX));
     while let Some((path, before)) = next.take() {
         let Ok(file) = FileHistory::at(path, file.history) else { break };
-        let is_earlier = |version: &Version| version.edit.id < before || (version.edit.id == before && version.found);
+        let is_earlier =
+            |version: &Version| version.edit.id < before || (version.edit.id == before && version.found);
         for version in file.versions(u32::MAX, u32::MAX).into_iter().filter(is_earlier) {
             next = renamed_from(&version, file.history).filter(|(_, deletion)| *deletion < before);
             lineage.push(version);
@@ -95,7 +101,8 @@ fn renamed_from(Version { edit, found, .. }: &Version, history: &dyn History) ->
         return None;
     }
     let together = history.siblings(edit);
-    let rivals = together.iter().filter(|other| !other.echo && (other.id == edit.id || other.after == State::Absent));
+    let rivals =
+        together.iter().filter(|other| !other.echo && (other.id == edit.id || other.after == State::Absent));
     let net = fold(rivals, history).into_iter().find(|net| net.path == edit.path)?;
     let deletion = net.edits.iter().find(|other| Some(other.path.as_str()) == net.from)?;
     Some((deletion.path.clone(), deletion.id))
@@ -113,7 +120,8 @@ struct Tracker {
 impl Tracker {
     fn advance(&mut self, text: String, writer: Writer, restores: bool) {
         let blocks = diff(self.text.as_bytes(), text.as_bytes()).blocks;
-        let starts = [&self.text, &text].map(|side| text::LineStarts::new(side.as_bytes(), text::Units::Bytes));
+        let starts =
+            [&self.text, &text].map(|side| text::LineStarts::new(side.as_bytes(), text::Units::Bytes));
         let (before, after) = (starts[0].over(self.text.as_bytes()), starts[1].over(text.as_bytes()));
         let content = |line: &[u8]| String::from_utf8_lossy(text::Units::Bytes.content(line).0).into_owned();
         let mut writers = Vec::with_capacity(after.count() as usize);
@@ -130,7 +138,8 @@ impl Tracker {
             for line in block.after.range() {
                 let text = content(after.get(line));
                 // The same line with another line end is no new line.
-                let is_same = replaced.get_mut(&text).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
+                let is_same =
+                    replaced.get_mut(&text).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
                 let earlier = self.removed.get_mut(&text).filter(|_| restores || is_same).and_then(Vec::pop);
                 writers.push(earlier.unwrap_or(writer));
             }

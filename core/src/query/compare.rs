@@ -22,7 +22,8 @@ pub fn diff_versions(args: &DiffArgs, history: &dyn History) -> Answer {
     let file = FileHistory::open(&args.path, history)?;
     let (before, after) = (file.resolve(Some(&args.from))?, file.resolve(args.to.as_ref())?);
     let heading = |marker: &str, side: &Named| {
-        let about = if side.state.is_listed() { status(&file.syntax(&side.state)) } else { "no such file".into() };
+        let about =
+            if side.state.is_listed() { status(&file.syntax(&side.state)) } else { "no such file".into() };
         format!("{marker} {} {}: {about}", file.name(), side.label())
     };
     let headings = [heading("---", &before), heading("+++", &after)].join("\n");

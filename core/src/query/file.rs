@@ -117,7 +117,11 @@ impl<'a> FileHistory<'a> {
         });
         if by_hash.len() > 1 {
             let labels: Vec<String> = by_hash.iter().map(|version| Named::from(version).label()).collect();
-            return Err(format!("{typed} begins more than one version of {}: {}.", self.name(), labels.join(", ")));
+            return Err(format!(
+                "{typed} begins more than one version of {}: {}.",
+                self.name(),
+                labels.join(", ")
+            ));
         }
         let by_number = || self.versions(number?, 1).pop().filter(|version| Some(version.number) == number);
         if let Some(version) = by_hash.into_iter().next().or_else(by_number) {
@@ -125,11 +129,16 @@ impl<'a> FileHistory<'a> {
         }
         // A file that has never changed has one version, which no edit names.
         let (current, latest) = (self.current()?, self.latest());
-        let is_meant = |hash: &str| prefix.is_some_and(|prefix| hash.starts_with(prefix)) || (number, latest) == (Some(1), 0);
+        let is_meant = |hash: &str| {
+            prefix.is_some_and(|prefix| hash.starts_with(prefix)) || (number, latest) == (Some(1), 0)
+        };
         match current.state.hash() {
             Some(hash) if is_meant(hash) => Ok(current),
             _ if latest == 0 => Err(self.unchanged(&current.state)),
-            _ => Err(format!("{} has no version {typed} in the history. Its newest is #{latest}.", self.name())),
+            _ => Err(format!(
+                "{} has no version {typed} in the history. Its newest is #{latest}.",
+                self.name()
+            )),
         }
     }
 
@@ -181,12 +190,15 @@ impl<'a> FileHistory<'a> {
             let Some(version) = versions.get(place) else { break };
             let label = Named::from(version).label();
             match version.state().hash().map(|hash| self.history.syntax(&self.path, hash)) {
-                Some(None) => return "Best clean version: not checked, no parser for this kind of file.".into(),
+                Some(None) => {
+                    return "Best clean version: not checked, no parser for this kind of file.".into();
+                }
                 Some(Some(Syntax::Clean)) if is_mid_edit(version, &versions[..place]) => {
                     unfinished.get_or_insert(label);
                 }
                 Some(Some(Syntax::Clean)) => {
-                    let newer = unfinished.map(|newer| format!(" {newer} is newer and parses, but is mid-edit."));
+                    let newer =
+                        unfinished.map(|newer| format!(" {newer} is newer and parses, but is mid-edit."));
                     return format!("Best clean version: {label}.{}", newer.unwrap_or_default());
                 }
                 _ => {}

@@ -29,7 +29,10 @@ impl Lines {
             Lines::Pair(first, last) => (*first, *last),
             Lines::Text(text) => {
                 let (first, last) = text.split_once(['-', ':', ',']).unwrap_or((text, text));
-                (first.trim().parse().ok()?, if last.is_empty() { usize::MAX } else { last.trim().parse().ok()? })
+                (
+                    first.trim().parse().ok()?,
+                    if last.is_empty() { usize::MAX } else { last.trim().parse().ok()? },
+                )
             }
         };
         (1..=last).contains(&first).then_some((first, last))
@@ -38,7 +41,8 @@ impl Lines {
 
 pub fn read_version(args: &ReadArgs, history: &dyn History) -> Answer {
     let bounds = args.lines.as_ref().map_or(Some((1, usize::MAX)), Lines::bounds);
-    let (first, last) = bounds.ok_or("Lines are counted from 1, and given as \"10-50\", \"10-\" or \"10\".")?;
+    let (first, last) =
+        bounds.ok_or("Lines are counted from 1, and given as \"10-50\", \"10-\" or \"10\".")?;
     let file = FileHistory::open(&args.path, history)?;
     let version = file.resolve(Some(&args.sha256))?;
     let text = file.text(&version)?;

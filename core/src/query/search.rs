@@ -37,7 +37,11 @@ impl Cursor {
 
     fn parse(text: &str) -> Option<Cursor> {
         let mut parts = text.splitn(3, ':');
-        Some(Cursor { through: parts.next()?.parse().ok()?, skip: parts.next()?.parse().ok()?, path: parts.next()?.into() })
+        Some(Cursor {
+            through: parts.next()?.parse().ok()?,
+            skip: parts.next()?.parse().ok()?,
+            path: parts.next()?.into(),
+        })
     }
 }
 
@@ -52,7 +56,8 @@ pub fn search_versions(args: &SearchArgs, history: &dyn History) -> Answer {
     let mut search = Search { args, history, lines: Vec::new(), spent: 0 };
     // A bad query is an error even where there is nothing to search.
     search.find("");
-    let cursor = args.cursor.as_ref().map(|text| Cursor::parse(text).ok_or("That is not a cursor from this tool."));
+    let cursor =
+        args.cursor.as_ref().map(|text| Cursor::parse(text).ok_or("That is not a cursor from this tool."));
     let cursor = cursor.transpose()?;
     let rest = match (&args.path, &args.sha256) {
         (Some(path), Some(name)) => search.one_version(path, name, cursor.map_or(0, |cursor| cursor.skip))?,
@@ -63,9 +68,14 @@ pub fn search_versions(args: &SearchArgs, history: &dyn History) -> Answer {
     match rest {
         Some(Cursor { path, through, skip }) => {
             let lead = if lines.is_empty() { "No match so far. To go on" } else { "More" };
-            lines.push(format!("{lead}: cursor {}", serde_json::Value::from(format!("{through}:{skip}:{path}"))));
+            lines.push(format!(
+                "{lead}: cursor {}",
+                serde_json::Value::from(format!("{through}:{skip}:{path}"))
+            ));
         }
-        None if lines.is_empty() => lines.push("No match. Private files, and those that never changed, are not searched.".into()),
+        None if lines.is_empty() => {
+            lines.push("No match. Private files, and those that never changed, are not searched.".into())
+        }
         None => {}
     }
     Ok(lines.join("\n"))
@@ -81,7 +91,13 @@ impl Search<'_> {
         let version = file.resolve(Some(name))?;
         let found = self.find(&file.text(&version)?);
         let title = format!("{} {}", file.name(), version.label());
-        self.lines.extend(found.iter().skip(skip).take(PAGE).map(|found| format!("{title} line {}: {}", found.line, found.text)));
+        self.lines.extend(
+            found
+                .iter()
+                .skip(skip)
+                .take(PAGE)
+                .map(|found| format!("{title} line {}: {}", found.line, found.text)),
+        );
         let skip = skip.saturating_add(PAGE);
         Ok((found.len() > skip).then_some(Cursor { path: file.path, through: 0, skip }))
     }
@@ -116,15 +132,21 @@ impl Search<'_> {
                 return rest(through, 0);
             }
             for (version, found) in self.scan(file, &versions) {
-                let fresh: Vec<&FoundLine> = found.iter().filter(|found| !seen.contains(&found.text)).collect();
+                let fresh: Vec<&FoundLine> =
+                    found.iter().filter(|found| !seen.contains(&found.text)).collect();
                 for FoundLine { line, text } in fresh {
                     if self.lines.len() == PAGE {
                         return rest(start, listed);
                     }
                     listed += 1;
                     if listed > from.skip {
-                        let gone = if version.number < latest && start == latest { ", since removed" } else { "" };
-                        self.lines.push(format!("{} {} line {line}{gone}: {text}", file.name(), Named::from(version).label()));
+                        let gone =
+                            if version.number < latest && start == latest { ", since removed" } else { "" };
+                        self.lines.push(format!(
+                            "{} {} line {line}{gone}: {text}",
+                            file.name(),
+                            Named::from(version).label()
+                        ));
                     }
                 }
                 seen.extend(found.into_iter().map(|found| found.text));
@@ -134,7 +156,11 @@ impl Search<'_> {
     }
 
     /// Reads oldest first, since the store builds each version from the one before, and answers newest first.
-    fn scan<'v>(&mut self, file: &FileHistory, versions: &'v [Version]) -> Vec<(&'v Version, Vec<FoundLine>)> {
+    fn scan<'v>(
+        &mut self,
+        file: &FileHistory,
+        versions: &'v [Version],
+    ) -> Vec<(&'v Version, Vec<FoundLine>)> {
         let mut results: Vec<(&Version, Vec<FoundLine>)> = Vec::new();
         for version in versions.iter().rev() {
             let Ok(text) = file.text(&version.into()) else { continue };

@@ -23,8 +23,12 @@ pub fn timeline_versions(args: &TimelineArgs, history: &dyn History) -> Answer {
     let file = args.path.as_ref().map(|path| FileHistory::open(path, history)).transpose()?;
     let current = file.as_ref().map(FileHistory::current).transpose()?;
     let heading = match (&file, args.turn) {
-        (_, Some(turn)) if history.turn(turn).is_none() => return Err(format!("There is no turn {turn} in the history.")),
-        (_, Some(turn)) if history.is_imported(turn) => return Err(format!("Turn {turn} was imported, so it has no versions.")),
+        (_, Some(turn)) if history.turn(turn).is_none() => {
+            return Err(format!("There is no turn {turn} in the history."));
+        }
+        (_, Some(turn)) if history.is_imported(turn) => {
+            return Err(format!("Turn {turn} was imported, so it has no versions."));
+        }
         (None, None) => return Err("Give a path, a turn, or both.".into()),
         (None, Some(turn)) => format!("Turn {turn}"),
         (Some(file), Some(turn)) => format!("{} in turn {turn}", file.name()),
@@ -34,14 +38,24 @@ pub fn timeline_versions(args: &TimelineArgs, history: &dyn History) -> Answer {
     if let (Some(file), Some(current), 0) = (&file, &current, latest) {
         let unchanged = file.unchanged(&current.state);
         let hash = current.state.hash().ok_or(&unchanged)?;
-        return Ok(format!("{unchanged}\n#1 {} | on disk | {}", short(hash), status(&file.syntax(&current.state))));
+        return Ok(format!(
+            "{unchanged}\n#1 {} | on disk | {}",
+            short(hash),
+            status(&file.syntax(&current.state))
+        ));
     }
 
     let page = page_index(args.page)?;
     let start = page.saturating_mul(PAGE);
     let lead = start.min(LOOKAHEAD);
     let path = file.as_ref().map(|file| file.path.clone());
-    let filter = VersionFilter { path, turn: args.turn, skip: start - lead, limit: lead + PAGE + 1, ..Default::default() };
+    let filter = VersionFilter {
+        path,
+        turn: args.turn,
+        skip: start - lead,
+        limit: lead + PAGE + 1,
+        ..Default::default()
+    };
     let versions = history.versions(&filter);
     let places = lead as usize..versions.len().min((lead + PAGE) as usize);
     if places.is_empty() {
@@ -56,7 +70,9 @@ pub fn timeline_versions(args: &TimelineArgs, history: &dyn History) -> Answer {
         if args.check_syntax == Some(true) && version.state().hash().is_some() {
             cells.push(status(&own.syntax(version.state())));
         }
-        if version.number == latest && current.as_ref().is_some_and(|current| current.state == *version.state()) {
+        if version.number == latest
+            && current.as_ref().is_some_and(|current| current.state == *version.state())
+        {
             cells.push("on disk".into());
         }
         let name = if file.is_some() { String::new() } else { own.name() + " " };
@@ -107,7 +123,8 @@ fn maker(Version { edit, .. }: &Version, history: &dyn History) -> String {
         Author::Agent => "",
     };
     let Some(turn) = edit.turn.and_then(|turn| history.turn(turn)) else { return format!("{doubt}an agent") };
-    let call = edit.call.and_then(|call| history.call(call)).map(|call| format!(", call {} {}", call.id, call.tool));
+    let call =
+        edit.call.and_then(|call| history.call(call)).map(|call| format!(", call {} {}", call.id, call.tool));
     // Session ids may begin with a date, so it is their end that tells them apart.
     let session = &turn.session[turn.session.ceil_char_boundary(turn.session.len().saturating_sub(8))..];
     shown(&format!("{doubt}turn {}{}, {} session {session}", turn.turn, call.unwrap_or_default(), turn.agent))

@@ -31,7 +31,8 @@ pub fn status(syntax: &Syntax) -> String {
         Syntax::Clean => "clean".into(),
         Syntax::Unchecked { reason } => format!("not checked ({reason})"),
         Syntax::Broken { errors } => {
-            let first = errors.first().map(|error| format!(" at {}:{}: {}", error.line, error.column, error.message));
+            let first =
+                errors.first().map(|error| format!(" at {}:{}: {}", error.line, error.column, error.message));
             format!("syntax error{}", first.unwrap_or_default())
         }
     }

@@ -4,7 +4,9 @@ use crate::{export, from_js};
 use turnback_core::history::{Call, Turn};
 use turnback_core::query::bisect::{self, Step, Trial};
 use turnback_core::query::privacy::{self, Exposure};
-use turnback_core::query::{self, FoundLine, History, RevertArgs, Syntax, Version, VersionFilter, WrittenFile};
+use turnback_core::query::{
+    self, FoundLine, History, RevertArgs, Syntax, Version, VersionFilter, WrittenFile,
+};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -88,7 +90,10 @@ impl History for Guarded<'_> {
     }
 }
 
-fn answer<T>(host: &HistoryHost, question: impl FnOnce(&dyn History) -> Result<T, String>) -> Result<T, JsValue> {
+fn answer<T>(
+    host: &HistoryHost,
+    question: impl FnOnce(&dyn History) -> Result<T, String>,
+) -> Result<T, JsValue> {
     Ok(asking(host, |history| question(history))?.map_err(|refusal| JsError::new(&refusal))?)
 }
 

@@ -4,8 +4,12 @@ import { isDeepStrictEqual } from "node:util";
 import type { Hook, HookReply, HostEvent } from "../../generated/engine.js";
 import { engine } from "../engine/engine.js";
 import { messageOf } from "../errors.js";
+import { shellDenial } from "../history/guard.js";
+import { versionNote } from "../history/version-note.js";
 import { findRoot } from "../root.js";
+import { readSettings } from "../settings.js";
 import { defaultHome } from "../store/location.js";
+import type { Workspace } from "../workspace.js";
 import { type Lane, type LaneName, Lanes } from "./lanes.js";
 import type { AgentName } from "./names.js";
 import { OpenWorkspaces } from "./open-workspaces.js";
@@ -64,8 +68,13 @@ export class HookHandler {
     const { root } = this.enterLane(hook, previous);
     const workspace = await this.workspaces.at(root);
     if (this.missedCalls(event, previous)) await workspace.record(unrecordedCalls(event), at);
-    const { note, warning } = await workspace.record(event, at);
-    return { context: note, warning: warning ?? (this.role === "standby" ? SERVER_DOWN : undefined) };
+    const guarded = guard(workspace, hook);
+    if (guarded.denial) return guarded;
+    const recorded = await workspace.record(event, at);
+    return {
+      context: event.action.kind === "callEnd" ? versionNote(workspace, recorded) : recorded.note,
+      warning: recorded.warning ?? guarded.warning ?? (this.role === "standby" ? SERVER_DOWN : undefined),
+    };
   }
 
   private enterLane(hook: Hook, previous: Lane | undefined): Lane {
@@ -100,6 +109,16 @@ export class HookHandler {
       this.lanes.write(name, { root: lane.root, busy: false });
     }
     await this.workspaces.close();
+  }
+}
+
+/** A guard that fails lets the command through, and the command is still recorded. */
+function guard(workspace: Workspace, { event, command }: Hook): Partial<HookReply> {
+  try {
+    const applies = command && event.action.kind === "callStart" && readSettings(workspace.home).shellGuard;
+    return applies ? { denial: shellDenial(workspace, command, event.cwd) } : {};
+  } catch (error) {
+    return { warning: `Turnback's shell guard did not run: ${messageOf(error)}` };
   }
 }
 

@@ -37,7 +37,8 @@ export function removeUnnamedVersions({ db, versions }: Store): void {
     versions.flush();
     thinned.add(block);
   }
-  db.run(`DELETE FROM versions WHERE hash ${isDead}`, hashes);
+  for (const table of ["versions", "private_versions"])
+    db.run(`DELETE FROM ${table} WHERE hash ${isDead}`, hashes);
 
   const survivors = new Map<number, Packed[]>();
   const sql = "SELECT * FROM versions WHERE block IN (SELECT value FROM json_each(?))";

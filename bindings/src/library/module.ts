@@ -26,7 +26,6 @@ export async function init(source?: WasmLocation): Promise<void> {
   const location = await (source ?? (fallback && ("read" in fallback ? fallback.read() : fallback.url())));
   if (!location) throw new Error("Pass init() the address or the bytes of diff.wasm");
   const content = typeof location === "string" || location instanceof URL ? await fetch(location) : location;
-  // Instantiating in one step means that calls which overlap cannot leave two instances.
   initSync(
     content instanceof WebAssembly.Module ? content : await WebAssembly.compile(await bytesOf(content)),
   );

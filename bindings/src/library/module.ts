@@ -26,15 +26,17 @@ export async function init(source?: WasmLocation): Promise<void> {
   const location = await (source ?? (fallback && ("read" in fallback ? fallback.read() : fallback.url())));
   if (!location) throw new Error("Pass init() the address or the bytes of diff.wasm");
   const content = typeof location === "string" || location instanceof URL ? await fetch(location) : location;
-  initSync(
-    content instanceof WebAssembly.Module ? content : await WebAssembly.compile(await bytesOf(content)),
-  );
+  initSync(await compile(content));
 }
 
-async function bytesOf(content: BufferSource | Response): Promise<BufferSource> {
-  if (!("ok" in content)) return content;
+async function compile(content: WasmModule | Response): Promise<WebAssembly.Module> {
+  if (content instanceof WebAssembly.Module) return content;
+  if (!(content instanceof Response)) return WebAssembly.compile(content);
   if (!content.ok) throw new Error(`Could not load ${content.url}: status ${content.status}`);
-  return content.arrayBuffer();
+  // Compiling during the download is allowed only for this type, which not every server sends.
+  return content.headers.get("content-type") === "application/wasm"
+    ? WebAssembly.compileStreaming(content)
+    : WebAssembly.compile(await content.arrayBuffer());
 }
 
 export function wasm(): NonNullable<typeof loaded> {

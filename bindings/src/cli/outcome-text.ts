@@ -1,5 +1,5 @@
 import type { FileWrite, Obstacle, Outcome, Overlap, Remedy } from "../protocol.js";
-import { obstacleText, writeBadges } from "../view/describe.js";
+import { obstacleText } from "../view/describe.js";
 import { en } from "../view/strings/en.js";
 import { countsText, paint, plain } from "./terminal.js";
 
@@ -24,14 +24,14 @@ function capped<Item>(
 }
 
 function writeText(write: FileWrite): string[] {
-  const badges = writeBadges(write, en).map(({ label, tone }) =>
-    paint(tone === "warning" ? "yellow" : "dim", label.toLowerCase()),
-  );
-  return [
-    [`  ${plain(write.path)}`, ...(write.added + write.removed ? [countsText(write)] : []), ...badges].join(
-      "  ",
-    ),
+  const letter = write.after.kind === "absent" ? "D" : write.before.kind === "absent" ? "A" : "M";
+  const facts = [
+    write.added + write.removed > 0 && countsText(write),
+    write.merged && paint("dim", en.write.merged.toLowerCase()),
+    write.forced && paint("red", en.write.forced.toLowerCase()),
+    write.incidental && paint("yellow", en.write.incidental.toLowerCase()),
   ];
+  return [[`  ${letter} ${plain(write.path)}`, ...facts.filter(Boolean)].join("  ")];
 }
 
 function overlapText({ lines, current, wanted }: Overlap): string[] {

@@ -39,7 +39,7 @@ export async function scan(site: Site, starts: Iterable<string>, signal: AbortSi
       const path = childOf(folder, name);
       const stats = disk.statIfAllowed(path);
       if (!stats || stampOfOther(stats) !== stamp) suspects.add(path);
-      if (stats && stats.nlink > 1) watcher?.noteLinks(path, stats);
+      else if (stats.nlink > 1) watcher?.noteLinks(path, stats);
       if (++examined % STRIDE === 0 && slices.isDue) {
         await slices.pause();
         signal.throwIfAborted();

@@ -82,7 +82,7 @@ export class Writer {
 
   /** Run as root, as in many containers, an undo must not take the user's files from them. */
   private keepOwner(path: string, made: string): void {
-    if (process.getuid?.() !== 0) return;
+    if (process.geteuid?.() !== 0) return;
     const owner = (made !== path && this.disk.stat(path)) || this.disk.stat(this.nearestFolder(path).folder);
     if (owner?.uid) this.disk.fs.lchownSync(this.disk.native(made), owner.uid, owner.gid);
   }

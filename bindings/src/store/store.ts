@@ -74,7 +74,9 @@ export class Store {
     if (format() > FORMAT) {
       throw new Error(`it has format ${format()}, and this release reads up to ${FORMAT}. Update Turnback.`);
     }
-    this.db.exec("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304");
+    this.db.exec(
+      "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 512; PRAGMA journal_size_limit = 4194304",
+    );
     if (format() === FORMAT) return;
     this.startWriteAheadLog();
     this.db.exec("BEGIN IMMEDIATE");

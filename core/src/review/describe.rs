@@ -50,16 +50,8 @@ fn describe(net: &Net, versions: &dyn Versions) -> Change {
 /// The changes in a scope: the agent's first, then those that others made meanwhile.
 pub fn nets_in<'a>(scope: &Scope, edits: &'a [Edit], versions: &dyn Versions) -> Vec<Net<'a>> {
     let lists_outside = matches!(scope, Scope::Turn { .. } | Scope::Edit { .. } | Scope::Change { .. });
-    // Where both listings of one change are in scope, one is enough.
-    let originals: BTreeSet<_> =
-        edits.iter().filter(|edit| !edit.echo).map(|edit| (&edit.path, edit.at.to_bits())).collect();
-    let is_pending = |edit: &Edit| edit.review.status == Status::Pending;
-    let in_scope = edits.iter().filter(|edit| match scope {
-        Scope::Pending { .. } => {
-            is_pending(edit) && !(edit.echo && originals.contains(&(&edit.path, edit.at.to_bits())))
-        }
-        _ => true,
-    });
+    let takes_decided = !matches!(scope, Scope::Pending { .. });
+    let in_scope = edits.iter().filter(|edit| takes_decided || edit.review.status == Status::Pending);
     let (outside, own): (Vec<_>, Vec<_>) = in_scope.partition(|edit| edit.author == Author::Outside);
     let mut nets = fold(own, versions);
     if lists_outside {

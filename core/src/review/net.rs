@@ -94,7 +94,9 @@ pub fn fold<'a>(edits: impl IntoIterator<Item = &'a Edit>, versions: &dyn Versio
 
 fn fold_path<'a>(mut edits: Vec<&'a Edit>, versions: &dyn Versions) -> Vec<Net<'a>> {
     edits.sort_by_key(|edit| edit.id);
-    let back_to_back = |one: &&Edit, next: &&Edit| one.after == next.before && are_alike(one, next);
+    let is_echo = |one: &Edit, next: &Edit| next.echo && one.before == next.before && one.after == next.after;
+    let back_to_back =
+        |one: &&Edit, next: &&Edit| (one.after == next.before || is_echo(one, next)) && are_alike(one, next);
     let mut nets: Vec<Net> = Vec::new();
     for run in edits.chunk_by(back_to_back).rev() {
         let (first, last) = (run[0], run[run.len() - 1]);

@@ -1,6 +1,7 @@
 export type { Action, HostEvent, Reach, ToolCall } from "../generated/engine.js";
 export { describeCall } from "./agents/describe-call.js";
 export type { AgentName } from "./agents/names.js";
+export { OpenWorkspaces } from "./agents/open-workspaces.js";
 export type { FileSystem } from "./disk/disk.js";
 export { setWasmSource } from "./engine/modules.js";
 export { type Blame, type BlameRun, type Origin, why } from "./history/blame.js";

@@ -1,4 +1,5 @@
 import * as nodeFs from "node:fs";
+import { normalize } from "node:path";
 import type { HostEvent } from "../generated/engine.js";
 import { Disk, type FileSystem } from "./disk/disk.js";
 import { Git } from "./disk/git.js";
@@ -111,6 +112,11 @@ export class Workspace {
   /** Checks the store, and every version in it. */
   check(): StoreReport {
     return checkStore(this.site.store);
+  }
+
+  /** The other way: where a path of the history is on this machine. */
+  resolve(path: string): string {
+    return normalize(this.site.disk.native(path).toString());
   }
 
   /** Resolves once every event given so far, and the scans they began, are in the store. */

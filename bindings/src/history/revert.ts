@@ -27,6 +27,7 @@ export async function revertFile(workspace: Workspace, args: unknown, context: T
   const { path, state, target, report } = await askInOrder(workspace, context.cwd, (host) =>
     engine().prepareRevert(args, host),
   );
+  await context.beforeWrite?.(path);
   const owner = (): Owner =>
     (!context.byUser && caller(store, context)) || ownTurn(store, `Revert ${target}`);
   const { verdict, obstacles } = await workspace.undoer.revert(path, state, owner);

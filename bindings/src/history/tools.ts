@@ -11,6 +11,8 @@ export interface ToolContext {
   session?: string;
   /** A person is calling, so a revert belongs to no agent's turn. */
   byUser?: boolean;
+  /** Rejects to stop a revert, as a host's sandbox may. It is given the history's name for the file. */
+  beforeWrite?(path: string): Promise<void>;
 }
 
 type Property = { type: "string" | "integer" | "boolean"; description: string };

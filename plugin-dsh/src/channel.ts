@@ -4,7 +4,7 @@ import type { Method } from "turnback/protocol";
 export interface Request {
   /** The DSH session on screen. It decides the workspace and the sandbox policy. */
   session: string;
-  method: Method | "open" | "totals";
+  method: Method | "open" | "totals" | "resolve";
   request?: unknown;
 }
 
@@ -15,8 +15,8 @@ export type Exchange = (requests: Request[]) => Promise<Answer[]>;
 
 /** The answer to `open`. */
 export interface Opened {
-  /** The workspace. It is missing if the session's files are not on this machine. */
-  root?: string;
+  /** The session's files are on the machine that runs DSH. */
+  local: boolean;
   subagent: boolean;
   /**
    * The session that its turns are recorded under, then those it was forked from. A fork's log begins with

@@ -33,11 +33,10 @@ export function createReviews(
 ): Reviews {
   const cells = new Map<string, Cell<Reviewed>>();
 
-  function createStore(session: string, root: string): ReviewStore {
+  function createStore(session: string): ReviewStore {
     const openFile = (path: string) =>
-      ctx
-        .get("workspaces")
-        ?.openPath(/^(\/|\w:)/.test(path) ? path : `${root}/${path}`)
+      ask({ session, method: "resolve", request: path })
+        .then((native) => ctx.get("workspaces")?.openPath(native as string))
         .catch((error) => store.notify({ kind: "error", message: messageOf(error) }));
     const store = createReviewStore({
       ...appearance.get(),
@@ -51,11 +50,11 @@ export function createReviews(
   }
 
   async function open(session: string): Promise<Reviewed> {
-    const { root, subagent, lineage } = (await ask({ session, method: "open" })) as Opened;
-    if (root === undefined) return { remote: true };
+    const { local, subagent, lineage } = (await ask({ session, method: "open" })) as Opened;
+    if (!local) return { remote: true };
     const sessionAt = (time = Infinity) =>
       (lineage.find((it) => it.createdAt <= time) ?? lineage.at(-1))?.id ?? session;
-    return { review: { store: createStore(session, root), subagent, sessionAt } };
+    return { review: { store: createStore(session), subagent, sessionAt } };
   }
 
   function follow(session: string): Cell<Reviewed> {

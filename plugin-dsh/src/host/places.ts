@@ -1,4 +1,4 @@
-import { findRoot, openWorkspace, type Workspace } from "turnback/host";
+import { defaultHome, findRoot, OpenWorkspaces, type Workspace } from "turnback/host";
 import type { SessionHeader } from "../dsh.js";
 import { readStored } from "../releases.js";
 import { remembered } from "../remembered.js";
@@ -14,20 +14,37 @@ export interface Place {
   workspace?: Workspace;
 }
 
+export function workspaceAt({ workspace }: Place): Workspace {
+  if (!workspace) throw new Error("This session's files are not on the machine that runs DSH.");
+  return workspace;
+}
+
 /** Finds the place of each session, running or stored. Sessions in one project share a workspace. */
 export class Places {
-  private readonly workspaces = new Map<string, Workspace>();
+  readonly home = defaultHome();
+  private readonly workspaces = new OpenWorkspaces(this.home, true);
 
   constructor(private readonly ctx: HostContext) {}
 
-  /** Always the same promise, so what is chained to it runs in the order of the host's events. */
-  readonly of = remembered(async (id: string): Promise<Place> => {
-    const header = await this.header(id);
-    if (header.origin === "subagent" && header.parentSession)
-      return { ...(await this.of(header.parentSession)), header };
-    const cwd = header.cwd ?? process.cwd();
-    return { header, owner: header, workspace: (await isLocal(this.ctx, cwd)) ? this.open(cwd) : undefined };
-  });
+  /** Answers for one session come in the order they were asked for, and so do its events. */
+  async of(id: string): Promise<Place> {
+    const { root, ...headers } = await this.find(id);
+    return { ...headers, workspace: root === undefined ? undefined : await this.workspaces.at(root) };
+  }
+
+  private readonly find = remembered(
+    async (id: string): Promise<Omit<Place, "workspace"> & { root?: string }> => {
+      const header = await this.header(id);
+      if (header.origin === "subagent" && header.parentSession)
+        return { ...(await this.find(header.parentSession)), header };
+      const cwd = header.cwd ?? process.cwd();
+      return { header, owner: header, root: (await isLocal(this.ctx, cwd)) ? findRoot(cwd) : undefined };
+    },
+  );
+
+  readonly header = remembered(
+    async (id: string) => this.ctx.get("sessions")?.get(id)?.header ?? (await this.stored(id)).meta,
+  );
 
   /** The session, then those it was forked from, as far as their logs still exist. */
   async lineage(header: SessionHeader): Promise<SessionHeader[]> {
@@ -41,18 +58,7 @@ export class Places {
     return readStored(persistence, id);
   }
 
-  readonly header = remembered(
-    async (id: string) => this.ctx.get("sessions")?.get(id)?.header ?? (await this.stored(id)).meta,
-  );
-
-  private open(cwd: string): Workspace {
-    const root = findRoot(cwd);
-    const workspace = this.workspaces.get(root) ?? openWorkspace(root, { resident: true });
-    this.workspaces.set(root, workspace);
-    return workspace;
-  }
-
-  async close(): Promise<void> {
-    await Promise.allSettled([...this.workspaces.values()].map((workspace) => workspace.close()));
+  close(): Promise<void> {
+    return this.workspaces.close();
   }
 }

@@ -1,8 +1,16 @@
 import { randomUUID } from "node:crypto";
-import { type Action, describeCall, type Recorded } from "turnback/host";
+import { type Action, describeCall, type Recorded, type ToolCall, versionNote } from "turnback/host";
 import type { Places } from "./places.js";
 import { quietly, warn } from "./quietly.js";
-import type { HostContext, Message, Session } from "./services.js";
+import type { Execution, HostContext, Message, Session } from "./services.js";
+import { isOwnTool } from "./tools.js";
+
+const CUT_SHORT = ["aborted", "interrupted"];
+
+/** What the history tools write records itself. */
+function callOf({ callId, name, arguments: args }: Execution): ToolCall {
+  return isOwnTool(name) ? { key: callId, tool: name, reach: "nowhere" } : describeCall(callId, name, args);
+}
 
 function promptOf(messages: Message[]): string {
   const typed = messages.filter(({ source }) => source.kind === "user");
@@ -21,6 +29,7 @@ export function record(ctx: HostContext, places: Places): void {
   const turns = new Map<string, string | undefined>();
   /** When the user last answered each session's request for more rights, which a tool makes as it runs. */
   const approvals = new WeakMap<Session, number>();
+  const ends = new WeakMap<Execution, Recorded | undefined>();
 
   function send({ header }: Session, action: Action): Promise<Recorded | undefined> {
     const [turn, at] = [turns.get(header.id), Date.now()];
@@ -43,8 +52,7 @@ export function record(ctx: HostContext, places: Places): void {
   ctx.on("agent/pre-step", async ({ agent: { session }, messages, turn, step }, next) => {
     const decision = await next();
     if (step !== 1 || decision.kind !== "enter" || !decision.messages.length) return decision;
-    const { id, parentSession = "" } = session.header;
-    turns.set(id, isSubagent(session) ? turns.get(parentSession) : String(turn));
+    if (!isSubagent(session)) turns.set(session.header.id, String(turn));
     const recorded = await quietly(() =>
       send(
         session,
@@ -59,7 +67,7 @@ export function record(ctx: HostContext, places: Places): void {
   // This hook wraps the tool alone: a denied call never gets here, and a cancelled one returns through it.
   ctx.on("tools/execute", async (execution, next) => {
     const session = execution.agent?.session;
-    const call = await quietly(() => describeCall(execution.callId, execution.name, execution.arguments));
+    const call = await quietly(() => callOf(execution));
     if (!session || !call) return next();
     await send(session, { kind: "callStart", call });
     if (call.reach === "nowhere") return next();
@@ -70,21 +78,43 @@ export function record(ctx: HostContext, places: Places): void {
       original = result.value?.before;
       return result;
     } finally {
-      await send(session, {
+      const end = await send(session, {
         kind: "callEnd",
         call,
         duration: Date.now() - Math.max(started, approvals.get(session) ?? 0),
         original: typeof original === "string" ? original : undefined,
       });
+      ends.set(execution, end);
     }
   });
 
-  // Unlike `agent/turn-stopping`, the log also tells of a turn that was cancelled or failed.
+  async function hashesAfter(execution: Execution): Promise<string | undefined> {
+    const [end, header] = [ends.get(execution), execution.agent?.session.header];
+    const workspace = header && end?.versions.length && (await places.of(header.id)).workspace;
+    return workspace ? versionNote(workspace, end) : undefined;
+  }
+
+  ctx.on("tools/post-execute", async (execution, result, next) => {
+    const decision = await next();
+    // DSH takes new content or a new value from these hooks, but not both.
+    if (result.isError || decision.kind !== "accept" || "value" in decision) return decision;
+    const hashes = await quietly(() => hashesAfter(execution));
+    if (!hashes) return decision;
+    return {
+      ...decision,
+      content: [...(decision.content ?? result.content), { type: "text", text: `\n${hashes}` }],
+    };
+  });
+
   ctx.on("session/event", (session, { type, time, data }) => {
+    const { id, parentSession = "" } = session.header;
+    // By a background subagent's first step, its parent may be in a later turn.
+    if (type === "turn/start" && isSubagent(session)) turns.set(id, turns.get(parentSession));
     if (type === "approval/decided") approvals.set(session, time);
+    // Unlike `agent/turn-stopping`, the log also tells of a turn that was cancelled or failed.
     if (type !== "turn/end") return;
     if (isSubagent(session)) void send(session, { kind: "subagentEnd" });
-    else if (turns.get(session.header.id) === String(data.turn))
-      void send(session, { kind: "turnEnd", interrupted: data.reason?.kind !== "completed" });
+    else if (turns.get(id) === String(data.turn))
+      void send(session, { kind: "turnEnd", interrupted: CUT_SHORT.includes(data.reason?.kind ?? "") });
   });
 }

@@ -1,17 +1,14 @@
-import { resolve } from "node:path";
 import {
   type Counts,
-  defaultHome,
   findRecordedRoot,
   type Outcome,
   type ReviewService,
   type Scope,
   serve,
   type UndoOptions,
-  type Workspace,
 } from "turnback/host";
 import type { Answer, Exchange, Opened, Request } from "../channel.js";
-import type { Place, Places } from "./places.js";
+import { type Place, type Places, workspaceAt } from "./places.js";
 import type { Fence } from "./sandbox.js";
 
 /** Answers the page. */
@@ -19,7 +16,7 @@ export function createExchange(places: Places, fence: Fence): Exchange {
   async function open({ header, owner, workspace }: Place): Promise<Opened> {
     const lineage = await places.lineage(owner);
     return {
-      root: workspace?.root,
+      local: workspace !== undefined,
       subagent: header !== owner,
       lineage: lineage.map(({ id, createdAt }) => ({ id, createdAt })),
     };
@@ -28,7 +25,7 @@ export function createExchange(places: Places, fence: Fence): Exchange {
   /** For the list of sessions, which must not start a history in every folder that it names. */
   async function totals(session: string): Promise<Counts | null> {
     const { cwd } = await places.header(session);
-    if (!cwd || !findRecordedRoot(cwd, defaultHome())) return null;
+    if (!cwd || !findRecordedRoot(cwd, places.home)) return null;
     const set = await (await places.of(session)).workspace?.review.changes({
       scope: { kind: "session", session },
     });
@@ -36,7 +33,11 @@ export function createExchange(places: Places, fence: Fence): Exchange {
   }
 
   /** The review service, as this session may use it. */
-  function reviewFor({ header, owner }: Place, { review, root }: Workspace): ReviewService {
+  function reviewFor(place: Place): ReviewService {
+    const { header, owner } = place;
+    const workspace = workspaceAt(place);
+    const { review } = workspace;
+
     async function fenced<Asked extends UndoOptions>(
       write: (asked: Asked) => Promise<Outcome>,
       asked: Asked,
@@ -44,7 +45,7 @@ export function createExchange(places: Places, fence: Fence): Exchange {
       const preview = await write({ ...asked, dryRun: true });
       await fence(
         header.id,
-        preview.files.map(({ path }) => resolve(root, path)),
+        preview.files.map(({ path }) => workspace.resolve(path)),
       );
       return asked.dryRun ? preview : write({ ...asked, expect: asked.expect ?? preview.digest });
     }
@@ -68,8 +69,8 @@ export function createExchange(places: Places, fence: Fence): Exchange {
     if (method === "totals") return totals(session);
     const place = await places.of(session);
     if (method === "open") return open(place);
-    if (!place.workspace) throw new Error("This session's files are not on this machine.");
-    return serve(reviewFor(place, place.workspace))(method, request);
+    if (method === "resolve") return workspaceAt(place).resolve(String(request));
+    return serve(reviewFor(place))(method, request);
   }
 
   const settle = (request: Request): Promise<Answer> =>

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { isAbsolute, relative, sep } from "node:path";
 import type { Places } from "./places.js";
 import type { HostContext, Policy } from "./services.js";
 
@@ -29,7 +29,7 @@ export function createFence(ctx: HostContext, places: Places): Fence {
     const policy = await policyOf(session);
     if (!policy || policy.mode === "danger-full-access") return;
     const writable = policy.mode === "workspace-write" ? [policy.workspaceRoot, tmpdir()] : [];
-    const denied = paths.find((path) => !writable.some((folder) => isWithin(resolve(path), folder)));
+    const denied = paths.find((path) => !writable.some((folder) => isWithin(path, folder)));
     if (denied === undefined) return;
     const rule = `This session's permission mode, ${policy.mode}, does not allow writing ${denied}`;
     throw new Error(`${rule}. Nothing was written.`);

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { launchBrowser } from "../../support/browser.mjs";
 import { REPOSITORY } from "../../support/install.mjs";
 import { snapshot } from "../../support/snapshot.mjs";
@@ -95,9 +96,7 @@ test("three turns get their rows, cards and totals", async () => {
   await ui.card(3).getByText("Edited 1 file").waitFor();
   await ui.page.locator(".turnback-totals", { hasText: "4 files +13 −6" }).waitFor();
 
-  const kinds = await ui.page
-    .locator("[data-chat-flow-kind]:visible")
-    .evaluateAll((rows) => rows.map((row) => row.dataset.chatFlowKind));
+  const kinds = await ui.kinds();
   const second = kinds.slice(kinds.indexOf("turn-tail") + 1, kinds.lastIndexOf("turnback-checkpoint"));
   assert.deepEqual(second, [
     "turnback-checkpoint",
@@ -214,7 +213,7 @@ test("Fork leaves the files alone, and the fork shows the turns it inherits", as
   await ui.card(2).waitFor({ state: "detached" });
   await ui.card(1).waitFor();
   assert.deepEqual(snapshot(project.root), before);
-  await ui.page.getByRole("treeitem", { name: /^Retry failed requests(?! \()/ }).click();
+  await ui.openSession("Retry failed requests");
   await ui.card(3).waitFor();
 });
 
@@ -252,12 +251,43 @@ test("after a restart, the fork restores its own and its inherited turns", async
   assert.equal(project.read("notes.txt"), NOTES);
 });
 
+test("an edit made while a command waits for approval stays the user's", async () => {
+  const wider = { sandbox_permissions: "danger-full-access", justification: "To test the wait" };
+  const played = ui.play(4, "Ask first", [bash("echo made > made.txt", "Make a file", wider)]);
+  await ui.button("Allow once").waitFor();
+  project.write("notes.txt", "typed meanwhile\n");
+  // Changes within a second of a command's start count as the command's.
+  await sleep(1500);
+  await ui.button("Allow once").click();
+  await played;
+  await ui.button("Undo Turn 5").click();
+  await ui.confirm("Undo");
+  assert.ok(!existsSync(join(project.root, "made.txt")));
+  assert.equal(project.read("notes.txt"), "typed meanwhile\n");
+});
+
+test("a turn that changed nothing gets a line, and a cancelled one its card", async () => {
+  await ui.play(5, "Look around", [read("notes.txt")]);
+  await ui
+    .rows("turn")
+    .getByText(/^Completed · 1 step · \d+s$/)
+    .waitFor();
+  await ui.send("Take long", [bash("echo half > half.txt; sleep 60")]);
+  await eventually(() => existsSync(join(project.root, "half.txt")));
+  await ui.button(/^Stop/).click();
+  await ui
+    .card(7)
+    .getByText(/interrupted/)
+    .waitFor();
+  assert.deepEqual((await ui.kinds()).slice(-3), ["tool-call", "turnback-call", "turnback-turn"]);
+});
+
 test("the views follow DSH's language, and the panel opens in a narrow window", async () => {
-  const { page, errors, column } = await openPage(browser, host, {
+  const { page, errors, column, openSession } = await openPage(browser, host, {
     locale: "zh-CN",
     viewport: { width: 1100, height: 800 },
   });
-  await page.getByRole("treeitem", { name: /^Retry failed requests(?! \()/ }).click();
+  await openSession("Retry failed requests");
   await page.locator(".turnback-totals", { hasText: "个文件" }).click();
   await column.getByRole("button", { name: "关闭" }).click();
   await column.waitFor({ state: "detached" });

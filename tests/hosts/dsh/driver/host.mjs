@@ -65,8 +65,11 @@ export async function createHost() {
     output: "",
     project: (name, files) => projectAt(join(folder, name), files),
 
-    add: (plugin) =>
-      run(node, [program, "plugin", "--profile", "web", "add", plugin, "--offline"], { env, cwd: folder }),
+    add: (...plugins) =>
+      run(node, [program, "plugin", "--profile", "web", "add", ...plugins, "--offline"], {
+        env,
+        cwd: folder,
+      }),
 
     /** A restart keeps the port, so that open pages find the host again. */
     async start() {
@@ -113,6 +116,8 @@ export async function createHost() {
     async session(project, more = {}) {
       return (await host.api("session.create", { cwd: project.root, ...more })).sessionId;
     },
+
+    command: (agentId, line) => host.api("commands/execute", { args: { agentId, line, images: [] } }),
 
     async events(sessionId) {
       return (await host.api("session.history", { sessionId })).events.map(({ event }) => event);

@@ -21,7 +21,18 @@ export async function openPage(browser, host, options = {}) {
     within.getByRole("button", { name, exact: typeof name === "string" });
   const rows = (kind) => page.locator(`[data-chat-flow-kind="turnback-${kind}"]`);
   const dialog = page.locator("turnback-view dialog[open]");
+  async function send(prompt, steps) {
+    host.model.script(prompt, steps);
+    await page.locator("textarea").fill(prompt);
+    await page.locator("textarea").press("Enter");
+  }
   return {
+    send,
+    /** The kinds of the chat's rows, from the top. */
+    kinds: () =>
+      page
+        .locator("[data-chat-flow-kind]:visible")
+        .evaluateAll((all) => all.map((row) => row.dataset.chatFlowKind)),
     page,
     errors,
     button,
@@ -29,12 +40,12 @@ export async function openPage(browser, host, options = {}) {
     dialog,
     column: page.locator(".turnback-column"),
     card: (turn) => page.getByRole("group", { name: `Turn ${turn}`, exact: true }),
+    /** Not one of its forks, whose titles go on with a number. */
+    openSession: (title) => page.getByRole("treeitem", { name: new RegExp(`^${title}(?! \\()`) }).click(),
 
     /** Types a prompt, and waits for the footer of DSH's turn of that number. */
     async play(turn, prompt, steps) {
-      host.model.script(prompt, steps);
-      await page.locator("textarea").fill(prompt);
-      await page.locator("textarea").press("Enter");
+      await send(prompt, steps);
       await page.locator(`[data-turn-tail="${turn}"]`).waitFor();
     },
 

@@ -1,0 +1,3 @@
+- insert:
+    - id: stand-in
+      name: dsh-stand-in

@@ -60,25 +60,31 @@ function watch(selector) {
   });
 }
 
-/** Runs in the page: wheels down, then drags through the whole list. A heartbeat's gaps time the tasks. */
-async function longestTask() {
-  const scroller = document.querySelector("turnback-view").shadowRoot.querySelector("main .scroller");
-  const { port1, port2 } = new MessageChannel();
-  let [last, longest] = [performance.now(), 0];
-  port1.onmessage = () => {
-    longest = Math.max(longest, performance.now() - last);
-    last = performance.now();
-    setTimeout(() => port2.postMessage(0));
-  };
-  port2.postMessage(0);
-  for (let frame = 0; frame < 240; frame++) {
-    scroller.scrollTop += frame < 200 ? 120 : scroller.scrollHeight / 40;
-    await new Promise((resolve) => (frame < 200 ? requestAnimationFrame(resolve) : setTimeout(resolve, 80)));
+/** Runs in the page: wheels down, then drags through the whole list. */
+async function scrollThrough() {
+  const scroller = document.querySelector("turnback-view").shadowRoot.querySelector(".panel .scroller");
+  for (let step = 0; step < 240; step++) {
+    const dragging = step >= 200;
+    scroller.scrollTop += dragging ? scroller.scrollHeight / 40 : 120;
+    await new Promise((resolve) => (dragging ? setTimeout(resolve, 80) : requestAnimationFrame(resolve)));
   }
-  return longest;
 }
 
 const browser = await launchBrowser();
+
+/** By the clock, and by CPU time, which a busy machine does not stretch. */
+async function longestTask(page) {
+  await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
+  await page.evaluate(scrollThrough);
+  const { traceEvents } = JSON.parse(await browser.stopTracing());
+  const main = new Set(
+    traceEvents.filter(({ args }) => args?.name === "CrRendererMain").map(({ tid }) => tid),
+  );
+  const tasks = traceEvents.filter(({ name, tid }) => name === "RunTask" && main.has(tid));
+  if (tasks.length === 0) throw new Error("The trace holds no tasks.");
+  const longest = (field) => tasks.reduce((most, task) => Math.max(most, task[field] ?? 0), 0) / 1000;
+  return { clock: longest("dur"), cpu: longest("tdur") };
+}
 
 async function visit(url, line, then) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
@@ -117,9 +123,9 @@ for (const [name, { files, target }] of Object.entries(CASES)) {
   for (let round = 0; round < ROUNDS; round++) {
     const server = await project.review("1");
     const scroll = async (page) => {
-      if (round === 0) longest = await page.evaluate(longestTask);
+      if (round === 0) longest = await longestTask(page);
     };
-    ours.push(await visit(server.url, "main .line", scroll));
+    ours.push(await visit(server.url, ".panel .line", scroll));
     await server.stop();
     for (const { name, url, line } of peers) {
       if (!(theirs[name][0] > PATIENCE_MS / 4)) theirs[name].push(await visit(url, line));
@@ -128,7 +134,8 @@ for (const [name, { files, target }] of Object.entries(CASES)) {
   const medians = Object.fromEntries(Object.entries(theirs).map(([peer, times]) => [peer, median(times)]));
   table.versus(`${name}: first paint`, { ours: median(ours), peers: medians, target });
   table.under(`${name}: first paint`, { ours: median(ours), limit: 200 });
-  table.under(`${name}: longest task, scrolling`, { ours: longest, limit: 50 });
+  table.under(`${name}: longest task, scrolling`, { ours: longest.clock, limit: 50 });
+  table.under(`${name}: longest task, in CPU time`, { ours: longest.cpu });
   for (const cleanup of cleanups) await cleanup();
 }
 await browser.close();

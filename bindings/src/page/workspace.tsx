@@ -1,5 +1,5 @@
 import { ArrowLeft } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { Panel, type PanelProps } from "../ui/changes-panel.js";
 import { useUi } from "../ui/context.js";
 import { IconButton } from "../ui/controls.js";
@@ -15,17 +15,19 @@ export function Workspace({ note, ...panel }: { note?: ReactNode } & Pick<PanelP
   const [left, setLeft] = useState<Location | undefined>(location);
   const scope = location?.scope ?? { kind: "pending" };
   const selected = scope.kind === "turn" ? scope.turn : scope.kind === "pending" ? scope.kind : undefined;
+  const ref = useRef<HTMLElement>(null);
+  function backToTurns(): void {
+    setLeft(location);
+    ref.current?.focus();
+  }
   return (
-    <div className="workspace" data-pane={location === left ? "turns" : "changes"} tabIndex={-1}>
+    <main ref={ref} className="workspace" data-pane={location === left ? "turns" : "changes"} tabIndex={-1}>
       <Timeline selected={selected} note={note} />
-      <main>
-        <Panel
-          {...panel}
-          leading={
-            <IconButton className="back" icon={ArrowLeft} label={p.turns} onClick={() => setLeft(location)} />
-          }
-        />
-      </main>
-    </div>
+      <Panel
+        autoFocus
+        {...panel}
+        leading={<IconButton className="back" icon={ArrowLeft} label={p.turns} onClick={backToTurns} />}
+      />
+    </main>
   );
 }

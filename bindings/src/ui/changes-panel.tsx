@@ -16,6 +16,7 @@ import { Warning } from "./controls.js";
 import { DiffScroller, type Jump } from "./diff-scroller.js";
 import type { FileTools } from "./file-header.js";
 import { FileTree } from "./file-tree.js";
+import { useFocusOnOpen } from "./focus.js";
 import { HistoryDialog } from "./history-dialog.js";
 import { type HeadProps, PanelHead, PanelToolbar } from "./panel-toolbar.js";
 import { ShortcutsDialog } from "./shortcuts-dialog.js";
@@ -26,9 +27,11 @@ const TREE_BESIDE = 680;
 export interface PanelProps extends HeadProps {
   /** By default what `store.open` last asked for, or else all that is pending. */
   location?: Location;
+  /** Take the focus at once. Otherwise the panel takes it only when `store.open` is called. */
+  autoFocus?: boolean;
 }
 
-export function Panel({ location: given, ...head }: PanelProps) {
+export function Panel({ location: given, autoFocus, ...head }: PanelProps) {
   const { store, t } = useUi();
   const opened = useCell(store.location);
   const pending = useMemo(
@@ -41,8 +44,10 @@ export function Panel({ location: given, ...head }: PanelProps) {
   const { set } = review;
   const problem = status.error !== undefined ? t.offline : review.error && t.failed(review.error);
 
+  const ref = useFocusOnOpen(!given && (opened ?? autoFocus));
+
   return (
-    <div className="panel" tabIndex={-1}>
+    <div ref={ref} className="panel" tabIndex={-1}>
       <PanelHead scope={location.scope} review={review} {...head} />
       {problem && <Warning alert>{problem}</Warning>}
       {set?.changes.length ? (

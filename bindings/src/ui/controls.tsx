@@ -54,7 +54,9 @@ export function PathLabel({ path, from }: { path: string; from?: string | null }
   const earlier = from ? `${reveal(from)} → ` : "";
   return (
     <span className="path" title={earlier + folder + name}>
-      <span className="folder">{earlier + folder}</span>
+      <span className="folder">
+        <bdi dir="ltr">{earlier + folder}</bdi>
+      </span>
       <span className="name">{name}</span>
     </span>
   );

@@ -1,4 +1,4 @@
-import { useVirtualizer, type VirtualItem, type Virtualizer } from "@tanstack/react-virtual";
+import { measureElement, useVirtualizer, type VirtualItem, type Virtualizer } from "@tanstack/react-virtual";
 import { type CSSProperties, type PointerEvent, useCallback, useEffect, useRef } from "react";
 import type { DiffList, Item, Section } from "../view.js";
 import { FileHeader, type FileTools } from "./file-header.js";
@@ -39,8 +39,9 @@ export function DiffScroller({ list, label, inline, tools, jump, onReach }: Diff
     estimateSize: (index) => estimate(items[index]),
     overscan: 3,
     paddingStart: inline ? 0 : GAP,
-    // A list that is as tall as its contents has no height to start from.
-    initialRect: { width: 0, height: 1 },
+    // What is mounted out of sight, as in a dialog about to open, has no size to go by.
+    measureElement: (element, entry, instance) =>
+      measureElement(element, entry, instance) || estimate(items[instance.indexFromElement(element)]),
     useFlushSync: false,
   });
   const held = useJump(scroller, list, jump);
@@ -69,8 +70,8 @@ export function DiffScroller({ list, label, inline, tools, jump, onReach }: Diff
     <section
       ref={ref}
       className={inline ? "scroller inline" : "scroller"}
+      role={inline ? "group" : undefined}
       aria-label={label}
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
       tabIndex={0}
       onScroll={onScroll}
       onWheel={release}

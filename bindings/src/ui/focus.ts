@@ -1,3 +1,5 @@
+import { useEffect, useRef } from "react";
+
 /**
  * A focused button often vanishes: Keep once kept, a row scrolled out of a virtual list. Focus would fall to
  * the page, and the keyboard user would lose their place. This hands it to the nearest focusable ancestor.
@@ -19,4 +21,22 @@ export function keepFocusWithin(root: ShadowRoot): () => void {
     root.removeEventListener("focusin", remember);
     observer.disconnect();
   };
+}
+
+const focusedBeside = (element: Element) => (element.getRootNode() as ShadowRoot).activeElement;
+
+/** Moves focus into a panel at each new request, and on to its diffs, so that the keys work without a click. */
+export function useFocusOnOpen(request: unknown) {
+  const ref = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const panel = ref.current;
+    if (request && panel && !panel.contains(focusedBeside(panel))) panel.focus({ preventScroll: true });
+  }, [request]);
+  useEffect(() => {
+    const panel = ref.current;
+    const quietly = { preventScroll: true, focusVisible: false };
+    if (panel && focusedBeside(panel) === panel)
+      panel.querySelector<HTMLElement>(".scroller")?.focus(quietly);
+  });
+  return ref;
 }

@@ -65,14 +65,14 @@ export function PanelHead({
         {set && <LineCounts counts={set} />}
       </span>
       <span className="actions">
-        {actionable && offers.some(({ undo }) => undo) && (
-          <Button icon={Undo2} title={t.undoAll} onClick={() => store.undo({ scope })}>
-            {t.undoAll}
-          </Button>
-        )}
         {actionable && offers.some(({ keep }) => keep) && (
           <Button icon={Check} title={t.keepAll} look="primary" onClick={() => store.keep({ scope })}>
             {t.keepAll}
+          </Button>
+        )}
+        {actionable && offers.some(({ undo }) => undo) && (
+          <Button icon={Undo2} title={t.undoAll} onClick={() => store.undo({ scope })}>
+            {t.undoAll}
           </Button>
         )}
         {trailing}

@@ -36,7 +36,7 @@ export const RowBlock = memo(function RowBlock({ section, start, count, actions 
   if (error !== undefined) return <p className="note">{t.failed(error)}</p>;
   if (!rows) return <div className="awaited" style={{ height: count * ROW_HEIGHT }} />;
   return (
-    <div className={layout}>
+    <div className={section.file.change?.content === "link" ? `${layout} link` : layout}>
       {rows.map((row) => {
         if (row.kind === "bar") return <Bar key={row.row} {...row} section={section} actions={actions} />;
         return layout === "split" ? (

@@ -36,7 +36,7 @@ export async function openPage(t, url, { width = 1440, height = 900, ...options 
 }
 
 export const button = (within, name) => within.getByRole("button", { name, exact: true });
-export const fileIn = (page, path) => page.getByRole("main").getByRole("group", { name: path, exact: true });
+export const fileIn = (page, path) => page.locator(".panel").getByRole("group", { name: path, exact: true });
 export const shown = (within, text) => within.getByText(text).first().waitFor();
 
 export async function axeViolations(page) {

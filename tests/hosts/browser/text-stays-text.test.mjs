@@ -19,7 +19,7 @@ for (const way of ["review", "export"]) {
     await shown(page.locator("ins"), "U+202Ehidden");
     await shown(page, "9 × 9");
     if (way === "review") {
-      await button(page.getByRole("main"), `Undo ${NAME}`).click();
+      await button(page.locator(".panel"), `Undo ${NAME}`).click();
       await shown(page.getByRole("dialog").locator("del"), MARKUP);
     }
     assert.equal(await page.locator("marquee").count(), 0);

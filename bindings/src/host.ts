@@ -8,6 +8,9 @@ export { type Blame, type BlameRun, type Origin, why } from "./history/blame.js"
 export { shellDenial } from "./history/guard.js";
 export { HISTORY_TOOLS, type HistoryTool, type ToolContext } from "./history/tools.js";
 export { versionNote } from "./history/version-note.js";
+export { type ImportOptions, importSessions } from "./import/import-sessions.js";
+export { type LogBatch, readAgentLog } from "./import/read-log.js";
+export type { ImportedSession, ImportProblem, ImportReport } from "./import/report.js";
 export * from "./install/index.js";
 export * from "./protocol.js";
 export type { Recorded } from "./recorder/recorder.js";

@@ -63,7 +63,7 @@ export interface LogRequest {
   /** Only the turn that the host knows by this key. Needs `session`. */
   key?: string;
   turn?: number;
-  /** Only turns numbered below this, for paging back. */
+  /** Only turns that come before this one, for paging back. */
   before?: number;
   /** Only the latest so many. */
   limit?: number;
@@ -94,7 +94,7 @@ export interface ReviewService {
   status(request: Record<string, never>): Promise<WorkspaceStatus>;
   /** Answers once the revision differs from the one given, or after `timeout` ms (20 s at most). */
   wait(request: { revision: number; timeout?: number }): Promise<WorkspaceStatus>;
-  /** Oldest first. */
+  /** Oldest first. An imported turn may be older than turns with lower numbers. */
   log(request: LogRequest): Promise<TurnSummary[]>;
   /** A turn's tool calls that changed something, in order. A `call` scope takes the key. */
   calls(request: { turn: number }): Promise<{ key: string; tool: string }[]>;

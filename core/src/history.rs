@@ -131,8 +131,12 @@ pub struct Edit {
     pub incidental: bool,
     /// `before` and `after` are excerpts from a log or from arguments, not whole files.
     pub fragment: bool,
-    /// A second listing of an edit that either of two turns may have made. Timelines skip it.
+    /// Timelines skip it: a second listing of an edit that either of two turns may have made, or an
+    /// imported one, which was numbered out of order and never read from the disk.
     pub echo: bool,
+    /// The earlier path, where a log says that the file was moved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
     pub review: Review,
     /// Marked as seen.
     pub reviewed: bool,
@@ -154,6 +158,7 @@ impl Edit {
             incidental: false,
             fragment: false,
             echo: false,
+            from: None,
             review: Review::default(),
             reviewed: false,
         }

@@ -6,6 +6,7 @@ pub mod delta;
 pub mod diff;
 pub mod file_diff;
 pub mod history;
+pub mod import;
 pub mod merge;
 pub mod patch;
 pub mod paths;

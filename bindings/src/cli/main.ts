@@ -7,6 +7,7 @@ import { addDiff } from "./commands/diff.js";
 import { addDoctor } from "./commands/doctor.js";
 import { addExport } from "./commands/export.js";
 import { addHook } from "./commands/hook.js";
+import { addImport } from "./commands/import.js";
 import { addInstall } from "./commands/install.js";
 import { addKeep } from "./commands/keep.js";
 import { addLog } from "./commands/log.js";
@@ -36,6 +37,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addBisect,
   addVersionCommands,
   addUpkeep,
+  addImport,
   addConfig,
   addDoctor,
   addMcp,

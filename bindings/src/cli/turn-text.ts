@@ -47,7 +47,7 @@ export function turnHeading(turn: TurnSummary): string[] {
   const facts = [plain(turn.agent), timeText(turn.startedAt), state].filter(Boolean).join(" · ");
   const size = turn.files.length
     ? `${plural(turn.files.length, "file")} ${countsText(turn)}`
-    : paint("dim", "no files changed");
+    : paint("dim", turn.source ? "no edits in its log" : "no files changed");
   return [
     `${paint("bold", `Turn ${turn.turn}`)}  ${size}  ${paint("dim", facts)}`,
     ...(turn.prompt ? [`  ${paint("cyan", promptText(turn.prompt))}`] : []),

@@ -17,11 +17,12 @@ export function readLog(store: Store, { session, key, turn, before, limit }: Log
   const filters = Object.entries({
     "session = ?": session,
     "turn = ?": keyed ?? turn,
-    "turn < ?": before,
+    "(place, turn) < (SELECT place, turn FROM turns WHERE turn <= ? ORDER BY turn DESC LIMIT 1)": before,
   }).filter((filter): filter is [string, string | number] => filter[1] !== undefined && filter[1] !== null);
   const sql = `SELECT json_object('turn', json(data), 'serial', serial, 'changes', json(summary),
       'steps', (SELECT count(*) FROM calls WHERE calls.turn = turns.turn)) AS data
-    FROM turns WHERE ${[1, ...filters.map(([condition]) => condition)].join(" AND ")} ORDER BY turn DESC LIMIT ?`;
+    FROM turns WHERE ${[1, ...filters.map(([condition]) => condition)].join(" AND ")} 
+    ORDER BY place DESC, turn DESC LIMIT ?`;
   const values: SqlValue[] = [...filters.map(([, value]) => value), limit ?? -1];
   const rows = store.db.records<Row>(sql, ...values).reverse();
 

@@ -4,7 +4,7 @@ import type { Database, SqlValue } from "./sqlite.js";
 import type { Versions } from "./versions.js";
 
 /** A turn silent for this long is taken to have died with its agent. */
-const RUNNING_MS = 30 * 60_000;
+export const RUNNING_MS = 30 * 60_000;
 /** After this long a call can no longer come back to claim anything. */
 const LIVE_MS = 24 * 3_600_000;
 
@@ -48,10 +48,14 @@ export class Ledger {
     return this.db.records(sql, now - RUNNING_MS);
   }
 
+  /** A recorded turn is placed last in the log, whatever the clock says; an imported one by its time. */
   saveTurn(turn: Turn): void {
-    const sql = `INSERT INTO turns (turn, data, active_at) VALUES (?, ?, ?)
+    const place = turn.source
+      ? Math.min(turn.startedAt, Date.now())
+      : Math.max(turn.startedAt, this.db.value<number>("SELECT max(place) FROM turns") ?? 0);
+    const sql = `INSERT INTO turns (turn, data, active_at, place) VALUES (?, ?, ?, ?)
       ON CONFLICT DO UPDATE SET data = excluded.data`;
-    this.db.run(sql, turn.turn, JSON.stringify(turn), turn.startedAt);
+    this.db.run(sql, turn.turn, JSON.stringify(turn), turn.startedAt, place);
     this.changed = true;
   }
 

@@ -28,13 +28,15 @@ CREATE TABLE private_versions (hash TEXT PRIMARY KEY) WITHOUT ROWID;
 
 CREATE TABLE turns (
   turn INTEGER PRIMARY KEY AUTOINCREMENT, data TEXT NOT NULL,
-  active_at REAL NOT NULL, serial INTEGER NOT NULL DEFAULT 0, summary TEXT,
+  active_at REAL NOT NULL, place REAL NOT NULL, serial INTEGER NOT NULL DEFAULT 0, summary TEXT,
   session TEXT AS (data ->> 'session'), ended_at REAL AS (data ->> 'endedAt')
 );
 CREATE INDEX turns_by_session ON turns (session);
+CREATE INDEX turns_by_place ON turns (place);
+CREATE INDEX turns_by_session_place ON turns (session, place);
 CREATE INDEX running_turns ON turns (active_at) WHERE ended_at IS NULL;
 CREATE TABLE turn_keys (
-  session TEXT NOT NULL, key TEXT NOT NULL, turn INTEGER NOT NULL, PRIMARY KEY (session, key)
+  session TEXT NOT NULL, key TEXT NOT NULL, turn INTEGER NOT NULL, PRIMARY KEY (key, session)
 ) WITHOUT ROWID;
 
 CREATE TABLE calls (

@@ -22,7 +22,7 @@ export class Store {
   readonly undos: Undos;
   /** Called after this process has changed the history. */
   readonly listeners = new Set<() => void>();
-  private readonly privacy: Privacy;
+  readonly privacy: Privacy;
   private inTransaction = false;
 
   private readonly path: string;

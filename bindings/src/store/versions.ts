@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
+import type { Edit } from "../../generated/engine.js";
 import { engine } from "../engine/engine.js";
 import { Block, inflateBlock, type Packed } from "./block.js";
 import type { Database } from "./sqlite.js";
@@ -11,6 +12,11 @@ const MAX_CHAIN_BYTES = 128 << 20;
 
 export function hashOf(bytes: Uint8Array): string {
   return createHash("sha256").update(bytes).digest("hex");
+}
+
+/** The versions that an edit names, the earlier first. */
+export function versionsOf({ before, after }: Edit): string[] {
+  return [before, after].flatMap((state) => (state.kind === "file" ? [state.hash] : []));
 }
 
 function byteCache<Key extends string | number>(maxSize: number): LRUCache<Key, Uint8Array> {

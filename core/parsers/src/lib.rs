@@ -8,3 +8,4 @@ pub mod search;
 pub mod syntax;
 #[path = "../../src/wire.rs"]
 mod wire;
+pub mod zstd;

@@ -4,13 +4,12 @@
 //! template names, and from Claude Code all of them as text, with `""` for a missing one.
 
 use super::calls::{describe_call, first_text};
+use super::fields::Fields;
 use super::tools::{COMMAND_LINE, ToolKind, kind_of};
 use crate::history::Reach;
 use crate::record::{Action, HostEvent, ToolCall};
 use crate::wire::{apply, wire};
-use serde::Deserialize;
-use serde_json::{Value, value::RawValue};
-use std::collections::BTreeMap;
+use serde_json::Value;
 
 #[apply(wire)]
 pub struct Hook {
@@ -25,16 +24,16 @@ pub struct Hook {
     pub command: Option<String>,
 }
 
-/// How the prompts begin that the agents write for themselves.
-const AUTOMATIC_PROMPTS: [&str; 2] = ["<task-notification>", "<subagent_notification>"];
+/// Whether the agent wrote the prompt for itself.
+pub(crate) fn is_automatic(prompt: &str) -> bool {
+    ["<task-notification>", "<subagent_notification>"].iter().any(|start| prompt.starts_with(start))
+}
 
 /// Gives nothing for an event that has no bearing on the record.
 pub fn read_hook(agent: &str, payload: &[u8]) -> Result<Option<Hook>, String> {
-    let fields = Fields(
-        serde_json::from_slice(payload)
-            .map_err(|error| format!("The hook payload is not a JSON object: {error}"))?,
-    );
-    let name = fields.required("hook_event_name")?;
+    let fields = serde_json::from_slice::<Fields>(payload)
+        .map_err(|error| format!("The hook payload is not a JSON object: {error}"))?;
+    let name = required(&fields, "hook_event_name")?;
     // Codex fails a template that names a missing field, so there a subagent is known by its thread.
     let other_thread = fields.text("thread_id").filter(|id| fields.text("session_id").as_ref() != Some(id));
     let subagent = fields.text("agent_id").or(other_thread);
@@ -45,11 +44,10 @@ pub fn read_hook(agent: &str, payload: &[u8]) -> Result<Option<Hook>, String> {
         "UserPromptSubmit" if subagent.is_some() => Action::SubagentStart,
         "UserPromptSubmit" => {
             let prompt = fields.text("prompt").unwrap_or_default();
-            let automatic = AUTOMATIC_PROMPTS.iter().any(|start| prompt.starts_with(start));
-            Action::TurnStart { prompt, automatic }
+            Action::TurnStart { automatic: is_automatic(&prompt), prompt }
         }
         "PreToolUse" => Action::CallStart { call: read_call(&fields, &arguments)? },
-        "PostToolUse" if fields.0.get("tool_response").copied().is_some_and(went_to_background) => {
+        "PostToolUse" if went_to_background(&fields.under(&["tool_response"])) => {
             return Ok(None);
         }
         "PostToolUse" | "PostToolUseFailure" => Action::CallEnd {
@@ -74,7 +72,7 @@ pub fn read_hook(agent: &str, payload: &[u8]) -> Result<Option<Hook>, String> {
         command: first_text(&arguments, COMMAND_LINE).filter(|_| is_shell).map(str::to_owned),
         event: HostEvent {
             agent: agent.to_owned(),
-            session: fields.required("session_id")?,
+            session: required(&fields, "session_id")?,
             turn: fields.text("prompt_id").or_else(|| fields.text("turn_id")),
             cwd: fields.text("cwd"),
             transcript: transcript_of(&fields, subagent.as_deref()),
@@ -86,7 +84,7 @@ pub fn read_hook(agent: &str, payload: &[u8]) -> Result<Option<Hook>, String> {
 }
 
 fn read_call(fields: &Fields, arguments: &Value) -> Result<ToolCall, String> {
-    let tool = fields.required("tool_name")?;
+    let tool = required(fields, "tool_name")?;
     let key = fields.text("tool_use_id").unwrap_or_else(|| tool.clone());
     let mut call = describe_call(&key, &tool, arguments);
     call.parent = fields.text("parent_tool_use_id");
@@ -97,8 +95,8 @@ fn read_call(fields: &Fields, arguments: &Value) -> Result<ToolCall, String> {
 }
 
 /// Claude Code gives this result while the command runs on. Only its log will tell the real end.
-pub(super) fn went_to_background(result: &RawValue) -> bool {
-    serde_json::from_str(result.get()).is_ok_and(|result: Fields| result.text("backgroundTaskId").is_some())
+pub(super) fn went_to_background(result: &Fields) -> bool {
+    result.text("backgroundTaskId").is_some()
 }
 
 /// Claude Code names the session's log even inside a subagent, whose calls are in a log of its own.
@@ -110,31 +108,6 @@ fn transcript_of(fields: &Fields, subagent: Option<&str>) -> Option<String> {
     }
 }
 
-/// Values stay unparsed until asked for, so that nothing in a tool's output can spoil the event.
-#[derive(Deserialize)]
-struct Fields<'a>(#[serde(borrow)] BTreeMap<String, &'a RawValue>);
-
-impl<'a> Fields<'a> {
-    /// Read as bytes, because JavaScript writes half an emoji where it cuts a text short.
-    fn text(&self, name: &str) -> Option<String> {
-        let raw = self.0.get(name)?.get();
-        let bytes: serde_bytes::ByteBuf = serde_json::from_str(raw).ok().filter(|_| raw.starts_with('"'))?;
-        (!bytes.is_empty()).then(|| String::from_utf8_lossy(&bytes).into_owned())
-    }
-
-    fn required(&self, name: &str) -> Result<String, String> {
-        self.text(name).ok_or_else(|| format!("The hook payload has no {name}."))
-    }
-
-    /// A value, or the value that a text spells.
-    fn json(&self, name: &str) -> Option<Value> {
-        match self.text(name) {
-            Some(text) => Some(serde_json::from_str(&text).unwrap_or(Value::String(text))),
-            None => serde_json::from_str(self.0.get(name)?.get()).ok(),
-        }
-    }
-
-    fn object(&self, name: &str) -> Option<Fields<'a>> {
-        serde_json::from_str(self.0.get(name)?.get()).ok()
-    }
+fn required(fields: &Fields, name: &str) -> Result<String, String> {
+    fields.text(name).ok_or_else(|| format!("The hook payload has no {name}."))
 }

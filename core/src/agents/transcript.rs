@@ -46,6 +46,11 @@ struct Item {
 }
 
 impl Row {
+    fn is_backgrounded(&self) -> bool {
+        let result = self.result.as_deref().and_then(|result| serde_json::from_str(result.get()).ok());
+        result.is_some_and(|result| went_to_background(&result))
+    }
+
     fn ends(&self, key: &str) -> bool {
         let Payload { r#type, call_id, item, output } = &self.payload;
         match r#type.as_str() {
@@ -54,14 +59,14 @@ impl Row {
                 call_id == key && !output.as_str().is_some_and(leaves_command_running)
             }
             _ if self.content.contains(&format!("<tool-use-id>{key}</tool-use-id>")) => true,
-            _ if self.result.as_deref().is_some_and(went_to_background) => false,
+            _ if self.is_backgrounded() => false,
             _ => self.message.content.iter().any(|block| block.tool_use_id.as_deref() == Some(key)),
         }
     }
 }
 
 /// Codex answers the model before a slow command is done, and logs its end in a later row.
-fn leaves_command_running(output: &str) -> bool {
+pub(crate) fn leaves_command_running(output: &str) -> bool {
     output.lines().take_while(|line| *line != "Output:").any(|line| line.starts_with("Process running"))
 }
 

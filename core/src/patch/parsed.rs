@@ -48,7 +48,7 @@ pub struct ParsedHunk {
 impl ParsedHunk {
     /// Adds a line of the body, given without its line feed, and says which sides have it. An empty line
     /// is context that lost its space.
-    pub(super) fn push(&mut self, line: &str) -> Option<(bool, bool)> {
+    pub(crate) fn push(&mut self, line: &str) -> Option<(bool, bool)> {
         let (text, in_before, in_after) = match line.split_at_checked(1) {
             _ if matches!(line, "" | "\r") => (line, true, true),
             Some((" ", text)) => (text, true, true),

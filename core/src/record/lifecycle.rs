@@ -5,7 +5,7 @@ use super::{Action, Cause, Context, Entries, Extent, Findings, HostEvent, ToolCa
 use crate::history::{Call, Doubt, Gap, Phase, Reach, Turn};
 use crate::versions::Versions;
 
-const MAX_PROMPT_CHARS: usize = 20_000;
+pub(crate) const MAX_PROMPT_CHARS: usize = 20_000;
 
 pub fn extent(event: &HostEvent, context: &Context) -> Extent {
     let interrupts_command = || {

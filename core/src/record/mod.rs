@@ -9,4 +9,5 @@ pub mod sight;
 
 pub use event::*;
 pub use input::*;
+pub(crate) use lifecycle::MAX_PROMPT_CHARS;
 pub use lifecycle::{extent, record};

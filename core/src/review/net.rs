@@ -102,7 +102,7 @@ fn fold_path<'a>(mut edits: Vec<&'a Edit>, versions: &dyn Versions) -> Vec<Net<'
         let (first, last) = (run[0], run[run.len() - 1]);
         let net = Net {
             path: &last.path,
-            from: None,
+            from: first.from.as_deref(),
             before: first.before.clone(),
             after: last.after.clone(),
             edits: run.to_vec(),

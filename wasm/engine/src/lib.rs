@@ -5,6 +5,7 @@ pub mod convert;
 pub mod host;
 
 mod bytes;
+mod import;
 mod json;
 mod offline;
 mod paths;

@@ -5,7 +5,7 @@ pub mod convert;
 
 use convert::from_js;
 
-use turnback_parsers::{guard, search, syntax};
+use turnback_parsers::{guard, search, syntax, zstd};
 use wasm_bindgen::prelude::*;
 
 export! { fn language_of as "languageOf"(; path: &str) -> "Language | undefined" { syntax::language_of(path) } }
@@ -39,5 +39,28 @@ impl Matcher {
     #[wasm_bindgen(unchecked_return_type = "FoundLine[]")]
     pub fn find(&self, text: &str) -> Result<JsValue, JsError> {
         convert::to_js(&self.0.find(text.as_bytes()))
+    }
+}
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct ZstdFrames(zstd::Frames);
+
+#[wasm_bindgen]
+impl ZstdFrames {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> ZstdFrames {
+        ZstdFrames::default()
+    }
+
+    /// An empty chunk ends the input.
+    pub fn feed(&mut self, chunk: &[u8]) {
+        self.0.feed(chunk);
+    }
+
+    /// The next bytes, or why some are missing here, or nothing until more is fed.
+    #[wasm_bindgen(unchecked_return_type = "Uint8Array | string | undefined")]
+    pub fn take(&mut self) -> JsValue {
+        self.0.take().map_or(JsValue::UNDEFINED, |piece| piece.map_or_else(JsValue::from, JsValue::from))
     }
 }

@@ -1,0 +1,48 @@
+//! Git commits as the edits of a turn whose log tells of none.
+
+use super::changes::imported;
+use crate::history::{Author, Doubt, Edit, State, UncapturedReason};
+use crate::versions::Versions;
+use crate::wire::{apply, wire};
+
+/// One path of a commit.
+#[apply(wire)]
+pub struct CommitFile {
+    pub path: String,
+    /// Git's modes, before and after; zero where there is nothing.
+    pub modes: [u32; 2],
+    /// The versions of the two sides, where they were read.
+    pub before: Option<String>,
+    pub after: Option<String>,
+}
+
+/// Anyone may have written what was committed during a turn, so the edit is uncertain.
+pub fn commit_edit(file: CommitFile, at: f64, versions: &dyn Versions) -> Edit {
+    let state = |mode: u32, hash: Option<String>| match (mode & 0o170000, hash) {
+        (0, _) => State::Absent,
+        (0o100000, Some(hash)) => State::File { hash, mode: mode & 0o777 },
+        (0o100000, None) => State::Uncaptured { reason: UncapturedReason::TooLarge },
+        (0o120000, Some(hash)) => {
+            State::Link { target: String::from_utf8_lossy(&versions.read(&hash).unwrap_or_default()).into() }
+        }
+        _ => State::Uncaptured { reason: UncapturedReason::NoSnapshot },
+    };
+    let (before, after) = (state(file.modes[0], file.before), state(file.modes[1], file.after));
+    imported(Edit {
+        doubt: Some(Doubt::Unexplained),
+        ..Edit::new(file.path, before, after, Author::Uncertain, at)
+    })
+}
+
+/// Whether a commit's parent already holds what the latest known edit to a file wrote. If it does not,
+/// the commit would count that edit a second time.
+pub fn holds_edit(parent: Option<&[u8]>, edit: &Edit, written: Option<&[u8]>) -> bool {
+    let lines = |bytes: &[u8]| bytes.iter().copied().filter(|byte| *byte != b'\r').collect::<Vec<_>>();
+    match (parent, written) {
+        (Some(parent), Some(written)) if edit.fragment => {
+            memchr::memmem::find(&lines(parent), lines(written).trim_ascii_end()).is_some()
+        }
+        (Some(parent), Some(written)) => lines(parent) == lines(written),
+        _ => parent.is_none() && edit.after == State::Absent,
+    }
+}

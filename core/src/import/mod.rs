@@ -1,0 +1,14 @@
+//! Reading the logs of DSH, Claude Code and Codex into turns, calls and edits, a chunk at a time.
+
+mod changes;
+mod claude;
+mod codex;
+mod commits;
+mod dsh;
+mod entry;
+mod reader;
+mod session;
+
+pub use commits::{CommitFile, commit_edit, holds_edit};
+pub use entry::{LogEntry, LogHeader, LoggedCall, LoggedTurn};
+pub use reader::LogReader;

@@ -1,0 +1,45 @@
+use crate::convert::to_js;
+use crate::export;
+use crate::host::{VersionHost, asking};
+use turnback_core::history::Edit;
+use turnback_core::import::{self, CommitFile};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct LogReader(import::LogReader);
+
+#[wasm_bindgen]
+impl LogReader {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> LogReader {
+        LogReader::default()
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "LogEntry[]")]
+    pub fn feed(&mut self, chunk: &[u8], versions: &VersionHost) -> Result<JsValue, JsValue> {
+        Ok(to_js(&asking(versions, |versions| self.0.feed(chunk, versions))?)?)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "LogEntry[]")]
+    pub fn gap(&mut self, problem: &str) -> Result<JsValue, JsError> {
+        to_js(&self.0.gap(problem))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "LogEntry[]")]
+    pub fn finish(&mut self, versions: &VersionHost) -> Result<JsValue, JsValue> {
+        Ok(to_js(&asking(versions, |versions| self.0.finish(versions))?)?)
+    }
+}
+
+export! {
+    fn commit_edit as "commitEdit"(file: CommitFile as "CommitFile"; at: f64, versions: &VersionHost) -> "Edit" {
+        asking(versions, |versions| import::commit_edit(file, at, versions))?
+    }
+}
+
+export! {
+    fn holds_edit as "holdsEdit"(edit: Edit as "Edit"; parent: Option<Vec<u8>>, written: Option<Vec<u8>>) -> "boolean" {
+        import::holds_edit(parent.as_deref(), &edit, written.as_deref())
+    }
+}

@@ -5,11 +5,12 @@ import { type Command, InvalidArgumentError } from "commander";
 import { importSessions } from "../../import/import-sessions.js";
 import type { ImportedSession, ImportReport } from "../../import/report.js";
 import { findRoot } from "../../root.js";
+import { timeText } from "../../time.js";
 import { openWorkspace } from "../../workspace.js";
 import { recordedRoot } from "../context.js";
 import { Refusal } from "../exit.js";
 import { paint, plain, plural, print, printJson, progressBar, warn } from "../terminal.js";
-import { promptText, timeText } from "../turn-text.js";
+import { promptText } from "../turn-text.js";
 
 const MIB = 1 << 20;
 const FILES_PER_SESSION = 8;

@@ -5,6 +5,8 @@ export const FORMAT = 1;
 const latest = (value: string): string =>
   `(SELECT ${value} FROM timeline WHERE path = new.path ORDER BY edit DESC, made DESC LIMIT 1)`;
 
+const NEXT_EDIT = "(SELECT min(edit) FROM timeline WHERE path = old.path AND edit > old.id)";
+
 export const SCHEMA = `
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
@@ -78,7 +80,12 @@ BEGIN
   INSERT OR IGNORE INTO private_versions SELECT new.after FROM private_paths WHERE path = new.path AND new.after NOTNULL;
 END;
 CREATE TRIGGER trim_timeline AFTER DELETE ON edits
-BEGIN DELETE FROM timeline WHERE path = old.path AND edit = old.id; END;
+BEGIN
+  -- What this edit made is still what the next one found.
+  UPDATE OR IGNORE timeline SET made = 0, edit = ${NEXT_EDIT}
+    WHERE path = old.path AND edit = old.id AND made AND hash = (SELECT before FROM edits WHERE id = ${NEXT_EDIT});
+  DELETE FROM timeline WHERE path = old.path AND edit = old.id;
+END;
 
 CREATE TABLE syntax (
   hash TEXT NOT NULL, language TEXT NOT NULL, data TEXT NOT NULL, PRIMARY KEY (hash, language)

@@ -1,7 +1,8 @@
 //! Privacy follows contents: a private file's copy is private, and so is the file under a new name.
 
 use crate::history::Edit;
-use crate::review::net::fold;
+use crate::paths::is_private_by_name;
+use crate::review::net::{Net, fold};
 use crate::versions::Versions;
 use crate::wire::{apply, wire};
 use std::collections::HashSet;
@@ -33,13 +34,32 @@ pub fn newly_private(exposures: &[Exposure], versions: &dyn Versions) -> Vec<Str
         .filter(|exposure| exposure.received && exposure.edit.after.hash().is_some_and(is_secret));
     let mut paths: Vec<String> = copies.map(|exposure| exposure.edit.path.clone()).collect();
 
-    let left = private.iter().map(|exposure| &exposure.edit).filter(|edit| !edit.after.is_listed());
-    let left: Vec<&Edit> = left.filter(|edit| edit.before.hash().is_some_and(is_secret)).collect();
-    if !left.is_empty() {
-        let came = public.iter().map(|exposure| &exposure.edit).filter(|edit| !edit.before.is_listed());
-        let renamed =
-            fold(left.into_iter().chain(came), versions).into_iter().filter(|net| net.from.is_some());
-        paths.extend(renamed.map(|net| net.path.to_owned()));
-    }
+    // A rename is private on both sides. Exact ones out of a private file were judged above.
+    let (private, public) = (edits_of(&private), edits_of(&public));
+    let left = private.iter().filter(|edit| edit.before.hash().is_some_and(is_secret)).copied();
+    let renamed_out = renames(left, public.iter().copied(), versions).into_iter();
+    paths.extend(
+        renamed_out.filter(|net| net.before.hash() != net.after.hash()).map(|net| net.path.to_owned()),
+    );
+    let renamed_in = renames(public.iter().copied(), private.iter().copied(), versions).into_iter();
+    // `a.ts.bak` is a backup, and no reason to hide `a.ts`.
+    let is_backup =
+        |net: &Net| net.from.is_some_and(|from| net.path.starts_with(from)) && !is_private_by_name(net.path);
+    paths.extend(renamed_in.filter(|net| !is_backup(net)).filter_map(|net| net.from.map(String::from)));
     paths
+}
+
+fn edits_of<'a>(exposures: &[&'a Exposure]) -> Vec<&'a Edit> {
+    exposures.iter().map(|exposure| &exposure.edit).collect()
+}
+
+/// The files that `sources` deleted and `targets` created under another name.
+fn renames<'a>(
+    sources: impl Iterator<Item = &'a Edit>,
+    targets: impl Iterator<Item = &'a Edit>,
+    versions: &dyn Versions,
+) -> Vec<Net<'a>> {
+    let edits =
+        sources.filter(|edit| !edit.after.is_listed()).chain(targets.filter(|edit| !edit.before.is_listed()));
+    fold(edits, versions).into_iter().filter(|net| net.from.is_some()).collect()
 }

@@ -36,7 +36,7 @@ impl Cursor {
     }
 
     fn parse(text: &str) -> Option<Cursor> {
-        let mut parts = text.splitn(3, ':');
+        let mut parts = text.splitn(3, ':').filter(|part| !part.split(['/', '\\']).any(|name| name == ".."));
         Some(Cursor {
             through: parts.next()?.parse().ok()?,
             skip: parts.next()?.parse().ok()?,
@@ -62,7 +62,8 @@ pub fn search_versions(args: &SearchArgs, history: &dyn History) -> Answer {
     let rest = match (&args.path, &args.sha256) {
         (Some(path), Some(name)) => search.one_version(path, name, cursor.map_or(0, |cursor| cursor.skip))?,
         (None, Some(_)) => return Err("Give the path that the version belongs to.".into()),
-        (path, None) => search.all_within(&locate(path.as_deref().unwrap_or_default(), history)?, cursor)?,
+        (Some(path), None) => search.all_within(&locate(path, history)?, cursor)?,
+        (None, None) => search.all_within("", cursor)?,
     };
     let mut lines = search.lines;
     match rest {

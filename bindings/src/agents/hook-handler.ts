@@ -24,6 +24,9 @@ export type Role = "command" | "server" | "standby";
 /** Both hooks of an event start at once, so the server needs a moment to show that it is there. */
 const SERVER_GRACE_MS = 1000;
 
+/** Claude Code announces the end of a background command before its log, which dates it, is written out. */
+const LOG_DELAY_MS = 250;
+
 const SERVER_DOWN =
   "Turnback's MCP server is not running, so this turn is recorded as a whole and its changes are marked uncertain. " +
   "Restart the agent, or run `turnback doctor`.";
@@ -67,6 +70,7 @@ export class HookHandler {
     const previous = this.lanes.read(event);
     const { root } = this.enterLane(hook, previous);
     const workspace = await this.workspaces.at(root);
+    if (event.action.kind === "turnStart" && event.action.automatic) await sleep(LOG_DELAY_MS);
     if (this.missedCalls(event, previous)) await workspace.record(unrecordedCalls(event), at);
     const guarded = guard(workspace, hook);
     if (guarded.denial) return guarded;

@@ -4,6 +4,7 @@ import { engine } from "../engine/engine.js";
 import type { Site } from "./site.js";
 
 const TRANSCRIPT_TAIL_BYTES = 1 << 20;
+const QUICK_CALL_MS = 1000;
 
 export interface Look {
   seen: Seen[];
@@ -32,8 +33,8 @@ export class Bookkeeper {
   /** When these calls really ended, where their agents' logs say. */
   endings(calls: Call[]): Ending[] {
     return calls.flatMap(({ id, key, transcript }) => {
-      const at = transcript && engine().callEndedAt(readTail(transcript, 0, TRANSCRIPT_TAIL_BYTES), key);
-      return at ? [{ call: id, at }] : [];
+      const tail = transcript ? readTail(transcript, 0, TRANSCRIPT_TAIL_BYTES) : undefined;
+      return (tail && engine().callEnding(tail, id, key)) ?? [];
     });
   }
 
@@ -42,13 +43,17 @@ export class Bookkeeper {
     const action = cause.event?.action;
     const head = action && "call" in action && action.call.reach === "anywhere" ? git.head() : undefined;
     const { call } = context;
+    // A call that is ending needs its log only if it may have waited for permission, and does not say.
+    const isInDoubt = ({ id, startedAt }: Call): boolean =>
+      id !== call?.id ||
+      (action?.kind === "callEnd" && action.duration === undefined && now - startedAt > QUICK_CALL_MS);
     const findings = {
       seen,
       unknown,
       gap,
       head,
       reflog: call?.head && call.head.offset !== head?.offset ? git.reflogSince(call.head.offset) : "",
-      endings: seen.length ? this.endings(context.live.filter(({ id }) => id !== call?.id)) : [],
+      endings: seen.length ? this.endings(context.live.filter(isInDoubt)) : [],
       recent: seen.some(({ missed }) => missed) ? store.ledger.recentCalls() : [],
       provisional: call ? store.ledger.edits("call = ?", call.id) : [],
     };

@@ -14,4 +14,4 @@ pub use hook_output::{HookReply, hook_output};
 pub(crate) use hook_payload::is_automatic;
 pub use hook_payload::{Hook, read_hook};
 pub(crate) use transcript::leaves_command_running;
-pub use transcript::{call_ended_at, log_time};
+pub use transcript::{call_ending, log_time};

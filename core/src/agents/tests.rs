@@ -155,7 +155,12 @@ fn output_holds_only_what_the_event_takes() {
 #[test]
 fn logs_date_denials_interrupts_and_slow_commands() {
     let (claude, codex) = (capture!("claude-unended-calls"), capture!("codex-unended-calls"));
-    let ended = |log: &str, key| call_ended_at(&log.as_bytes()[20..], key);
+    let ended = |log: &str, key| call_ending(&log.as_bytes()[20..], 1, key).map(|ending| ending.at);
+    let refused = |log: &str, key| call_ending(log.as_bytes(), 1, key).unwrap().refused;
+    assert!(refused(claude, "call_18133_1") && refused(codex, "call_18178_1"));
+    assert!(!refused(claude, "call_18133_4") && !refused(codex, "call_18178_4"));
+    let slow = call_ending(codex.as_bytes(), 1, "call_18178_6").unwrap();
+    assert_eq!((slow.at - slow.began.unwrap()).round(), 880.0);
     assert_eq!(ended(claude, "call_18133_1"), Some(1_798_876_161_449.0));
     assert!(ended(claude, "call_18133_4") > ended(claude, "call_18133_1"));
     assert_eq!(ended(claude, "call_18133_6"), log_time("2027-01-02T07:49:26.180Z"));
@@ -186,7 +191,7 @@ fn damaged_payloads_and_logs_never_panic() {
             };
             bytes.splice(start..end, splice);
         }
-        call_ended_at(&bytes, "call_18178_6");
+        call_ending(&bytes, 1, "call_18178_6");
         if let Ok(Some(hook)) = read_hook("agent", &bytes) {
             understood += 1;
             if let Action::CallStart { call } | Action::CallEnd { call, .. } = hook.event.action {

@@ -1,6 +1,8 @@
-//! When a call ended, by the agent's own log. Denied and interrupted calls report no end to a hook.
+//! When a call ran, by the agent's own log. Denied and interrupted calls report no end to a hook, and
+//! Codex's hooks do not say how long a call waited for permission.
 
 use super::hook_payload::went_to_background;
+use crate::record::Ending;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use std::time::UNIX_EPOCH;
@@ -18,6 +20,14 @@ struct Row {
     result: Option<Box<RawValue>>,
     #[serde(default)]
     payload: Payload,
+    #[serde(default, rename = "permissionDecision")]
+    permission: Permission,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Permission {
+    decision: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -43,6 +53,14 @@ struct Payload {
 #[serde(default)]
 struct Item {
     id: String,
+    status: String,
+    duration: Option<Duration>,
+}
+
+#[derive(Deserialize)]
+struct Duration {
+    secs: f64,
+    nanos: f64,
 }
 
 impl Row {
@@ -70,18 +88,24 @@ pub(crate) fn leaves_command_running(output: &str) -> bool {
     output.lines().take_while(|line| *line != "Output:").any(|line| line.starts_with("Process running"))
 }
 
-/// The time of the row in `tail` that holds the result, rejection or interruption of the call `key`.
-/// `tail` is any end of the log: rows that are cut off or damaged are passed over.
-pub fn call_ended_at(tail: &[u8], key: &str) -> Option<f64> {
+/// Reads the row in `tail` that holds the result, rejection or interruption of the call `key`, whose number
+/// is `call`. `tail` is any end of the log: rows that are cut off or damaged are passed over.
+pub fn call_ending(tail: &[u8], call: u32, key: &str) -> Option<Ending> {
     if key.is_empty() {
         return None;
     }
-    String::from_utf8_lossy(tail)
+    let row = String::from_utf8_lossy(tail)
         .lines()
         .filter(|line| line.contains(key))
         .filter_map(|line| serde_json::from_str::<Row>(line).ok())
-        .find(|row| row.ends(key))
-        .and_then(|row| log_time(&row.timestamp))
+        .find(|row| row.ends(key))?;
+    let (at, item) = (log_time(&row.timestamp)?, row.payload.item);
+    Some(Ending {
+        call,
+        at,
+        began: item.duration.map(|ran| at - ran.secs * 1e3 - ran.nanos / 1e6),
+        refused: item.status == "declined" || row.permission.decision == "reject",
+    })
 }
 
 /// A log's timestamp in Unix milliseconds.

@@ -139,7 +139,10 @@ impl Attribution<'_> {
 
     fn was_running(&self, call: &Call, at: f64) -> bool {
         match self.findings.endings.iter().find(|ending| ending.call == call.id) {
-            Some(ending) => at <= ending.at + END_SLACK_MS,
+            Some(ending) => {
+                let began = ending.began.unwrap_or_default();
+                !ending.refused && (began - START_SLACK_MS..=ending.at + END_SLACK_MS).contains(&at)
+            }
             None => call.phase == Phase::Open && at <= call.started_at + MAX_SILENCE_MS,
         }
     }
@@ -170,7 +173,7 @@ impl Attribution<'_> {
         }
         // It stays outside unless this call turns out to have been running after all.
         match self.silent().rfind(|call| call.reach == Reach::Anywhere || names(call, &edit)) {
-            Some(call) if edit.turn.is_none_or(|turn| turn == call.turn) => {
+            Some(call) if edit.turn.map_or(call.subagent.is_some(), |turn| turn == call.turn) => {
                 Edit { call: Some(call.id), ..edit }
             }
             _ => edit,
@@ -186,13 +189,23 @@ impl Attribution<'_> {
 
     fn unseen_save(&self, finished: &Finished, edit: &Edit) -> Option<State> {
         let waited = finished.began.or(finished.call.ended_at)? - finished.call.started_at;
-        let original = finished.original.filter(|text| waited > START_SLACK_MS && !text.is_empty())?;
+        if waited <= START_SLACK_MS {
+            return None;
+        }
         let State::File { hash, mode } = &edit.before else { return None };
         let bytes = self.versions.read(hash)?;
         // Hosts decode as UTF-8 and drop CRs, so only such text can be compared and rebuilt.
         let known = str::from_utf8(&bytes).ok().filter(|text| !text.contains('\0'))?;
         let plain = |text: &str| text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        if plain(known) == plain(original) || original.contains('\u{fffd}') {
+        let original = &match finished.original {
+            Some(text) => text.to_owned(),
+            None => {
+                let written = self.versions.read(edit.after.hash()?)?;
+                let fragments: Vec<_> = finished.fragments.iter().filter(|it| it.path == edit.path).collect();
+                replaced_text(&plain(known), plain(str::from_utf8(&written).ok()?), &fragments)?
+            }
+        };
+        if original.is_empty() || plain(known) == plain(original) || original.contains('\u{fffd}') {
             return None;
         }
         let bom = if known.starts_with('\u{feff}') { "\u{feff}" } else { "" };
@@ -203,13 +216,30 @@ impl Attribution<'_> {
     }
 
     fn fragments(&self) -> Vec<Edit> {
-        let Some(finished) = &self.finished else { return Vec::new() };
+        let unannounced = self.finished.as_ref().filter(|_| self.context.call.is_none());
+        let Some(finished) = unannounced else { return Vec::new() };
         (finished.fragments.iter().filter(|fragment| self.findings.unknown.contains(&fragment.path)))
             .map(|fragment| {
                 under(&finished.call, None, fragment.to_edit(finished.call.started_at, self.versions))
             })
             .collect()
     }
+}
+
+/// The text that a tool must have found, worked back from what it wrote. Nothing unless each fragment
+/// fits in exactly one place on both sides, since a tool may match more loosely than its arguments say.
+fn replaced_text(known: &str, mut text: String, fragments: &[&Fragment]) -> Option<String> {
+    for fragment in fragments.iter().rev() {
+        let (before, after) = (fragment.before.as_deref()?, fragment.after.as_deref()?);
+        let is_once_in =
+            |text: &str, part: &str| text.find(part).is_some_and(|at| text.rfind(part) == Some(at));
+        if !is_once_in(known, before) || !is_once_in(&text, after) {
+            return None;
+        }
+        text = text.replacen(after, before, 1);
+    }
+    // Patching adds a final newline that the file lacked.
+    (!fragments.is_empty() && text.trim_end() != known.trim_end()).then_some(text)
 }
 
 impl Fragment {

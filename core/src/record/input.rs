@@ -40,6 +40,10 @@ pub struct Seen {
 pub struct Ending {
     pub call: u32,
     pub at: f64,
+    /// When the tool really began, after any wait for permission.
+    pub began: Option<f64>,
+    /// It was denied, and never ran.
+    pub refused: bool,
 }
 
 /// What was found on disk when the event arrived.

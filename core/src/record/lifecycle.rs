@@ -89,9 +89,12 @@ impl<'a> Step<'a> {
             Action::TurnEnd { interrupted } if is_main => {
                 (turn.ended_at, turn.interrupted) = (Some(self.now), *interrupted);
                 let number = turn.turn;
-                self.move_calls(Phase::Abandoned, |call| {
-                    call.turn == number && (*interrupted || call.subagent.is_none())
-                });
+                let is_left = |call: &Call| call.turn == number && (*interrupted || call.subagent.is_none());
+                // A command may run on in the background, and then its agent's log will date its end.
+                let runs_on =
+                    |call: &Call| !*interrupted && call.reach == Reach::Anywhere && call.transcript.is_some();
+                self.move_calls(Phase::Lapsed, |call| is_left(call) && runs_on(call));
+                self.move_calls(Phase::Abandoned, |call| is_left(call) && !runs_on(call));
             }
             Action::TurnEnd { .. } | Action::SubagentEnd => {
                 self.move_calls(Phase::Abandoned, |call| shares_lane(call, event));
@@ -214,12 +217,13 @@ impl<'a> Step<'a> {
             _ if !announced => Some(Doubt::Unannounced),
             _ => moved.then_some(Doubt::BranchMoved),
         };
+        let logged = self.findings.endings.iter().find(|ending| ending.call == call.id);
         Some(Finished {
+            began: duration.map(|duration| self.now - duration).or(logged.and_then(|ending| ending.began)),
             call: self.close(call),
-            began: duration.map(|duration| self.now - duration),
             doubt,
             original: original.as_deref(),
-            fragments: if announced { &[] } else { &tool.fragments },
+            fragments: &tool.fragments,
         })
     }
 

@@ -22,7 +22,7 @@ export! {
 }
 
 export! {
-    fn call_ended_at as "callEndedAt"(; tail: &[u8], key: &str) -> "number | undefined" {
-        agents::call_ended_at(tail, key)
+    fn call_ending as "callEnding"(; tail: &[u8], call: u32, key: &str) -> "Ending | undefined" {
+        agents::call_ending(tail, call, key)
     }
 }

@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { sha256 } from "../../history/project.mjs";
+import { filesOf } from "../../support/turns.mjs";
 import { AGENTS, setUpAgent } from "./driver/index.mjs";
-import { filesOf } from "./driver/turns.mjs";
 
 const files = { "a.js": "const a = 1;\nconst b = 2;\nconst c = 3;\n", ".env": "KEY=hunter2\n" };
 const GOOD = files["a.js"].replace("a = 1", "a = 10");

@@ -3,9 +3,9 @@ import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { snapshot } from "../../support/snapshot.mjs";
+import { snapshot } from "turnback/conformance";
+import { filesOf, uncertainOf } from "../../support/turns.mjs";
 import { AGENTS, setUpAgent, until } from "./driver/index.mjs";
-import { filesOf, uncertainOf } from "./driver/turns.mjs";
 
 const files = {
   "over.txt": "one\ntwo\n",
@@ -58,7 +58,8 @@ for (const name of AGENTS) {
         const resume = await run([agent.write("first.txt", "1\n"), agent.write("second.txt", "2\n")]);
         assert.equal(turnback("undo", "--file", "first.txt").status, 0);
         const session = await start({ resume });
-        const notes = () => JSON.stringify(model.requests.at(-1)).match(/The user undid[^"]*/g) ?? [];
+        const notes = () =>
+          JSON.stringify(model.requests.at(-1)).match(/The user undid.*?Read them again/g) ?? [];
         await session.prompt(model.script([]));
         assert.equal(notes().length, 1);
         assert.match(notes()[0], /first\.txt/);
@@ -113,7 +114,10 @@ for (const name of AGENTS) {
         await sleep(A_WHILE);
         return false;
       }
-      await run([agent.shell("echo no > denied.txt"), agent.shell("echo yes > allowed.txt")], { ask });
+      await run(
+        [agent.shell("echo no > denied.txt"), () => sleep(500, agent.shell("echo yes > allowed.txt"))],
+        { ask },
+      );
       assert.deepEqual(log().map(filesOf), [["created allowed.txt"]]);
       assert.equal(turnback("undo").status, 0);
       assert.equal(readFileSync(join(project, "mine.txt"), "utf8"), "by hand\n");
@@ -130,6 +134,22 @@ for (const name of AGENTS) {
       assert.deepEqual(log().map(filesOf), [["created allowed.txt"]]);
       assert.equal(turnback("undo").status, 0);
       assert.equal(readFileSync(join(project, "mine.txt"), "utf8"), "by hand\n");
+    });
+
+    test("a save to the very file that an edit waits for survives the undo", async (t) => {
+      const { agent, project, run, turnback } = await setUpAgent(t, name, {
+        files: { "a.txt": "1\r\n2\r\n3\r\n4\r\n" },
+      });
+      const file = join(project, "a.txt");
+      async function ask() {
+        writeFileSync(file, "1\r\n2\r\n3\r\nby hand\r\n");
+        await sleep(A_WHILE);
+        return true;
+      }
+      await run([agent.edit("a.txt", "1", "one")], { ask });
+      assert.equal(readFileSync(file, "utf8"), "one\r\n2\r\n3\r\nby hand\r\n");
+      assert.equal(turnback("undo").status, 0);
+      assert.equal(readFileSync(file, "utf8"), "1\r\n2\r\n3\r\nby hand\r\n");
     });
 
     test("calls made at once are all the agent's", async (t) => {

@@ -3,10 +3,10 @@ import { appendFileSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } f
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { snapshot } from "turnback/conformance";
 import { installAgent, openWorkspace } from "turnback/host";
-import { snapshot } from "../../support/snapshot.mjs";
+import { filesOf, uncertainOf } from "../../support/turns.mjs";
 import { AGENTS, CLI, setUpAgent } from "./driver/index.mjs";
-import { filesOf, uncertainOf } from "./driver/turns.mjs";
 
 const files = { "a.txt": "one\n", "mine.txt": "mine\n" };
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { startLineProcess } from "../../../support/line-process.mjs";
 import { claudeProgram } from "./binaries.mjs";
-import { startLineProcess } from "./line-process.mjs";
 
 /** The real Claude Code, with its settings in the sandbox's home. */
 export function claudeCode({ project, env: base }, model) {

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { startLineProcess } from "../../../support/line-process.mjs";
 import { codexProgram } from "./binaries.mjs";
-import { startLineProcess } from "./line-process.mjs";
 
 const configFor = (url) => `# Only the mock model is reachable.
 model = "gpt-5.5"
@@ -31,17 +31,9 @@ export function codex({ project, home, env: base }, model) {
       if (method?.endsWith("/requestApproval"))
         child.send({ id, result: { decision: (await ask(params)) ? "accept" : "decline" } });
     });
-    let serial = 0;
-    async function request(method, params) {
-      const id = ++serial;
-      child.send({ id, method, params });
-      const { result, error } = await child.next((message) => message.id === id && !message.method);
-      if (error) throw new Error(`${method}: ${error.message}`);
-      return result;
-    }
-    await request("initialize", { clientInfo: { name: "turnback-tests", version: "0" } });
+    await child.request("initialize", { clientInfo: { name: "turnback-tests", version: "0" } });
     child.send({ method: "initialized" });
-    return { ...child, request };
+    return child;
   }
 
   const patch = (body) => ({ tool: "apply_patch", input: `*** Begin Patch\n${body}\n*** End Patch\n` });

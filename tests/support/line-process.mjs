@@ -17,15 +17,27 @@ export function startLineProcess(program, args, options, onMessage = () => {}) {
     for (const waiter of waiting)
       if (waiter.matches(message) && waiting.delete(waiter)) waiter.resolve(message);
   });
+  const send = (message) => child.stdin.write(`${JSON.stringify(message)}\n`);
+  /** The next message that `matches` accepts. */
+  const next = (matches) =>
+    Promise.race([
+      new Promise((resolve) => waiting.add({ matches, resolve })),
+      closed.then(([status]) => Promise.reject(new Error(`${program} exited with ${status}: ${errors}`))),
+    ]);
+  let serial = 0;
   return {
+    pid: child.pid,
     messages,
-    send: (message) => child.stdin.write(`${JSON.stringify(message)}\n`),
-    /** The next message that `matches` accepts. */
-    next: (matches) =>
-      Promise.race([
-        new Promise((resolve) => waiting.add({ matches, resolve })),
-        closed.then(([status]) => Promise.reject(new Error(`${program} exited with ${status}: ${errors}`))),
-      ]),
+    send,
+    next,
+    /** A JSON-RPC call. */
+    async request(method, params) {
+      const id = ++serial;
+      send({ jsonrpc: "2.0", id, method, params });
+      const { result, error } = await next((message) => message.id === id && !message.method);
+      if (error) throw new Error(`${method}: ${error.message}`);
+      return result;
+    },
     async close() {
       child.stdin.end();
       const impatience = setTimeout(() => child.kill("SIGKILL"), 15_000);

@@ -1,0 +1,153 @@
+import assert from "node:assert/strict";
+import { chmodSync, lstatSync, mkdirSync, statSync, symlinkSync } from "node:fs";
+import { test } from "node:test";
+import { checkAgent, installAgent, uninstallAgent } from "turnback/host";
+import { scratch } from "../support/scratch.mjs";
+
+const FILES = {
+  "claude-code": { hooks: ".claude/settings.json", servers: ".claude.json" },
+  codex: { hooks: ".codex/hooks.json", servers: ".codex/config.toml" },
+};
+
+/** A scratch folder that stands for the user's home. */
+function user(t, files) {
+  const home = scratch(t, files);
+  const env = { PATH: process.env.PATH, HOME: home.root, USERPROFILE: home.root, TURNBACK_HOME: home.home };
+  return { ...home, turnback: (args, more) => home.cli(args, { env: { ...env, ...more } }) };
+}
+
+const THEIRS = { matcher: "Bash", hooks: [{ type: "command", command: "my-linter" }] };
+const JSON_STYLES = {
+  "two spaces": `${JSON.stringify({ model: "x", hooks: { PreToolUse: [THEIRS], Notification: [] } }, null, 2)}\n`,
+  "one line": JSON.stringify({ hooks: { Stop: [THEIRS] }, env: { A: "1" } }),
+  "BOM, tabs and CRLF": '\ufeff{\r\n\t"allow": ["a",   "b"],\r\n\t"id": 12345678901234567890.0\r\n}',
+  comments:
+    '// mine\n{\n  "hooks": {\n    "Stop": [\n      { "hooks": [] } // why\n    ] /* ] */\n  } // end\n}\n',
+  "trailing commas": '{\n    "a": 1, // one\n}\n',
+  "nothing yet": "{}\n",
+};
+const TOML_STYLES = {
+  tables:
+    "# mine\nbig = 9223372036854775807\nday = 1979-05-27\n\n[mcp_servers.a] # note\ncommand = 'a'\n\n[tui]\nx = 1.0\n",
+  "inline table": 'mcp_servers = { a = { command = "a" } }\n[tui]\nx=1',
+  "CRLF and a text that looks like ours": 'note = """\r\n[mcp_servers.turnback]\r\n""" # kept\r\n',
+};
+
+for (const [agent, kind, styles] of [
+  ["claude-code", "hooks", JSON_STYLES],
+  ["codex", "servers", TOML_STYLES],
+]) {
+  for (const [style, text] of Object.entries(styles)) {
+    test(`${agent}, ${style}: install is idempotent, and uninstall gives back every byte`, (t) => {
+      const path = FILES[agent][kind];
+      const home = user(t, { [path]: text });
+      assert.equal(home.turnback(["install", agent]).status, 0);
+      assert.notEqual(home.read(path), text);
+      if (text.includes("\r\n")) assert.doesNotMatch(home.read(path), /[^\r]\n/);
+      const installed = home.snapshot();
+      assert.match(home.turnback(["install", agent]).stdout, /already installed/);
+      assert.deepEqual(home.snapshot(), installed);
+      assert.equal(home.turnback(["uninstall", agent]).status, 0);
+      assert.equal(home.read(path), text);
+    });
+  }
+}
+
+test("a file that cannot be understood is named, and nothing is written", (t) => {
+  for (const [agent, kind, content] of [
+    ["claude-code", "hooks", '{ "a": '],
+    ["claude-code", "hooks", "[]"],
+    ["claude-code", "hooks", '{"hooks": []}'],
+    ["claude-code", "hooks", '{"hooks": {"Stop": {}}}'],
+    ["claude-code", "hooks", Buffer.from('{"a":"\xd6\xd0"}', "latin1")],
+    ["claude-code", "servers", "{,}"],
+    ["codex", "servers", "model = \n[["],
+  ]) {
+    const home = user(t, { [FILES[agent][kind]]: content });
+    const before = home.snapshot();
+    const { status, stderr } = home.turnback(["install", agent]);
+    assert.equal(status, 2);
+    assert.ok(stderr.includes(home.at(FILES[agent][kind])), stderr);
+    assert.deepEqual(home.snapshot(), before);
+  }
+});
+
+test("linked settings stay linked and keep their mode", (t) => {
+  const home = user(t, { "dotfiles/claude.json": "{}" });
+  chmodSync(home.at("dotfiles/claude.json"), 0o640);
+  mkdirSync(home.at(".claude"));
+  symlinkSync(home.at("dotfiles/claude.json"), home.at(".claude/settings.json"));
+  home.turnback(["install", "claude-code"]);
+  assert.ok(lstatSync(home.at(".claude/settings.json")).isSymbolicLink());
+  assert.match(home.read("dotfiles/claude.json"), /PreToolUse/);
+  assert.equal(statSync(home.at("dotfiles/claude.json")).mode & 0o777, 0o640);
+});
+
+test("CLAUDE_CONFIG_DIR and CODEX_HOME are honoured, and uninstall alone creates nothing", (t) => {
+  const home = user(t);
+  const env = { CLAUDE_CONFIG_DIR: home.at("c"), CODEX_HOME: home.at("x") };
+  for (const agent of Object.keys(FILES))
+    assert.match(home.turnback(["uninstall", agent], env).stdout, /not installed/);
+  assert.deepEqual(home.snapshot(), {});
+  for (const agent of Object.keys(FILES)) home.turnback(["install", agent], env);
+  assert.deepEqual(Object.keys(home.snapshot()).sort(), [
+    "c",
+    "c/.claude.json",
+    "c/settings.json",
+    "x",
+    "x/config.toml",
+    "x/hooks.json",
+  ]);
+  assert.equal(JSON.parse(home.read("c/.claude.json")).mcpServers.turnback.env.TURNBACK_HOME, home.home);
+  assert.doesNotMatch(home.read("x/config.toml"), /trusted_hash/);
+});
+
+test("another copy of Turnback takes the old one's place, and the user's Codex hooks keep theirs", (t) => {
+  const home = user(t);
+  const env = { CODEX_HOME: home.root };
+  const stopGroups = () => JSON.parse(home.read("hooks.json")).hooks.Stop;
+  installAgent("codex", {
+    env,
+    home: home.home,
+    launch: { program: "/old/code", args: ["cli.js"], env: { AS_NODE: "1" } },
+  });
+  const settings = JSON.parse(home.read("hooks.json"));
+  settings.hooks.Stop.push(THEIRS);
+  home.write({ "hooks.json": JSON.stringify(settings) });
+  assert.match(
+    checkAgent("codex", { env, home: home.home }).problems.join(),
+    /hook command fails.*server does not start/,
+  );
+
+  assert.equal(installAgent("codex", { env, home: home.home }).needsApproval, true);
+  assert.doesNotMatch(home.read("hooks.json") + home.read("config.toml"), /old\/code|AS_NODE/);
+  assert.deepEqual(stopGroups().slice(1), [THEIRS]);
+  uninstallAgent("codex", { env });
+  assert.deepEqual(stopGroups(), [{ hooks: [] }, THEIRS]);
+});
+
+test("doctor names what keeps an agent from being recorded", (t) => {
+  const home = user(t);
+  assert.match(home.turnback(["doctor"]).stdout, /Claude Code +not installed/);
+  home.turnback(["install", "claude-code"]);
+  home.run("echo 1 > a");
+  const healthy = home.turnback(["doctor"]);
+  assert.equal(healthy.status, 0);
+  assert.match(healthy.stdout, /Claude Code +wired up.*History +sound: 1 turn/s);
+  assert.match(home.turnback(["doctor"], { TURNBACK_HOME: home.folder }).stdout, /another store/);
+
+  for (const [path, damage, problem] of [
+    [".claude/settings.json", (it) => delete it.hooks.PostToolUse, /missing.*PostToolUse/],
+    [".claude/settings.json", (it) => Object.assign(it, { disableAllHooks: true }), /disableAllHooks/],
+    [".claude.json", (it) => delete it.mcpServers, /MCP server is missing/],
+  ]) {
+    const text = home.read(path);
+    const settings = JSON.parse(text);
+    damage(settings);
+    home.write({ [path]: JSON.stringify(settings) });
+    const { status, stdout } = home.turnback(["doctor"]);
+    assert.equal(status, 1);
+    assert.match(stdout, problem);
+    home.write({ [path]: text });
+  }
+});

@@ -83,6 +83,11 @@ test("changed words are marked, but not on a line that is all new", () => {
   assert.deepEqual(sideOf(rows, "after").map(marked), [[], ["2"]]);
 });
 
+test("a new line that begins like the next one leaves that one's beginning unmarked", () => {
+  const { rows } = compare("let total = a;\n", "let net = b - c;\nlet total = net;\n").rows();
+  assert.deepEqual(sideOf(rows, "after").map(marked), [[], ["net"]]);
+});
+
 test("a very long line is cut between characters", () => {
   const [line] = sideOf(compare("", "中".repeat(400_000)).rows().rows, "after");
   assert.equal(line.text, "中".repeat(3333));

@@ -11,9 +11,29 @@ pub fn highlight(before: &mut [Line], after: &mut [Line]) {
         return;
     }
     let joined = |lines: &[Line]| lines.iter().flat_map(|line| [&line.text, "\n"]).collect::<String>();
-    let blocks = diff_words(joined(before).as_bytes(), joined(after).as_bytes()).blocks;
-    mark(before, blocks.iter().map(|block| block.before));
-    mark(after, blocks.iter().map(|block| block.after));
+    let (old, new) = (joined(before), joined(after));
+    let blocks = diff_words(old.as_bytes(), new.as_bytes()).blocks;
+    mark(before, onto_whole_lines(&old, blocks.iter().map(|block| block.before)));
+    mark(after, onto_whole_lines(&new, blocks.iter().map(|block| block.after)));
+}
+
+/// A new line that begins like the next one shows up as the end of the first and the start of the second.
+/// Sliding such a span back to the start of its line marks the same text, and leaves the old line clean.
+fn onto_whole_lines(text: &str, spans: impl Iterator<Item = Span>) -> impl Iterator<Item = Span> {
+    const NEWLINE: u16 = b'\n' as u16;
+    let units: Vec<u16> = text.encode_utf16().collect();
+    let mut floor = 0;
+    spans.map(move |span| {
+        let (start, end) = (span.start as usize, span.end() as usize);
+        let (gap, changed) = (&units[floor..start], &units[start..end]);
+        let opens_line = floor == 0 || units[floor - 1] == NEWLINE || gap.contains(&NEWLINE);
+        let opening = gap.rsplit(|unit| *unit == NEWLINE).next().unwrap_or_default();
+        floor = end;
+        match changed.strip_suffix(opening) {
+            Some([.., NEWLINE]) if opens_line => Span { start: span.start - opening.len() as u32, ..span },
+            _ => span,
+        }
+    })
 }
 
 /// Deals spans of the joined text out to its lines.

@@ -1,8 +1,11 @@
 /** The tour: a scratch project is really edited through the recorder, shown, and put back. */
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { pathToFileURL } from "node:url";
 import { isDeepStrictEqual } from "node:util";
 import { snapshot } from "turnback/conformance";
 
@@ -50,6 +53,29 @@ function turnback(shown: string, args = shown.split(" ")): void {
   if (status !== 0) throw new Error(`turnback ${shown} exited with ${status}`);
 }
 
+/** In a terminal the page stays up until Ctrl+C. Without one, it is fetched once and the tour ends. */
+async function review(): Promise<void> {
+  console.log("\n$ turnback review");
+  const attended = process.stdin.isTTY && process.stdout.isTTY;
+  const server = spawn(process.execPath, [CLI, "review"], {
+    cwd: root,
+    env,
+    stdio: ["ignore", attended ? "inherit" : "pipe", "inherit"],
+  });
+  const ended = once(server, "exit");
+  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => server.kill());
+  if (server.stdout) {
+    for await (const line of createInterface(server.stdout)) {
+      if (!line.includes("http://")) continue;
+      const { status } = await fetch(line.trim()).finally(() => server.kill());
+      if (status !== 200) throw new Error(`The review page answered ${status}.`);
+      console.log(`The page was served at ${line.trim()}\nWith no terminal, the tour does not keep it open.`);
+    }
+  }
+  const [code, signal] = await ended;
+  if (code !== 0 && !signal) throw new Error(`turnback review exited with ${code}`);
+}
+
 const byHand = (text: string): string => text.replace('" items"', '" things"');
 
 write("src/cart.js", byHand(CART));
@@ -76,7 +102,13 @@ turnback("undo");
 if (!isDeepStrictEqual(snapshot(root), expected)) throw new Error("The undo did not give the expected tree.");
 console.log("\nThe turn is gone, byte for byte, and your edit is still there.");
 
+console.log("\nRedo brings the turn back, for you to keep or undo in the browser.");
+turnback("redo");
+await review();
+
 console.log(`
+A sample session that needs no server is at ${pathToFileURL("bindings/dist/preview.html")}
+
 To use it on your own project:
   npm link                        puts turnback on your PATH
   turnback install claude-code    or: turnback install codex

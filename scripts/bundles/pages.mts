@@ -1,7 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { build, type Plugin } from "esbuild";
+import type { Plugin } from "esbuild";
 import { htmlPage } from "../../bindings/src/web/html.js";
+import { bundleWithNotices } from "../browser-bundle.mjs";
 
 const PAGES = "bindings/dist/pages";
 
@@ -14,19 +15,16 @@ const packedEngine: Plugin = {
   },
 };
 
-const { outputFiles } = await build({
+const outputs = await bundleWithNotices({
   entryPoints: ["live", "exported", "preview"].map((name) => `bindings/src/page/${name}.tsx`),
   outdir: PAGES,
-  write: false,
-  bundle: true,
   minify: true,
   target: "es2023",
-  logLevel: "warning",
   plugins: [packedEngine],
 });
 
 mkdirSync(PAGES, { recursive: true });
-for (const { path, text } of outputFiles) {
+for (const { path, text } of outputs) {
   // The other two get their data when they are served or exported.
   if (path.endsWith("preview.js")) writeFileSync("bindings/dist/preview.html", htmlPage({ script: text }));
   else writeFileSync(path, text);

@@ -14,7 +14,9 @@ const ICON = encodeURIComponent(
 );
 
 /** One self-contained document, whose policy lets only its own script run. */
-export function htmlPage({ script, data, online }: Page): string {
+export function htmlPage({ script: source, data, online }: Page): string {
+  // The bundler escapes `</script`, but this too can keep a script element from closing.
+  const script = source.replaceAll("<!--", "\\x3c!--");
   const policy = [
     "default-src 'none'",
     `script-src 'sha256-${createHash("sha256").update(script).digest("base64")}' 'wasm-unsafe-eval'`,

@@ -100,8 +100,13 @@ export interface ReviewService {
   calls(request: { turn: number }): Promise<{ key: string; tool: string }[]>;
   changes(request: { scope: Scope; path?: string }): Promise<ChangeSet>;
   rows(request: { pair: Pair } & RowRequest): Promise<RowWindow>;
-  /** One side whole: `text` is decoded for display, `base64` is the exact bytes. */
-  content(request: { pair: Pair; side: "before" | "after"; as: "text" | "base64" }): Promise<string>;
+  /** One side, whole or its first `limit` bytes: `text` is decoded for display, `base64` is the exact bytes. */
+  content(request: {
+    pair: Pair;
+    side: "before" | "after";
+    as: "text" | "base64";
+    limit?: number;
+  }): Promise<string>;
   /** Newest first. `before` is an edit number, for paging back. */
   history(request: { path: string; before?: number; limit?: number }): Promise<FileVersion[]>;
   /** Which of these paths hold contents that must reach no export and no agent. */

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import type { Edit, FileView, State } from "../../generated/engine.js";
+import type { ChangeSet, Edit, FileView, State } from "../../generated/engine.js";
 import { engine } from "../engine/engine.js";
 import type { FileVersion, Pair, ReviewService, WorkspaceStatus } from "../protocol.js";
 import type { Recorder } from "../recorder/recorder.js";
@@ -24,6 +24,12 @@ export function createReviewService(
   const { ledger, versions } = store;
   /** The diffs being scrolled through. */
   const views = new LRUCache<string, FileView>({ max: 16, dispose: (view) => view.free() });
+  /** A set takes a diff of every file, and each open view asks for it again whenever anything is recorded. */
+  const sets = new LRUCache<string, ChangeSet>({
+    maxSize: 2 ** 23,
+    sizeCalculation: (set, key) =>
+      set.changes.reduce((size, { hunks }) => size + hunks.length * 100, key.length),
+  });
 
   /** Reads do not queue behind recording, which may be waiting for a first capture. */
   const freshen = (): void => {
@@ -117,13 +123,18 @@ export function createReviewService(
     },
     async changes({ scope, path }) {
       freshen();
-      return engine().changeSet(scope, path, ledger.editsIn(scope), versions);
+      const edits = ledger.editsIn(scope);
+      const key = JSON.stringify([scope, path, edits]);
+      const set = sets.get(key) ?? engine().changeSet(scope, path, edits, versions);
+      // A damaged version can come back without any change to its edits.
+      if (set.changes.every(({ content }) => content !== "damaged")) sets.set(key, set);
+      return { ...set, changes: [...set.changes] };
     },
     async rows({ pair, ...request }) {
       return viewOf(pair).rows(request);
     },
-    async content({ pair, side, as }) {
-      const bytes = engine().bytesOf(sidesOf(pair)[side], versions);
+    async content({ pair, side, as, limit }) {
+      const bytes = engine().bytesOf(sidesOf(pair)[side], versions)?.subarray(0, limit);
       if (!bytes) throw new Error("That version is not in the history.");
       return as === "base64" ? Buffer.from(bytes).toString("base64") : engine().textOf(bytes);
     },

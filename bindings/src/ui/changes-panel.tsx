@@ -13,12 +13,13 @@ import {
 } from "../view.js";
 import { useUi } from "./context.js";
 import { Warning } from "./controls.js";
-import { DiffScroller, type Jump } from "./diff-scroller.js";
+import { DiffScroller } from "./diff-scroller.js";
 import type { FileTools } from "./file-header.js";
 import { FileTree } from "./file-tree.js";
 import { useFocusOnOpen } from "./focus.js";
 import { HistoryDialog } from "./history-dialog.js";
 import { type HeadProps, PanelHead, PanelToolbar } from "./panel-toolbar.js";
+import type { Jump } from "./scrolling.js";
 import { ShortcutsDialog } from "./shortcuts-dialog.js";
 
 /** From this width the tree stands beside the diffs; below it, it takes their place. */

@@ -1,20 +1,12 @@
-import { measureElement, useVirtualizer, type VirtualItem, type Virtualizer } from "@tanstack/react-virtual";
-import { type CSSProperties, type PointerEvent, useCallback, useEffect, useRef } from "react";
+import { measureElement, useVirtualizer, type VirtualItem } from "@tanstack/react-virtual";
+import { type CSSProperties, type PointerEvent, useCallback, useRef } from "react";
 import type { DiffList, Item, Section } from "../view.js";
 import { FileHeader, type FileTools } from "./file-header.js";
 import { FileNotes } from "./file-notes.js";
 import { ROW_HEIGHT, RowBlock } from "./row-block.js";
+import { GAP, type Jump, type Scroller, startOf, useAnchor, useJump } from "./scrolling.js";
 
 const HEADER_HEIGHT = 41;
-const GAP = 12;
-/** How long a jump holds its target in place, while the rows around it load and find their true height. */
-const HOLD_MS = 1000;
-
-/** A request to scroll to a stop. A new object is a new request. */
-export interface Jump {
-  stop: number;
-  focus: boolean;
-}
 
 interface DiffScrollerProps {
   list: DiffList;
@@ -25,8 +17,6 @@ interface DiffScrollerProps {
   /** The user has scrolled or clicked to this stop. */
   onReach?(stop: number): void;
 }
-
-type Scroller = Virtualizer<HTMLElement, HTMLElement>;
 
 /** Mounts only the items near the viewport. They stay in normal flow, so headers stick natively. */
 export function DiffScroller({ list, label, inline, tools, jump, onReach }: DiffScrollerProps) {
@@ -44,9 +34,11 @@ export function DiffScroller({ list, label, inline, tools, jump, onReach }: Diff
       measureElement(element, entry, instance) || estimate(items[instance.indexFromElement(element)]),
     useFlushSync: false,
   });
+  const noteAnchor = useAnchor(scroller, items);
   const held = useJump(scroller, list, jump);
 
   function onScroll(): void {
+    noteAnchor();
     if (held.current) return;
     const top = (ref.current?.scrollTop ?? 0) + HEADER_HEIGHT + ROW_HEIGHT;
     const place = scroller.getVirtualItemForOffset(top);
@@ -97,56 +89,10 @@ function estimate(item: Item | undefined): number {
   return HEADER_HEIGHT;
 }
 
-const startOf = (scroller: Scroller, index: number) => scroller.measurementsCache[index]?.start ?? 0;
-
 /** Side by side, a selection stays on the side where it began. */
 function confineSelection({ currentTarget, target }: PointerEvent<HTMLElement>): void {
   currentTarget.dataset.selecting =
     (target as Element).closest<HTMLElement>("[data-side]")?.dataset.side ?? "";
-}
-
-/** Gives a flag that is set from a jump until the user next moves, since its scrolling is not theirs. */
-function useJump(scroller: Scroller, list: DiffList, jump: Jump | undefined) {
-  const held = useRef(false);
-  const latest = useRef(list);
-  latest.current = list;
-
-  useEffect(() => {
-    const element = scroller.scrollElement;
-    if (!jump || !element) return;
-    held.current = true;
-    let cancelled = false;
-    let wantsFocus = jump.focus;
-    const until = performance.now() + HOLD_MS;
-
-    function align(item: Item, row: number | undefined): void {
-      const index = latest.current.items.findIndex(({ key }) => key === item.key);
-      if (cancelled || !held.current || !element || index < 0) return;
-      const mounted = element.querySelector<HTMLElement>(`[data-index="${index}"]`);
-      const bar = mounted?.querySelector<HTMLElement>(`[data-row="${row}"]`);
-      const header = mounted?.parentElement?.querySelector<HTMLElement>(".file-header");
-      if (bar) {
-        const offset = bar.getBoundingClientRect().top - element.getBoundingClientRect().top;
-        element.scrollTop += offset - (header?.offsetHeight ?? 0);
-      } else element.scrollTop = startOf(scroller, index) - (row === undefined ? GAP : 0);
-      const target = row === undefined ? mounted?.parentElement : bar;
-      if (wantsFocus && target) {
-        target.focus({ preventScroll: true });
-        wantsFocus = false;
-      }
-      if (performance.now() < until) requestAnimationFrame(() => align(item, row));
-    }
-
-    // If the rows cannot be had, the blocks say why.
-    latest.current.locate(jump.stop).then(
-      (found) => found && align(found.item, found.row),
-      () => {},
-    );
-    return () => {
-      cancelled = true;
-    };
-  }, [jump, scroller]);
-  return held;
 }
 
 interface FileSectionProps extends Pick<DiffScrollerProps, "list" | "tools" | "onReach"> {

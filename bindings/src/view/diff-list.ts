@@ -65,12 +65,34 @@ export interface DiffList {
   stopAt(section: Section, row: number): number;
 }
 
+/** Where an item is once the list has changed. If it is gone, the top of its file, or of the next one left. */
+export function counterpart(
+  before: Item[],
+  index: number,
+  after: Item[],
+): { index: number; same: boolean } | undefined {
+  const item = before[index];
+  const sections = new Map<string, Section>();
+  // A file that is edited again is a new change at the same path.
+  for (const { section } of after)
+    sections.set(`path ${section.file.path}`, section).set(section.file.id, section);
+  const successor = ({ section: { file } }: Item) =>
+    sections.get(file.id) ?? sections.get(`path ${file.path}`);
+  const own = item && successor(item);
+  const startOf = (it: Item) => (it.kind === "rows" ? it.start : it.kind);
+  const same = own ? after.findIndex((it) => it.section === own && startOf(it) === startOf(item)) : -1;
+  if (same >= 0) return { index: same, same: true };
+  const next = before.slice(index).map(successor).find(Boolean);
+  return next && { index: next.first, same: false };
+}
+
 function sourceOf(file: DiffFile, wanted: Layout, expanded: Span[], expandAll: boolean): RowSource {
   const { change, path, pair } = file;
   // A new or deleted file would leave one side empty.
   const layout = change?.kind === "created" || change?.kind === "deleted" ? "unified" : wanted;
-  const key = JSON.stringify([path, pair, change?.before, change?.after, layout, expanded, expandAll]);
-  return { key, path, pair, layout, expanded, expandAll };
+  const sides = JSON.stringify([path, pair, change?.before, change?.after]);
+  const key = sides + JSON.stringify([layout, expanded, expandAll]);
+  return { key, sides, path, pair, layout, expanded, expandAll };
 }
 
 export function useDiffList(

@@ -6,16 +6,6 @@ export type TreeNode<T> = { key: string; name: string; depth: number } & (
   | { kind: "file"; file: T }
 );
 
-/** Folders before files, each by name: the order of the tree, and so of the diffs beside it. */
-export function inTreeOrder<T extends { path: string }>(files: T[]): T[] {
-  const sortKey = (path: string) => path.toLowerCase().replace(/([^/]*)\//g, "\u0001$1\u0000");
-  const compare = (a: string, b: string) => Number(a > b) - Number(a < b);
-  return files
-    .map((file) => ({ file, key: sortKey(file.path) }))
-    .sort((a, b) => compare(a.key, b.key) || compare(a.file.path, b.file.path))
-    .map(({ file }) => file);
-}
-
 /** Keeps the files whose path holds every word of the filter, in any case. */
 export function filterFiles<T extends { path: string }>(files: T[], filter: string): T[] {
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);

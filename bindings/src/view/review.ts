@@ -2,8 +2,9 @@
 import { useCallback, useMemo, useState } from "react";
 import type { Change, ChangeSet, Scope } from "../protocol.js";
 import { type DiffFile, fileOfChange } from "./diff-list.js";
-import { filterFiles, inTreeOrder } from "./file-tree.js";
+import { filterFiles } from "./file-tree.js";
 import { useChanges, useLatest, useTurn } from "./hooks.js";
+import { inTreeOrder } from "./paths.js";
 import type { ReviewStore } from "./store.js";
 
 export interface Review {

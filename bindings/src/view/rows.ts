@@ -1,13 +1,16 @@
 /** Windows of a diff's rows, fetched by page and made ready to draw. */
 import { useMemo } from "react";
 import type { Layout, Line, Pair, Row, RowWindow, Span } from "../protocol.js";
-import { syntaxOf, type Token, tokensOf } from "./highlight.js";
+import { colour, needsLeadIn } from "./colouring.js";
+import type { Token } from "./highlight.js";
 import { useLatest, useQuery } from "./hooks.js";
 import type { ReviewStore } from "./store.js";
 
 /** Rows that are mounted together. */
 export const BLOCK_ROWS = 24;
 const PAGE_ROWS = BLOCK_ROWS * 4;
+/** How much of a file's start is read to colour its rows in context. */
+const HEAD_BYTES = 256 * 1024;
 /** Lines that one step of a fold shows. */
 export const FOLD_STEP = 20;
 
@@ -15,6 +18,8 @@ export const FOLD_STEP = 20;
 export interface RowSource {
   /** Differs whenever the rows may. */
   key: string;
+  /** Differs whenever the two sides may. */
+  sides: string;
   path: string;
   pair: Pair;
   layout: Layout;
@@ -49,31 +54,20 @@ export function foldPart({ start, count }: Span, part: "top" | "bottom" | "all")
   return { start: part === "bottom" ? start + count - shown : start, count: shown };
 }
 
-const linesOf = (row: Row): { before?: Line | null; after?: Line | null } =>
-  row.kind === "same" || row.kind === "changed" ? row : {};
+type Side = "before" | "after";
+type Rows = Pick<RowWindow, "rows" | "start">;
 
-/** Colours each unbroken run of lines on its own, so that an open string cannot spill over a fold. */
-function tokenize(path: string, lines: Line[]): Map<Line, Token[]> {
-  const runs: Line[][] = [];
-  lines.forEach((line, index) => {
-    if (lines[index - 1]?.number !== line.number - 1) runs.push([]);
-    runs[runs.length - 1]?.push(line);
-  });
-  const tokens = new Map<Line, Token[]>();
-  for (const run of runs) {
-    const syntax = syntaxOf(
-      path,
-      run.map(({ text }) => text),
-    );
-    for (const [index, line] of run.entries()) tokens.set(line, tokensOf(line, syntax[index]));
-  }
-  return tokens;
-}
+const linesOn = (side: Side, rows: Row[]): Line[] =>
+  rows.flatMap((row) => (row.kind === "same" || row.kind === "changed" ? (row[side] ?? []) : []));
 
-export function viewRows(path: string, { rows, start }: Pick<RowWindow, "rows" | "start">): ViewRow[] {
-  const before = rows.flatMap((row) => linesOf(row).before ?? []);
-  const after = rows.flatMap((row) => linesOf(row).after ?? []);
-  const tokens = new Map([...tokenize(path, before), ...tokenize(path, after)]);
+/** `heads` are the first lines of each side, which help to colour the rows. */
+export function viewRows(
+  path: string,
+  { rows, start }: Rows,
+  heads: Partial<Record<Side, string[]>> = {},
+): ViewRow[] {
+  const [before, after] = [linesOn("before", rows), linesOn("after", rows)];
+  const tokens = new Map([...colour(path, before, heads.before), ...colour(path, after, heads.after)]);
   const mixedEndings = [...before, ...after].some(({ ending }) => ending === "lf");
 
   function viewLine(line: Line | null | undefined, changed: boolean): ViewLine | undefined {
@@ -100,6 +94,12 @@ export function viewRows(path: string, { rows, start }: Pick<RowWindow, "rows" |
   });
 }
 
+async function headsOf({ service }: ReviewStore, pair: Pair) {
+  const head = (side: Side) => service.content({ pair, side, as: "text", limit: HEAD_BYTES });
+  const [before, after] = await Promise.all([head("before"), head("after")]);
+  return { before: before.split(/\r?\n/), after: after.split(/\r?\n/) };
+}
+
 export interface Block {
   /** While new rows load, the ones shown before. */
   rows?: ViewRow[];
@@ -116,9 +116,21 @@ export function useBlock(store: ReviewStore, source: RowSource, start: number): 
     // One row more at each end tells whether a fold meets a hunk across the page's edge.
     const window = await fetchRows(store, source, Math.max(0, page - 1), PAGE_ROWS + 2);
     const shape = { total: window.total, hunkRows: window.hunkRows };
-    return { shape, layout: source.layout, rows: viewRows(source.path, window) };
+    const doubtful =
+      needsLeadIn(linesOn("before", window.rows)) || needsLeadIn(linesOn("after", window.rows));
+    return { shape, window, doubtful, layout: source.layout, rows: viewRows(source.path, window) };
   });
-  const shown = useLatest(value);
+  // The rows are drawn first, and coloured again once the text above them is known.
+  const heads = useQuery(store, "fixed", value?.doubtful ? ["heads", source.sides] : undefined, () =>
+    headsOf(store, source.pair),
+  ).value;
+  const recoloured = useQuery(
+    store,
+    "fixed",
+    heads && value && ["recoloured", source.key, page],
+    async () => value && { ...value, rows: viewRows(source.path, value.window, heads) },
+  ).value;
+  const shown = useLatest(recoloured ?? value);
   const rows = useMemo(
     () => shown?.rows.filter(({ row }) => row >= start && row < start + BLOCK_ROWS),
     [shown, start],

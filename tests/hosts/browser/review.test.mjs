@@ -101,6 +101,30 @@ test("the page follows the agent, restores a checkpoint, and says when the serve
   await shown(page, "Turnback is not answering");
 });
 
+test("what is being read stays in place as files come and go around it", async (t) => {
+  const project = createProject(t);
+  await project.turn("First", { "m.txt": numbered(300), "z.txt": `last\n${LONG}` });
+  const page = await openPage(t, (await project.review()).url);
+  await shown(page, "line 1");
+  await page.locator(".panel .scroller").evaluate((element) => element.scrollTo(0, 4000));
+  const place = async () => (await page.getByText("line 210", { exact: true }).boundingBox()).y;
+  const before = await place();
+  await project.turn("Second", { "a.txt": LONG });
+  await shown(page, "2 of 3");
+  assert.ok(Math.abs((await place()) - before) < 3);
+
+  await button(fileIn(page, "m.txt"), "Keep m.txt").click();
+  await fileIn(page, "m.txt").waitFor({ state: "detached" });
+  const { y } = await page.getByText("last", { exact: true }).boundingBox();
+  assert.ok(y > 130 && y < 250, `the next file begins at ${y}`);
+});
+
+test("a hunk that opens inside a comment is coloured as one", async (t) => {
+  const before = `/**\n${" * if prose\n".repeat(9)} */\nlet a = 1;\n`;
+  const { page } = await reviewed(t, { "a.js": before }, { "a.js": before.replace("1", "2") });
+  await shown(page.locator(".t-comment"), "if prose");
+});
+
 test("after an interrupt, the uncertain edit is named and one key undoes it", async (t) => {
   const project = createProject(t, { "a.txt": "old\n" });
   await project.record({ kind: "turnStart", prompt: "Go" });

@@ -1,6 +1,8 @@
 import { once } from "node:events";
 import { type Command, InvalidArgumentError } from "commander";
 import { hasCode } from "../../errors.js";
+import type { ReviewService, Scope } from "../../protocol.js";
+import { inTreeOrder } from "../../view/paths.js";
 import { serveReview } from "../../web/server.js";
 import { openWorkspace } from "../../workspace.js";
 import { positiveInteger, recordedRoot, turnMeant } from "../context.js";
@@ -28,6 +30,13 @@ async function openBrowser(url: string): Promise<void> {
   );
 }
 
+/** Works out the first screen while the browser starts. The service keeps the results. */
+async function prepare(service: ReviewService, scope: Scope): Promise<void> {
+  const [first] = inTreeOrder((await service.changes({ scope })).changes);
+  if (first) await service.rows({ pair: { change: first.id }, start: 0, count: 1 });
+  await service.log({ limit: 1 });
+}
+
 async function review(turn: number | undefined, { port, open }: Options): Promise<void> {
   // The page may be opened before the agent's first turn.
   const root = recordedRoot();
@@ -44,6 +53,8 @@ async function review(turn: number | undefined, { port, open }: Options): Promis
     const place = turn ? `&turn=${turn}` : "";
     print(`Reviewing ${plain(workspace.root)} at`, `  ${server.url}${place}`, "Press Ctrl+C to stop.");
     if (open && process.stdout.isTTY) await openBrowser(server.launchUrl + place);
+    // If this fails, so does the page's own request, and the page says why.
+    await prepare(workspace.review, turn ? { kind: "turn", turn } : { kind: "pending" }).catch(() => {});
     await stopped;
     server.close();
   } finally {

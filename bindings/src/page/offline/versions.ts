@@ -39,8 +39,8 @@ export function readerOf(
       views.set(key, view);
       return view.rows(request);
     },
-    async content({ pair, side, as }) {
-      const bytes = engine.bytesOf(sidesOf(pair)[side], versions);
+    async content({ pair, side, as, limit }) {
+      const bytes = engine.bytesOf(sidesOf(pair)[side], versions)?.subarray(0, limit);
       if (!bytes) throw new Error("That version is not in this page.");
       return as === "base64" ? toBase64(bytes) : engine.textOf(bytes);
     },

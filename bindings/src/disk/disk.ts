@@ -125,13 +125,19 @@ export class Disk {
     }
   }
 
-  /** Like `statIfAllowed`, but absent if the file there goes by another case of the name. */
-  statExactly(path: string): Stats | undefined | null {
+  /**
+   * Like `statIfAllowed`, but absent if the file there goes by another case of the name.
+   * `listings` holds the folders read so far, for as long as the caller can trust them.
+   */
+  statExactly(path: string, listings: Map<string, Set<string>>): Stats | undefined | null {
     const stats = this.statIfAllowed(path);
     if (!stats || !path || !this.foldsCase) return stats;
-    const name = nameOf(path).normalize();
-    const names = this.names(path.slice(0, -nameOf(path).length));
-    return !names || names.some((other) => other.normalize() === name) ? stats : undefined;
+    const name = nameOf(path);
+    const folder = path.slice(0, -name.length);
+    if (listings.get(folder)?.has(name)) return stats;
+    const names = this.names(folder);
+    listings.set(folder, new Set(names));
+    return !names || names.includes(name) ? stats : undefined;
   }
 
   /** Nothing if the folder cannot be listed. */

@@ -18,6 +18,7 @@ export class Observer {
   readonly unknown: string[] = [];
   private seen: Seen[] = [];
   private readonly visited = new Set<string>();
+  private readonly listings = new Map<string, Set<string>>();
   private readonly rulesChangedIn = new Set<string>();
   /** A path that arrives with the identity of a hidden one that vanished has only come into view. */
   private readonly vanished = new Set<number>();
@@ -44,13 +45,17 @@ export class Observer {
     const { store, disk } = this.site;
     const isOutside = engine().isOutside(path);
     let isCovered = !isOutside && store.tree.isListed("");
+    let isReachable = true;
     for (const folder of engine().ancestors(path).reverse()) {
-      const stats = disk.statIfAllowed(folder);
+      const stats: Stats | undefined | null = isReachable
+        ? disk.statExactly(folder, this.listings)
+        : undefined;
+      isReachable = stats !== undefined;
       if (stats === null) return { kind: "uncaptured", reason: "unreadable" };
       isCovered = this.checkFolderAbove(folder, stats, isCovered, wasAnnounced);
       if (stats && !stats.isDirectory()) return ABSENT;
     }
-    const stats = disk.statExactly(path);
+    const stats = isReachable ? disk.statExactly(path, this.listings) : undefined;
     if (stats === null) return { kind: "uncaptured", reason: "unreadable" };
     if (
       isCovered &&
@@ -111,7 +116,7 @@ export class Observer {
     const { disk, ignore, store } = this.site;
     this.visited.add(path);
     const known = store.tree.get(path);
-    const stats = disk.statExactly(path);
+    const stats = disk.statExactly(path, this.listings);
     if (stats === null) return;
     if (known?.state.kind === "folder" && stats?.isDirectory()) {
       this.visitFolder(path, stats, known, arrivedAt);

@@ -4,6 +4,7 @@
  * still finds an intent knows that its process died or failed, and rolls it back.
  */
 import type { Write } from "../../generated/engine.js";
+import { parentOf } from "../disk/paths.js";
 import { limits } from "../recorder/limits.js";
 import type { Site } from "../recorder/site.js";
 import { Writer, writing } from "./writer.js";
@@ -21,11 +22,14 @@ export interface Intent {
 export function announce({ disk, store }: Site, writes: Write[]): Intent {
   const writer = new Writer(disk, store.versions);
   const id = `${process.pid}-${Math.random().toString(36).slice(2)}`;
+  // Where case does not count, a folder that is yet to be made can seem to be there already.
+  const made = new Set(writes.filter(({ before }) => before.kind === "absent").map(({ path }) => path));
+  const topmostNew = (path: string): string => (made.has(parentOf(path)) ? topmostNew(parentOf(path)) : path);
   const steps = writes.map((write, index) => {
     const { before, after } = write;
     if (after.kind === "file")
       store.versions.keepDerived(after.hash, before.kind === "file" ? before.hash : undefined);
-    return { ...write, temporary: writer.temporaryFor(write.path, `${id}-${index}`) };
+    return { ...write, temporary: writer.temporaryFor(topmostNew(write.path), `${id}-${index}`) };
   });
   store.setMeta("journal", { id, steps });
   return { id, steps };

@@ -58,8 +58,7 @@ export class Writer {
   /** Folders match whatever their mode; with `byContent`, so do files. */
   holds(path: string, expected: State, byContent = false): boolean {
     if (!this.nearestFolder(path).isParent) return false;
-    // Where case does not count, a name in another case is in the way too.
-    const stats = expected.kind === "absent" ? this.disk.stat(path) : this.disk.statExactly(path);
+    const stats = this.disk.stat(path);
     if (expected.kind === "folder") return stats?.isDirectory() === true;
     const { state } = stats ? inspect(this.disk, path, stats, "visible", true) : { state: ABSENT };
     return isSameState(

@@ -5,29 +5,45 @@ use super::reverse::{Reversal, reverse};
 use super::{Culprit, Workspace};
 use crate::history::{Edit, State};
 use crate::review::net::fold;
+use std::collections::HashMap;
 
 const MAX_RENAMES: usize = 16;
 const MAX_SUSPECTS: usize = 50;
 
-/// Where a file that is gone from `path` lives now, or `path` if it was not renamed.
-pub(super) fn follow_renames(
-    path: &str,
-    after_edit: u32,
-    workspace: &dyn Workspace,
-    draft: &mut Draft,
-) -> String {
-    let (mut current, mut since) = (path.to_owned(), after_edit);
-    for _ in 0..MAX_RENAMES {
-        let Some(removal) = workspace.edits_after(&current, since).pop() else { break };
-        let siblings = workspace.siblings(&removal);
-        let nets = fold(&siblings, workspace);
-        let Some(renamed) = nets.iter().find(|net| net.from == Some(&current)) else { break };
-        (current, since) = (renamed.path.to_owned(), removal.id);
-        if draft.slot(&current).state != State::Absent {
-            return current;
+/// Where each removal took its file, if anywhere. Worked out once for all that were found together.
+#[derive(Default)]
+pub(super) struct Moves(HashMap<u32, Option<String>>);
+
+impl Moves {
+    fn destination(&mut self, removal: &Edit, workspace: &dyn Workspace) -> Option<String> {
+        if !self.0.contains_key(&removal.id) {
+            for net in fold(&workspace.siblings(removal), workspace) {
+                let destination = |edit: &Edit| (net.from == Some(&edit.path)).then(|| net.path.to_owned());
+                self.0.extend(net.edits.iter().map(|edit| (edit.id, destination(edit))));
+            }
         }
+        self.0.get(&removal.id)?.clone()
     }
-    path.to_owned()
+
+    /// Where a file that is gone from `path` lives now, or `path` if it was not renamed.
+    pub fn follow(
+        &mut self,
+        path: &str,
+        after_edit: u32,
+        workspace: &dyn Workspace,
+        draft: &mut Draft,
+    ) -> String {
+        let (mut current, mut since) = (path.to_owned(), after_edit);
+        for _ in 0..MAX_RENAMES {
+            let Some(removal) = workspace.edits_after(&current, since).pop() else { break };
+            let Some(destination) = self.destination(&removal, workspace) else { break };
+            (current, since) = (destination, removal.id);
+            if draft.slot(&current).state != State::Absent {
+                return current;
+            }
+        }
+        path.to_owned()
+    }
 }
 
 /// The later edits that changed the very lines in conflict.

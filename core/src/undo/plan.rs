@@ -1,7 +1,7 @@
 //! From picked changes to the writes that take them back.
 
 use super::draft::{Draft, Write};
-use super::later::{culprits, follow_renames};
+use super::later::{Moves, culprits};
 use super::reverse::{Reversal, reverse};
 use super::select::{Decision, Pick};
 use super::{Mark, Obstacle, ObstacleReason, Outcome, Overlap, Remedy, UndoOptions, Verdict, Workspace};
@@ -41,6 +41,7 @@ pub(super) struct Planner<'a> {
     /// Paths that an earlier attempt found could not be written.
     barred: &'a HashMap<String, ObstacleReason>,
     pub draft: Draft<'a>,
+    moves: Moves,
     obstacles: Vec<Obstacle>,
     marks: Vec<Mark>,
 }
@@ -55,9 +56,9 @@ pub(super) fn plan_with(
     let mut barred = HashMap::new();
     loop {
         let draft = Draft::new(workspace);
-        let (obstacles, marks) = (Vec::new(), Vec::new());
+        let (moves, obstacles, marks) = Default::default();
         let mut planner =
-            Planner { workspace, options, pending_only, barred: &barred, draft, obstacles, marks };
+            Planner { workspace, options, pending_only, barred: &barred, draft, moves, obstacles, marks };
         draw(&mut planner);
         let faults = planner.draft.settle();
         if faults.is_empty() {
@@ -155,7 +156,7 @@ impl Planner<'_> {
         {
             source = match moves && self.draft.slot(destination).state != State::Absent {
                 true => (*destination).to_owned(),
-                false => follow_renames(&source, net.last().id, self.workspace, &mut self.draft),
+                false => self.moves.follow(&source, net.last().id, self.workspace, &mut self.draft),
             };
         }
         let destination = if moves { *destination } else { source.as_str() };

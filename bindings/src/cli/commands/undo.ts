@@ -1,10 +1,12 @@
 import type { Command } from "commander";
 import type { UndoOptions } from "../../protocol.js";
+import { en } from "../../view/strings/en.js";
 import { pathMeant, positiveInteger, withHistory } from "../context.js";
 import { Refusal } from "../exit.js";
 import { REMEDIES } from "../outcome-text.js";
 import { takeBack } from "../take-back.js";
 import { type TargetFlags, targetMeant, withTargetOptions } from "../target.js";
+import { warn } from "../terminal.js";
 
 const AFTERWARDS = "`turnback redo` takes this back.";
 
@@ -20,6 +22,7 @@ function withUndoOptions(command: Command): Command {
 function undo(number: number | undefined, flags: TargetFlags & UndoOptions): Promise<void> {
   return withHistory(async (workspace) => {
     const { target, label, turn } = await targetMeant(workspace, number, flags);
+    for (const gap of turn?.gaps ?? []) warn(en.gap[gap]);
     // What was kept is undone only by name.
     const pendingOnly = turn !== undefined && number === undefined && target.path === undefined;
     if (pendingOnly && turn.status !== "pending") {

@@ -1,8 +1,9 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
+import spawn from "cross-spawn";
 
 /** Runs a program in view of the user, and ends this script if it fails. */
 export function run(program: string, ...args: string[]): void {
-  const { status, error } = spawnSync(program, args, { stdio: "inherit" });
+  const { status, error } = spawn.sync(program, args, { stdio: "inherit" });
   if (error) console.error(`Could not run ${program}: ${error.message}`);
   if (status !== 0) process.exit(status ?? 1);
 }

@@ -39,7 +39,7 @@ for (const [name, connect] of Object.entries(TRANSPORTS)) {
       project.folder,
       project.at("gone"),
     ].entries()) {
-      await send(payload("SessionStart", cwd, { source: "compact" }));
+      await send(payload("SessionStart", cwd, { source: index < 2 ? "resume" : "compact" }));
       await send(payload("PreToolUse", cwd, shellCall(`k${index}`)));
       project.write({ [`${index}.txt`]: `${index}\n` });
       await send(payload("PostToolUse", cwd, shellCall(`k${index}`)));
@@ -120,4 +120,22 @@ test("the server lists no hook tool, and takes a payload past the SDK's usual li
   const fields = payload("UserPromptSubmit", project.root, { prompt: "x".repeat(12 << 20) });
   await request("tools/call", { name: "codex-hook", arguments: fields });
   assert.equal(project.log().length, 1);
+});
+
+test("Claude Code's project folder counts for more than cwd, and for no other agent", (t) => {
+  const project = scratch(t);
+  const elsewhere = join(project.folder, "elsewhere");
+  mkdirSync(elsewhere);
+  for (const [agent, folder] of [
+    ["codex", project.root],
+    ["claude-code", elsewhere],
+    ["claude-code", project.root],
+  ]) {
+    const input = JSON.stringify(payload("UserPromptSubmit", elsewhere, { prompt: "go" }));
+    project.cli(["hook", agent], { input, env: { ...project.env, CLAUDE_PROJECT_DIR: folder } });
+  }
+  assert.deepEqual(
+    project.log().map(({ agent }) => agent),
+    ["claude-code"],
+  );
 });

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { Hook, HookReply, HostEvent } from "../../generated/engine.js";
@@ -6,7 +7,7 @@ import { engine } from "../engine/engine.js";
 import { messageOf } from "../errors.js";
 import { shellDenial } from "../history/guard.js";
 import { versionNote } from "../history/version-note.js";
-import { findRoot } from "../root.js";
+import { findRoot, isBroad } from "../root.js";
 import { readSettings } from "../settings.js";
 import { defaultHome } from "../store/location.js";
 import type { Workspace } from "../workspace.js";
@@ -85,7 +86,7 @@ export class HookHandler {
     const { agent, session, subagent, action } = hook.event;
     const known = previous ?? this.lanes.read({ agent, session });
     const lane: Lane = {
-      root: known && !hook.launched && existsSync(known.root) ? known.root : rootOf(hook),
+      root: rootOf(hook, known?.root),
       ...(this.role === "server" && { server: process.pid }),
       ...(this.role === "standby" && { standby: true }),
       busy: !["sessionStart", "sessionEnd", "turnEnd", "subagentEnd"].includes(action.kind),
@@ -126,10 +127,14 @@ function guard(workspace: Workspace, { event, command }: Hook): Partial<HookRepl
   }
 }
 
-function rootOf({ event, folder }: Hook): string {
+/** A session leaves its `known` root only by being resumed outside it, never by a `cd`. */
+function rootOf({ event, folder, launched }: Hook, known: string | undefined): string {
   // Another agent started from within Claude Code may inherit this variable.
   const project = event.agent === "claude-code" ? process.env.CLAUDE_PROJECT_DIR : undefined;
-  return findRoot(project || folder || process.cwd());
+  if (!known || !existsSync(known)) return findRoot(project || folder || process.cwd());
+  const start = project || (launched && folder);
+  const root = start ? findRoot(start) : known;
+  return `${root}${sep}`.startsWith(`${known}${sep}`) && !isBroad(known) ? known : root;
 }
 
 /** Stands for whatever calls went unheard, so that their changes are listed in the turn they belong to. */

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { appendFileSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
@@ -106,3 +108,19 @@ test("codex: doctor agrees with Codex on whether the hooks are approved", async 
     assert.ok((await agent.approveHooks()).every((hook) => hook.trustStatus === "trusted"));
   }
 });
+
+for (const [name, args] of [
+  ["claude-code", ["--permission-mode", "acceptEdits", "--no-session-persistence", "-p"]],
+  ["codex", ["exec", "--ephemeral"]],
+]) {
+  test(`${name}: a one-off run that keeps no log of its own is recorded`, async (t) => {
+    const { agent, model, project, log } = await setUpAgent(t, name, { files });
+    const prompt = model.script([agent.edit("a.txt", "one", "two")]);
+    const child = spawn(agent.program, [...args, prompt], { cwd: project, env: agent.env, stdio: "ignore" });
+    assert.deepEqual(await once(child, "exit"), [0, null]);
+    assert.deepEqual(
+      log().map((turn) => [filesOf(turn), uncertainOf(turn), turn.interrupted]),
+      [[["modified a.txt"], [], false]],
+    );
+  });
+}

@@ -1,6 +1,7 @@
 /**
  * From asking for the page to the first painted line of the diff, and the longest task while scrolling.
- * Turnback's time includes reading the store and diffing, in a server just started. Peers are handed a patch.
+ * Peers are handed a patch. Turnback is timed on a server just started: "prepared" is the turn it was started
+ * on, which it diffs while the browser opens; "cold" is another, so the time includes reading and diffing it.
  */
 import { setTimeout as sleep } from "node:timers/promises";
 import { formatPatch, structuredPatch } from "diff";
@@ -108,6 +109,7 @@ for (const [name, { files, target }] of Object.entries(CASES)) {
   const project = createProject(scope, side("before"));
   await project.workspace.capture();
   await project.turn("Upgrade", side("after"));
+  await project.turn("Another", { "other.txt": "other\n" });
   const patchOf = ({ path, before = "", after }) =>
     formatPatch(
       structuredPatch(`a/${path}`, `b/${path}`, before, after, undefined, undefined, { context: 3 }),
@@ -117,23 +119,30 @@ for (const [name, { files, target }] of Object.entries(CASES)) {
     files.map((file) => ({ path: file.path, patch: patchOf(file) })),
   );
 
-  const ours = [];
+  const ours = { prepared: [], cold: [] };
   const theirs = Object.fromEntries(peers.map((peer) => [peer.name, []]));
   let longest;
   for (let round = 0; round < ROUNDS; round++) {
-    const server = await project.review("1");
-    const scroll = async (page) => {
-      if (round === 0) longest = await longestTask(page);
-    };
-    ours.push(await visit(server.url, ".panel .line", scroll));
-    await server.stop();
+    for (const [state, turn] of [
+      ["prepared", "1"],
+      ["cold", "2"],
+    ]) {
+      const server = await project.review(turn);
+      const scroll = async (page) => {
+        longest ??= await longestTask(page);
+      };
+      ours[state].push(await visit(server.url.replace(/turn=\d/, "turn=1"), ".panel .line", scroll));
+      await server.stop();
+    }
     for (const { name, url, line } of peers) {
       if (!(theirs[name][0] > PATIENCE_MS / 4)) theirs[name].push(await visit(url, line));
     }
   }
   const medians = Object.fromEntries(Object.entries(theirs).map(([peer, times]) => [peer, median(times)]));
-  table.versus(`${name}: first paint`, { ours: median(ours), peers: medians, target });
-  table.under(`${name}: first paint`, { ours: median(ours), limit: 200 });
+  for (const [state, times] of Object.entries(ours)) {
+    table.under(`${name}: first paint, ${state}`, { ours: median(times), limit: 200 });
+  }
+  table.versus(`${name}: first paint, cold`, { ours: median(ours.cold), peers: medians, target });
   table.under(`${name}: longest task, scrolling`, { ours: longest.clock, limit: 50 });
   table.under(`${name}: longest task, in CPU time`, { ours: longest.cpu });
   for (const cleanup of cleanups) await cleanup();

@@ -15,7 +15,7 @@ import { createInterface } from "node:readline";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { openWorkspace } from "turnback/host";
 
-const CLI = fileURLToPath(new URL("../../bindings/bin/turnback.js", import.meta.url));
+export const CLI = fileURLToPath(new URL("../../bindings/bin/turnback.js", import.meta.url));
 
 /** A real folder with a history, worked on by a make-believe agent. `scope.after` removes it. */
 export function createProject(scope, files = {}) {

@@ -4,7 +4,7 @@ import { useEffect } from "react";
 import { connect } from "../protocol.js";
 import { useUi } from "../ui/context.js";
 import { Button } from "../ui/controls.js";
-import { useStatus } from "../view.js";
+import { changesIn, useStatus } from "../view.js";
 import { Frame } from "./frame.js";
 import { createPageStore, mount } from "./mount.js";
 import { usePageStrings } from "./strings.js";
@@ -62,9 +62,17 @@ function Bar() {
   );
 }
 
-mount(
-  store,
-  <Frame bar={<Bar />}>
-    <Workspace />
-  </Frame>,
-);
+// The changes are asked for as soon as the status is in. The page is built while the server diffs them.
+const release = changesIn(store, store.location.get()?.scope ?? { kind: "pending" }).subscribe(() => {});
+const stop = store.queries.status.subscribe(() => {
+  stop();
+  setTimeout(() => {
+    mount(
+      store,
+      <Frame bar={<Bar />}>
+        <Workspace />
+      </Frame>,
+    );
+    release();
+  });
+});

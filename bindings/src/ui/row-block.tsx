@@ -39,22 +39,23 @@ export const RowBlock = memo(function RowBlock({ section, start, count, actions 
     <div className={section.file.change?.content === "link" ? `${layout} link` : layout}>
       {rows.map((row) => {
         if (row.kind === "bar") return <Bar key={row.row} {...row} section={section} actions={actions} />;
-        return layout === "split" ? (
-          <SplitRow key={row.row} row={row} />
-        ) : (
-          <UnifiedRow key={row.row} row={row} />
-        );
+        const Row = layout === "split" ? SplitRow : UnifiedRow;
+        const undone = section.file.change?.hunks[(row.inHunk ?? 0) - 1]?.status === "undone";
+        return <Row key={row.row} row={row} className={undone ? "line taken-back" : "line"} />;
       })}
     </div>
   );
 });
 
-type LineRow = Exclude<ViewRow, { kind: "bar" }>;
+interface LineProps {
+  row: Exclude<ViewRow, { kind: "bar" }>;
+  className: string;
+}
 
-const UnifiedRow = memo(function UnifiedRow({ row: { kind, before, after } }: { row: LineRow }) {
+const UnifiedRow = memo(function UnifiedRow({ row: { kind, before, after }, className }: LineProps) {
   const tone = kind === "same" ? kind : after ? "ins" : "del";
   return (
-    <div className="line">
+    <div className={className}>
       <span className={`number ${tone}`} data-number={before?.number} />
       <span className={`number ${tone}`} data-number={after?.number} />
       <Code line={after ?? before} tone={tone} />
@@ -62,11 +63,11 @@ const UnifiedRow = memo(function UnifiedRow({ row: { kind, before, after } }: { 
   );
 });
 
-const SplitRow = memo(function SplitRow({ row: { kind, before, after } }: { row: LineRow }) {
+const SplitRow = memo(function SplitRow({ row: { kind, before, after }, className }: LineProps) {
   const left = kind === "same" ? kind : before ? "del" : "gap";
   const right = kind === "same" ? kind : after ? "ins" : "gap";
   return (
-    <div className="line">
+    <div className={className}>
       <span className={`number ${left}`} data-number={before?.number} />
       <Code line={before} tone={left} side="before" />
       <span className={`number ${right}`} data-number={after?.number} />

@@ -12,8 +12,10 @@ export function controlsOf({ status, content }: { status?: Status | null; conten
 }
 
 export function changeControls(change: Change) {
-  const undone = change.status === "undone" || change.hunks.some(({ status }) => status === "undone");
-  return { ...controlsOf(change), redo: undone && change.turns.length > 0 };
+  const has = (status: Status) =>
+    change.status === status ||
+    (change.status === "mixed" && change.hunks.some((hunk) => hunk.status === status));
+  return { ...controlsOf(change), keep: has("pending"), redo: has("undone") && change.turns.length > 0 };
 }
 
 /** The change is named as it is on screen, so that the service refuses if it has moved on. */

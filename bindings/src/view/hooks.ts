@@ -1,6 +1,6 @@
 import { useMemo, useRef } from "react";
 import type { ChangeSet, FileVersion, LogRequest, Scope, TurnSummary, WorkspaceStatus } from "../protocol.js";
-import { createCell, useCell } from "./cell.js";
+import { type Cell, createCell, useCell } from "./cell.js";
 import type { Loaded } from "./queries.js";
 import type { ReviewStore } from "./store.js";
 import { STRINGS, type Strings } from "./strings/index.js";
@@ -48,8 +48,13 @@ export function useTurn(store: ReviewStore, ref: TurnRef | undefined): TurnSumma
   return useTurns(store, request).value?.slice(-1)[0];
 }
 
+/** Subscribe to this to have the changes fetched before any view asks. */
+export function changesIn({ queries, service }: ReviewStore, scope: Scope): Cell<Loaded<ChangeSet>> {
+  return queries.live(JSON.stringify(["changes", scope]), () => service.changes({ scope }));
+}
+
 export function useChanges(store: ReviewStore, scope: Scope): Loaded<ChangeSet> {
-  return useQuery(store, "live", ["changes", scope], () => store.service.changes({ scope }));
+  return useCell(changesIn(store, scope));
 }
 
 /** Newest first. */

@@ -40,7 +40,12 @@ export interface ViewLine {
 /** `row` is the position in the whole view. A fold and the hunk after it share one bar. */
 export type ViewRow = { row: number } & (
   | { kind: "bar"; fold?: Span; hunk?: number }
-  | { kind: "same" | "changed"; before?: ViewLine; after?: ViewLine }
+  | {
+      kind: "same" | "changed";
+      before?: ViewLine;
+      after?: ViewLine /** The hunk at or above it, counted from 1. */;
+      inHunk?: number;
+    }
 );
 
 export function fetchRows(store: ReviewStore, source: RowSource, start: number, count: number) {
@@ -55,7 +60,7 @@ export function foldPart({ start, count }: Span, part: "top" | "bottom" | "all")
 }
 
 type Side = "before" | "after";
-type Rows = Pick<RowWindow, "rows" | "start">;
+type Rows = Pick<RowWindow, "rows" | "start" | "hunkRows">;
 
 const linesOn = (side: Side, rows: Row[]): Line[] =>
   rows.flatMap((row) => (row.kind === "same" || row.kind === "changed" ? (row[side] ?? []) : []));
@@ -63,7 +68,7 @@ const linesOn = (side: Side, rows: Row[]): Line[] =>
 /** `heads` are the first lines of each side, which help to colour the rows. */
 export function viewRows(
   path: string,
-  { rows, start }: Rows,
+  { rows, start, hunkRows }: Rows,
   heads: Partial<Record<Side, string[]>> = {},
 ): ViewRow[] {
   const [before, after] = [linesOn("before", rows), linesOn("after", rows)];
@@ -77,9 +82,11 @@ export function viewRows(
     return { number: line.number, tokens: tokens.get(line) ?? [], cut: line.cut, ending };
   }
 
+  let inHunk = hunkRows.filter((row) => row < start).length;
   return rows.flatMap((it, index): ViewRow | [] => {
     const row = start + index;
     const previous = rows[index - 1];
+    if (it.kind === "hunk") inHunk = it.hunk;
     if (it.kind === "fold")
       return rows[index + 1]?.kind === "hunk" ? [] : { row, kind: "bar", fold: it.lines };
     if (it.kind === "hunk")
@@ -90,7 +97,13 @@ export function viewRows(
         fold: previous?.kind === "fold" ? previous.lines : undefined,
       };
     const changed = it.kind === "changed";
-    return { row, kind: it.kind, before: viewLine(it.before, changed), after: viewLine(it.after, changed) };
+    return {
+      row,
+      inHunk,
+      kind: it.kind,
+      before: viewLine(it.before, changed),
+      after: viewLine(it.after, changed),
+    };
   });
 }
 

@@ -34,6 +34,8 @@ const TURN_COSTS = `
 export interface Collected {
   /** Turns up to this number were dropped. */
   droppedThrough?: number;
+  /** So many imported turns were dropped. */
+  droppedImported?: number;
   removedStores: number;
 }
 
@@ -42,22 +44,47 @@ export function bytesInUse({ db }: Store): number {
   return (pragma("page_count") - pragma("freelist_count")) * pragma("page_size");
 }
 
-function trim(store: Store, cap: number): number | undefined {
+/** Their keys stay, so that no import brings them back. */
+function dropTurns({ db }: Store, condition: string, value: string | number): void {
+  for (const table of ["calls", "turns"]) db.run(`DELETE FROM ${table} WHERE ${condition}`, value);
+}
+
+/** Imported turns go before any that can be undone, whatever their numbers. Returns how many went. */
+function trimImported(store: Store, costs: TurnCost[], cap: number): number {
+  const sql = "SELECT turn AS data FROM turns WHERE turns.data ->> 'source' NOT NULL ORDER BY place, turn";
+  const imported = store.db.records<number>(sql);
+  const ranks = new Map(imported.map((turn, rank) => [turn, rank]));
+  const ranked = costs.map(({ turn, bytes }) => ({ turn: ranks.get(turn) ?? imported.length, bytes }));
+  ranked.sort((one, other) => one.turn - other.turn);
+  const count = (engine().dropThrough(ranked, cap, imported.length) ?? -1) + 1;
+  if (!count) return 0;
+  const [listed, turns] = [
+    "turn IN (SELECT value FROM json_each(?))",
+    JSON.stringify(imported.slice(0, count)),
+  ];
+  removeEdits(store, listed, turns);
+  dropTurns(store, listed, turns);
+  return count;
+}
+
+function trim(store: Store, cap: number): Omit<Collected, "removedStores"> {
   const { db, ledger } = store;
-  const costs = db.records<TurnCost>(TURN_COSTS);
-  const spared = Math.min(ledger.next("turns") - 1, ...ledger.running(Date.now()).map(({ turn }) => turn));
+  let costs = db.records<TurnCost>(TURN_COSTS);
+  const droppedImported = trimImported(store, costs, cap);
+  if (droppedImported) costs = db.records<TurnCost>(TURN_COSTS);
+  const latest = db.value<number>("SELECT max(turn) FROM turns") ?? 0;
+  const spared = Math.min(latest, ...ledger.running(Date.now()).map(({ turn }) => turn));
   const through = engine().dropThrough(costs, cap, spared);
   if (through !== undefined) {
     removeEdits(store, `${OWNER} <= ?`, through);
-    for (const table of ["calls", "turn_keys", "turns"])
-      db.run(`DELETE FROM ${table} WHERE turn <= ?`, through);
+    dropTurns(store, "turn <= ?", through);
     store.setMeta("droppedThrough", through);
   }
   removeUnnamedVersions(store);
   const history = costs.reduce((total, { turn, bytes }) => total + (turn > (through ?? -1) ? bytes : 0), 0);
   // The rest is the current tree, and a history that could not be brought under its cap.
   store.setMeta("bytesBeyondCap", bytesInUse(store) - Math.min(history, cap * 0.9));
-  return through;
+  return { droppedThrough: through, droppedImported };
 }
 
 function rootOf(folder: string): string | undefined {
@@ -95,10 +122,10 @@ function removeSurplusStores(home: string, own: string, cap: number): number {
 /** Keeps this store and all stores under their caps. Unless `always`, it costs next to nothing while they are. */
 export function enforceCaps(store: Store, recorder: Recorder, home: string, always: boolean): Collected {
   const { historyMiB, totalMiB } = readSettings(home);
-  let droppedThrough: number | undefined;
+  let dropped = {};
   if (always || bytesInUse(store) > (store.meta<number>("bytesBeyondCap") ?? 0) + historyMiB * MIB) {
-    droppedThrough = recorder.exclusively(() => trim(store, historyMiB * MIB));
+    dropped = recorder.exclusively(() => trim(store, historyMiB * MIB));
     store.db.exec("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(PASSIVE)");
   }
-  return { droppedThrough, removedStores: removeSurplusStores(home, store.folder, totalMiB * MIB) };
+  return { ...dropped, removedStores: removeSurplusStores(home, store.folder, totalMiB * MIB) };
 }

@@ -9,7 +9,11 @@ const mebibytes = (bytes: number): string => `${(bytes / 2 ** 20).toFixed(1)} Mi
 function gc(): Promise<void> {
   return withHistory(async (workspace) => {
     const before = bytesInUse(workspace.site.store);
-    const { droppedThrough, removedStores } = await workspace.collect();
+    const { droppedThrough, droppedImported, removedStores } = await workspace.collect();
+    if (droppedImported)
+      print(
+        `Dropped the oldest ${plural(droppedImported, "imported turn")}, to keep the history under its cap.`,
+      );
     if (droppedThrough)
       print(`Dropped the turns up to ${droppedThrough}, to keep the history under its cap.`);
     if (removedStores)

@@ -131,9 +131,12 @@ pub struct Edit {
     pub incidental: bool,
     /// `before` and `after` are excerpts from a log or from arguments, not whole files.
     pub fragment: bool,
-    /// Timelines skip it: a second listing of an edit that either of two turns may have made, or an
-    /// imported one, which was numbered out of order and never read from the disk.
+    /// A second listing of an edit that either of two turns may have made. Timelines skip it.
     pub echo: bool,
+    /// Taken from a log or a commit, so it is numbered out of order and was never read from the disk.
+    /// Timelines skip it too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub imported: bool,
     /// The earlier path, where a log says that the file was moved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from: Option<String>,
@@ -158,6 +161,7 @@ impl Edit {
             incidental: false,
             fragment: false,
             echo: false,
+            imported: false,
             from: None,
             review: Review::default(),
             reviewed: false,

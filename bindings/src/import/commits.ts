@@ -1,5 +1,6 @@
 /** Git commits stand in for the edits of a turn whose log tells of none. */
 import type { Edit } from "../../generated/engine.js";
+import type { Git } from "../disk/git.js";
 import { type ChangedFile, changedIn, readBlobs } from "../disk/git-objects.js";
 import { engine } from "../engine/engine.js";
 import { limits } from "../recorder/limits.js";
@@ -10,66 +11,74 @@ import type { Spool } from "./spool.js";
 
 /** Git's times are whole seconds. */
 const SECOND = 1000;
+const MAX_COMMITS = 50_000;
 
 interface Commit {
   id: string;
   /** When it was authored, which a rebase leaves as it is. */
   at: number;
   parent: string;
+  /** No merge, and made here or by this user. */
+  isOwn: boolean;
+}
+
+/** The commits behind HEAD, oldest first. */
+function listCommits(git: Git): Commit[] {
+  if (!git.head()) return [];
+  const print = (...args: string[]): string => git.run(args)?.toString().trim() ?? "";
+  const user = print("config", "user.email").toLowerCase();
+  const reflog = engine().commitsIn(git.reflogSince(0));
+  const madeHere = new Set(reflog.map(({ id }) => id));
+  const format = "--format=%H\t%at\t%P\t%ae";
+  const rows = print("log", "--no-show-signature", `--max-count=${MAX_COMMITS}`, format, "HEAD", "--");
+  const commits = (rows ? rows.split("\n") : []).map((row) => {
+    const [id = "", seconds, parent = "", author = ""] = row.split("\t");
+    const isOwn = (!user || author.toLowerCase() === user || madeHere.has(id)) && !parent.includes(" ");
+    return { id, at: Number(seconds) * SECOND, parent, isOwn };
+  });
+  return commits.reverse().sort((one, other) => one.at - other.at);
 }
 
 export class Commits {
-  /** Oldest first. */
-  private readonly commits: Commit[];
-  private readonly times = new Map<string, number>();
+  private listed: Commit[] | undefined;
+  private tree: { commit: Commit; paths: Buffer } | undefined;
   private readonly taken = new Set<string>();
 
-  /** Takes the commits behind HEAD that are no merges and were made here or by this user. */
   constructor(
     private readonly site: Site,
     private readonly spool: Spool,
-  ) {
-    const { git } = site;
-    const print = (...args: string[]): string => (git.head() && git.run(args)?.toString().trim()) || "";
-    const user = print("config", "user.email").toLowerCase();
-    const madeHere = new Set(
-      engine()
-        .commitsIn(git.reflogSince(0))
-        .map(({ id }) => id),
-    );
-    const rows = print(
-      "log",
-      "--no-show-signature",
-      "--max-count=100000",
-      "--format=%H\t%at\t%P\t%ae",
-      "HEAD",
-      "--",
-    );
-    this.commits = rows
-      .split("\n")
-      .reverse()
-      .flatMap((row) => {
-        const [id = "", seconds, parent = "", author = ""] = row.split("\t");
-        const at = Number(seconds) * SECOND;
-        this.times.set(id, at);
-        const isOwn = !user || author.toLowerCase() === user || madeHere.has(id);
-        return id && isOwn && !parent.includes(" ") ? [{ id, at, parent }] : [];
-      });
+  ) {}
+
+  private get commits(): Commit[] {
+    this.listed ??= listCommits(this.site.git);
+    return this.listed;
+  }
+
+  /** Whether the last commit before that time has the path. */
+  held(path: string, at: number): boolean {
+    const commit = this.commits.findLast((own) => own.at + SECOND <= at);
+    if (!commit) return false;
+    if (this.tree?.commit !== commit) {
+      const paths = this.site.git.run(["ls-tree", "-r", "-z", "--name-only", commit.id]) ?? Buffer.alloc(0);
+      this.tree = { commit, paths: Buffer.concat([Buffer.of(0), paths]) };
+    }
+    return this.tree.paths.includes(`\0${path}\0`);
   }
 
   /** Gives the turn the commits made while it ran, each of which goes to one turn only. */
   fill(id: number): void {
-    if (!this.commits.length || this.spool.hasEdits(id)) return;
+    if (this.spool.hasEdits(id)) return;
     const turn = this.spool.turn(id);
     const commits: string[] = [];
     for (const commit of this.commits.filter(
       ({ at }) => at + SECOND > turn.startedAt && at <= turn.endedAt,
     )) {
-      if (this.taken.has(commit.id) || hasKey(this.site.store, commit.id)) continue;
+      if (!commit.isOwn || this.taken.has(commit.id) || hasKey(this.site.store, commit.id)) continue;
       this.taken.add(commit.id);
       commits.push(commit.id);
+      const since = this.commits.findLast(({ id }) => id === commit.parent)?.at ?? 0;
       for (const [file, blobs] of this.filesOf(commit)) {
-        const edit = this.editOf(commit, file, blobs);
+        const edit = this.editOf(commit, since, file, blobs);
         if (edit) this.spool.addCall(id, `${commit.id} ${file.path}`, undefined, [edit]);
       }
     }
@@ -102,8 +111,13 @@ export class Commits {
     }
   }
 
-  /** Nothing if the commit only saves what a known edit wrote, or holds that among other changes. */
-  private editOf(commit: Commit, file: ChangedFile, blobs: Map<string, Buffer>): Edit | undefined {
+  /** Nothing if the commit holds a known edit, made `since` its parent, that would then count twice. */
+  private editOf(
+    commit: Commit,
+    since: number,
+    file: ChangedFile,
+    blobs: Map<string, Buffer>,
+  ): Edit | undefined {
     const { db, versions } = this.site.store;
     const { path, modes } = file;
     const read = (hash: string): Uint8Array | undefined => this.spool.text(hash) ?? versions.read(hash);
@@ -113,7 +127,7 @@ export class Commits {
     const [latest] = [this.spool.latestEdit(path, until), db.record<Edit>(stored, path, until)]
       .filter((edit) => edit !== undefined)
       .sort((one, other) => other.at - one.at);
-    if (latest && latest.at >= (this.times.get(commit.parent) ?? 0)) {
+    if (latest && latest.at >= since) {
       const written = latest.after.kind === "file" ? read(latest.after.hash) : undefined;
       if (!engine().holdsEdit(latest, blobs.get(file.blobs[0]), written)) return undefined;
     }

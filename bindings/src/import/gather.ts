@@ -5,6 +5,7 @@ import type { Site } from "../recorder/site.js";
 import type { Slices } from "../recorder/slices.js";
 import { RUNNING_MS } from "../store/ledger.js";
 import { versionsOf } from "../store/versions.js";
+import type { Commits } from "./commits.js";
 import { hasKey, isKnown } from "./known.js";
 import { readAgentLog } from "./read-log.js";
 import type { Tally } from "./report.js";
@@ -21,6 +22,7 @@ export class Gatherer {
     private readonly tally: Tally,
     private readonly slices: Slices,
     private readonly since: number,
+    private readonly commits: Commits | undefined,
   ) {}
 
   async read(log: SessionLog, onRead: (bytes: number) => void): Promise<void> {
@@ -68,11 +70,14 @@ export class Gatherer {
 
   private add(log: SessionLog, turn: number, logged: LoggedCall, texts: Map<string, Uint8Array>): void {
     const { header, session } = log;
-    const { edits: named, ...call } = logged;
+    const { edits: named, presumedNew, ...call } = logged;
+    const overwrote = ({ path, at }: Edit): boolean =>
+      presumedNew.includes(path) && !!this.commits?.held(this.locate(path), at);
     const edits = named
       .map(
         (edit): Edit => ({
           ...edit,
+          before: overwrote(edit) ? { kind: "uncaptured", reason: "noSnapshot" } : edit.before,
           path: this.locate(edit.path),
           from: edit.from && this.locate(edit.from),
         }),

@@ -42,7 +42,8 @@ export async function importSessions(
 
   const spool = new Spool();
   try {
-    const gatherer = new Gatherer(site, spool, tally, slices, options.since ?? -Infinity);
+    const commits = options.git === false ? undefined : new Commits(site, spool);
+    const gatherer = new Gatherer(site, spool, tally, slices, options.since ?? -Infinity, commits);
     const total = logs.reduce((sum, { size }) => sum + size, 0);
     let done = 0;
     const onRead = (bytes: number): void => {
@@ -56,12 +57,9 @@ export async function importSessions(
       });
     }
     const turns = spool.wantedTurns();
-    if (options.git !== false && turns.length) {
-      const commits = new Commits(site, spool);
-      for (const id of turns) {
-        commits.fill(id);
-        if (slices.isDue) await slices.pause();
-      }
+    for (const id of turns) {
+      commits?.fill(id);
+      if (slices.isDue) await slices.pause();
     }
     if (options.dryRun) count(spool, turns, tally);
     else await save(site, spool, turns, tally, slices);

@@ -35,7 +35,7 @@ export interface Slot {
   wanted: number;
 }
 
-export type SpooledCall = Omit<LoggedCall, "edits"> & { subagent?: string };
+export type SpooledCall = Omit<LoggedCall, "edits" | "presumedNew"> & { subagent?: string };
 
 /** Holds what the logs said, off the heap, until the turns of all sessions can be stored in order of time. */
 export class Spool {

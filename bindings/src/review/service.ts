@@ -140,7 +140,7 @@ export function createReviewService(
     },
     async history({ path, before = Number.MAX_SAFE_INTEGER, limit = 50 }) {
       const sql = `SELECT data FROM edits WHERE path = ? AND id < ? AND NOT data ->> 'echo' AND NOT data ->> 'fragment'
-        ORDER BY id DESC LIMIT ?`;
+        AND data ->> 'imported' IS NULL ORDER BY id DESC LIMIT ?`;
       return store.db.records<Edit>(sql, String(path), before, limit).map(toVersion);
     },
     async privatePaths({ paths }) {

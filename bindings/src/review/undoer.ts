@@ -175,7 +175,7 @@ export class Undoer {
       editsAfter: (path, edit) =>
         store.ledger
           .edits("path = ? AND id > ?", path, edit)
-          .filter(({ echo, fragment }) => !echo && !fragment),
+          .filter(({ echo, fragment, imported }) => !echo && !fragment && !imported),
       siblings: (edit) => store.ledger.siblings(edit),
       isImported: (turn) => store.ledger.turn(turn)?.source !== undefined,
     };

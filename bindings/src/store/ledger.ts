@@ -61,7 +61,9 @@ export class Ledger {
 
   /** Several of a host's keys can name one turn: a subagent's, or an automatic prompt's. */
   nameTurn(turn: number, session: string, key: string): void {
-    this.db.run("INSERT OR IGNORE INTO turn_keys VALUES (?, ?, ?)", session, key, turn);
+    const sql = `INSERT INTO turn_keys VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET turn = excluded.turn
+      WHERE NOT EXISTS (SELECT 1 FROM turns WHERE turns.turn = turn_keys.turn)`;
+    this.db.run(sql, session, key, turn);
   }
 
   noteActivity(turn: number, now: number): void {
@@ -109,8 +111,9 @@ export class Ledger {
         return this.edits("turn = ?", this.existing(scope.turn).turn);
       case "since": {
         const sessions = JSON.stringify([this.existing(scope.turn).session, ...(scope.forks ?? [])]);
-        const turns = "SELECT turn FROM turns WHERE session IN (SELECT value FROM json_each(?))";
-        return this.edits(`turn >= ? AND turn IN (${turns})`, scope.turn, sessions);
+        const turns = `SELECT turn FROM turns WHERE session IN (SELECT value FROM json_each(?))
+          AND (place, turn) >= (SELECT place, turn FROM turns WHERE turn = ?)`;
+        return this.edits(`turn IN (${turns})`, sessions, scope.turn);
       }
       case "session":
         return this.edits(ofSession, String(scope.session));

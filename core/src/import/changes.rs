@@ -7,7 +7,7 @@ use crate::patch::{ParsedHunk, PatchAction, parse_apply_patch};
 use crate::paths;
 use crate::record::Fragment;
 use crate::versions::Versions;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 const MAX_KNOWN_BYTES: usize = 8 << 20;
 const MAX_KNOWN_PATHS: usize = 100_000;
@@ -119,7 +119,7 @@ fn resolve(folder: &str, path: &str) -> String {
 
 /// An edit is past reviewing by the time it is imported.
 pub fn imported(edit: Edit) -> Edit {
-    Edit { echo: true, review: Review { status: Status::Kept, ..Review::default() }, ..edit }
+    Edit { imported: true, review: Review { status: Status::Kept, ..Review::default() }, ..edit }
 }
 
 /// What the log has told about files so far.
@@ -128,12 +128,18 @@ pub struct Files {
     /// Whole texts that nothing can have changed since.
     texts: HashMap<String, String>,
     bytes: usize,
-    existing: HashSet<String>,
+    exists: HashMap<String, bool>,
 }
 
 impl Files {
     pub fn forget_texts(&mut self) {
         (self.texts, self.bytes) = (HashMap::new(), 0);
+    }
+
+    pub fn presumed_new(&self, change: &Change, cwd: &str) -> Option<String> {
+        matches!(change.how, How::Added(_))
+            .then(|| resolve(cwd, &change.path))
+            .filter(|path| !self.exists.contains_key(path))
     }
 
     pub fn edits(&mut self, change: Change, cwd: &str, at: f64, versions: &dyn Versions) -> Vec<Edit> {
@@ -144,9 +150,10 @@ impl Files {
         };
         let known = self.texts.remove(&source);
         self.bytes -= known.as_ref().map_or(0, String::len);
-        let existed = self.existing.remove(&source);
-        if !matches!(change.how, How::Deleted(_)) && self.existing.len() < MAX_KNOWN_PATHS {
-            self.existing.insert(path.clone());
+        let existed = self.exists.remove(&source) == Some(true);
+        if self.exists.len() < MAX_KNOWN_PATHS {
+            self.exists.insert(source.clone(), false);
+            self.exists.insert(path.clone(), !matches!(change.how, How::Deleted(_)));
         }
 
         let file = |text: &str| State::File { hash: versions.offer(text.as_bytes()), mode: 0o644 };

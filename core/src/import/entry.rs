@@ -47,6 +47,8 @@ pub struct LoggedCall {
     pub ended_at: Option<f64>,
     /// Their paths are absolute, as the agent's system spells them.
     pub edits: Vec<Edit>,
+    /// The paths among them that are taken to be new only because the log has not named them before.
+    pub presumed_new: Vec<String>,
 }
 
 #[apply(wire_union)]

@@ -30,7 +30,15 @@ impl OpenCall {
 
     fn logged(self, ended_at: Option<f64>) -> LoggedCall {
         let ToolCall { key, tool, reach, .. } = self.call;
-        LoggedCall { key, tool, reach, started_at: self.started_at, ended_at, edits: Vec::new() }
+        LoggedCall {
+            key,
+            tool,
+            reach,
+            started_at: self.started_at,
+            ended_at,
+            edits: Vec::new(),
+            presumed_new: Vec::new(),
+        }
     }
 }
 
@@ -196,6 +204,7 @@ impl Session {
             self.files.forget_texts();
         }
         for change in changes {
+            call.presumed_new.extend(self.files.presumed_new(&change, &self.cwd));
             call.edits.extend(self.files.edits(change, &self.cwd, at, versions));
         }
         self.entries.push(LogEntry::Call { call });

@@ -79,7 +79,9 @@ impl ChangeKind {
 }
 
 pub(super) fn are_alike(one: &Edit, other: &Edit) -> bool {
-    one.author == other.author && one.review == other.review && !one.fragment && !other.fragment
+    (one.author, &one.review, one.imported) == (other.author, &other.review, other.imported)
+        && !one.fragment
+        && !other.fragment
 }
 
 /// Ordered by path, then by time. Folders and edits that cancel out are kept; see `Net::is_listed`.
@@ -93,7 +95,8 @@ pub fn fold<'a>(edits: impl IntoIterator<Item = &'a Edit>, versions: &dyn Versio
 }
 
 fn fold_path<'a>(mut edits: Vec<&'a Edit>, versions: &dyn Versions) -> Vec<Net<'a>> {
-    edits.sort_by_key(|edit| edit.id);
+    // Imported edits are numbered after the recorded ones that followed them.
+    edits.sort_by_key(|edit| (!edit.imported, edit.id));
     let is_echo = |one: &Edit, next: &Edit| next.echo && one.before == next.before && one.after == next.after;
     let back_to_back =
         |one: &&Edit, next: &&Edit| (one.after == next.before || is_echo(one, next)) && are_alike(one, next);

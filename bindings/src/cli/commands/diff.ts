@@ -13,14 +13,21 @@ interface Options {
 }
 
 function printPatch(workspace: Workspace, changes: Change[]): void {
+  const warned = new Set<string>();
   for (const change of changes) {
     const patch = change.outsideRoot ? undefined : engine().patchOf(change, workspace.site.store.versions);
     if (patch) process.stdout.write(patch);
-    else
-      warn(
-        `${change.path} is left out of the patch: ${change.outsideRoot ? "it lies outside the workspace" : "its contents are not in the history"}.`,
-      );
+    else if (!warned.has(change.path)) {
+      warned.add(change.path);
+      warn(`${change.path} is left out of the patch: ${whyLeftOut(change)}.`);
+    }
   }
+}
+
+function whyLeftOut({ outsideRoot, content }: Change): string {
+  if (outsideRoot) return "it lies outside the workspace";
+  if (content === "fragment") return "only excerpts are known, which a terminal or `turnback review` shows";
+  return "its contents are not in the history";
 }
 
 function diff(number: number | undefined, { file, edit }: Options): Promise<void> {

@@ -64,7 +64,7 @@ function reportText(
   return [
     ...sessions.flatMap(sessionText),
     turns ? outcome : "Nothing new to import.",
-    ...(known ? [`Already in the history: ${plural(known, "turn")}.`] : []),
+    ...(known ? [`Already recorded or imported: ${plural(known, "turn")}.`] : []),
     ...(running ? [`Still running, so left for later: ${plural(running, "turn")}.`] : []),
   ];
 }

@@ -6,7 +6,6 @@ import type { Workspace } from "../workspace.js";
 import { Commits } from "./commits.js";
 import { AGENT_LOGS, type LoggingAgent, logsUnder } from "./find-logs.js";
 import { Gatherer } from "./gather.js";
-import { isKnown } from "./known.js";
 import { type ImportReport, Tally } from "./report.js";
 import { Saver } from "./save.js";
 import { examine, type FoundLog, isOwnFolder, type SessionLog, sessionLogs } from "./select.js";
@@ -62,7 +61,7 @@ export async function importSessions(
       if (slices.isDue) await slices.pause();
     }
     if (options.dryRun) count(spool, turns, tally);
-    else await save(site, spool, turns, tally, slices);
+    else await new Saver(site, spool).saveAll(turns, tally, slices);
     return tally.report;
   } finally {
     spool.close();
@@ -102,22 +101,5 @@ function count(spool: Spool, turns: number[], tally: Tally): void {
   for (const id of turns) {
     const onEdit = tally.turn(spool.turn(id));
     for (const { edits } of spool.calls(id)) edits.forEach(onEdit);
-  }
-}
-
-/** Each turn is stored whole or not at all, and recording gets the store between any two. */
-async function save(site: Site, spool: Spool, turns: number[], tally: Tally, slices: Slices): Promise<void> {
-  site.ignore.expire();
-  const saver = new Saver(site, spool);
-  for (let next = 0; next < turns.length; await slices.pause()) {
-    site.store.transaction(() => {
-      do {
-        const id = turns[next++] as number;
-        const turn = spool.turn(id);
-        // Another process may have imported it meanwhile.
-        if (isKnown(site.store, turn)) tally.report.known++;
-        else saver.save(id, turn, tally.turn(turn));
-      } while (next < turns.length && !slices.isDue);
-    });
   }
 }

@@ -98,8 +98,9 @@ export class Spool {
     }
   }
 
-  hasEdits(turn: number): boolean {
-    return !!this.db.value("SELECT 1 FROM calls JOIN edits ON call = id WHERE turn = ? LIMIT 1", turn);
+  hasEdits(turn: number, moreThan = 0): boolean {
+    const sql = "SELECT 1 FROM calls JOIN edits ON call = id WHERE turn = ? LIMIT 1 OFFSET ?";
+    return !!this.db.value(sql, turn, moreThan);
   }
 
   latestEdit(path: string, until: number): Edit | undefined {

@@ -115,16 +115,25 @@ export class Versions {
   /** `base` is the path's previous version, against which this one may be kept as a delta. */
   put(hash: string, bytes: Uint8Array, base?: string): void {
     if (this.has(hash)) return;
+    this.pack(hash, bytes, base, (own) => this.read(own));
+    this.recent.set(hash, bytes);
+  }
+
+  /** Stores a version that is not there yet, and keeps it out of the cache. `read` gives the base's bytes. */
+  pack(
+    hash: string,
+    bytes: Uint8Array,
+    base: string | undefined,
+    read: (hash: string) => Uint8Array | undefined,
+  ): void {
     const size = bytes.length;
     const against = base && size >= MIN_DELTA_BYTES ? this.locate(base) : undefined;
     const depth = (against?.depth ?? 0) + 1;
-    const baseBytes =
-      against && depth <= MAX_DEPTH && depth * size <= MAX_CHAIN_BYTES && this.read(against.hash);
+    const baseBytes = against && depth <= MAX_DEPTH && depth * size <= MAX_CHAIN_BYTES && read(against.hash);
     const delta = baseBytes && engine().encodeDelta(baseBytes, bytes);
     if (delta && delta.length < size / 2) this.open.add({ hash, size, base: against.hash, depth }, delta);
     else this.open.add({ hash, size, base: null, depth: 0 }, bytes);
     this.unflushed.set(hash, bytes);
-    this.recent.set(hash, bytes);
     if (this.open.isFull || size > 1 << 20) this.flush();
   }
 

@@ -1,5 +1,6 @@
 /** The half of the plugin that runs in DSH's own process. */
 import { listen } from "../releases.js";
+import { createBackfill } from "./backfill.js";
 import { guardShell } from "./guard.js";
 import { Places } from "./places.js";
 import { quietly } from "./quietly.js";
@@ -22,6 +23,6 @@ export function apply(ctx: HostContext): void {
       void quietly(() => scope.effect(() => scope.tools.register(tool)));
   });
   ctx.inject(["connection", "webServer"], (scope) => {
-    void quietly(() => listen(scope, createExchange(places, fence)));
+    void quietly(() => listen(scope, createExchange(places, fence, createBackfill(ctx, places))));
   });
 }

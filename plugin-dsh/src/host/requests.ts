@@ -9,12 +9,19 @@ import {
 } from "turnback/host";
 import type { Answer, Exchange, Opened, Request } from "../channel.js";
 import { type Place, type Places, workspaceAt } from "./places.js";
+import { quietly } from "./quietly.js";
 import type { Fence } from "./sandbox.js";
 
 /** Answers the page. */
-export function createExchange(places: Places, fence: Fence): Exchange {
+export function createExchange(
+  places: Places,
+  fence: Fence,
+  backfill: (session: string) => Promise<void>,
+): Exchange {
   async function open({ header, owner, workspace }: Place): Promise<Opened> {
     const lineage = await places.lineage(owner);
+    // The page does not wait: its rows fill in as the turns arrive.
+    if (workspace) void quietly(() => Promise.all(lineage.map(({ id }) => backfill(id))));
     return {
       local: workspace !== undefined,
       subagent: header !== owner,

@@ -21,8 +21,10 @@ interface LogHandle {
   close(): Promise<void>;
 }
 
-export type Persistence =
-  { inspect(id: string): Promise<StoredSession> } | { open(id: string, access: "read"): Promise<LogHandle> };
+export type Persistence = { locate?(header: SessionHeader): { path: string } | undefined } & (
+  | { inspect(id: string): Promise<StoredSession> }
+  | { open(id: string, access: "read"): Promise<LogHandle> }
+);
 
 export interface Block {
   type: string;

@@ -21,8 +21,7 @@ after(async () => {
 });
 
 async function playIn(project, prompt) {
-  const { workspace } = await host.api("workspace.create", { path: project.root });
-  const { sessionId } = await host.api("session.create", { workspaceId: workspace.workspaceId });
+  const sessionId = await host.listedSession(project);
   await host.play(sessionId, prompt, [write("a.txt", "one\ntwo\n")]);
   const ui = await openPage(browser, host);
   await ui.openSession(prompt);

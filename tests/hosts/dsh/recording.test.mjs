@@ -5,7 +5,7 @@ import { after, before, test } from "node:test";
 import { writeSettings } from "turnback/host";
 import { plainGit } from "../../support/git.mjs";
 import { createHost, eventually, PLUGIN } from "./driver/host.mjs";
-import { bash, edit, read, write } from "./driver/model.mjs";
+import { bash, edit, read, subagent, write } from "./driver/model.mjs";
 
 let host;
 before(async () => {
@@ -31,10 +31,6 @@ const listed = ({ files }) =>
   files.map(({ path, kind, uncertain }) => `${uncertain ? "uncertain" : kind} ${path}`).sort();
 const undo = (session, turn) => host.ask(session, "undo", { scope: { kind: "turn", turn } });
 const lastResult = (messages) => messages.findLast(({ role }) => role === "tool").text;
-const subagent = (prompt, run_in_background) => ({
-  tool: "subagent",
-  input: { description: "Help", prompt, run_in_background },
-});
 
 test("undo gives back the bytes, which DSH's own texts of an edit do not keep", async () => {
   const original = "\ufeffone\r\ntwo\r\nthree";

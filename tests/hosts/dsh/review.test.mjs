@@ -8,7 +8,7 @@ import { snapshot } from "turnback/conformance";
 import { launchBrowser } from "../../support/browser.mjs";
 import { REPOSITORY } from "../../support/install.mjs";
 import { createHost, eventually, PLUGIN } from "./driver/host.mjs";
-import { bash, edit, read, write } from "./driver/model.mjs";
+import { bash, edit, read, subagent, write } from "./driver/model.mjs";
 import { openPage } from "./driver/page.mjs";
 
 const CLIENT = `import { log } from "./log.js";
@@ -133,7 +133,8 @@ test("a call's row opens its diff in place, and its counts open the panel", asyn
   await row.getByText(RETRIED).waitFor();
   await ui.button(/^\+3 −4/, ui.rows("call")).click();
   await ui.column.getByText("timeout: 8000").waitFor();
-  await ui.page.getByText("Retry failed requests").last().scrollIntoViewIfNeeded();
+  await ui.page.setViewportSize({ width: 1400, height: 1440 });
+  await ui.page.locator("[data-conversation-scroll]").evaluate((chat) => chat.scrollTo(0, 0));
   await ui.rows("checkpoint").nth(1).hover();
   await screenshot("light");
 });
@@ -145,6 +146,7 @@ test("the views follow DSH's theme", async () => {
   await eventually(async () => (await colour()) === "rgb(21, 21, 23)");
   await screenshot("dark");
   await ui.page.emulateMedia({ colorScheme: "light" });
+  await ui.page.setViewportSize({ width: 1400, height: 1000 });
 });
 
 test("one hunk of a shell command is undone", async () => {
@@ -209,7 +211,10 @@ test("the Changes tab shows the session at full width", async () => {
 
 test("Fork leaves the files alone, and the fork shows the turns it inherits", async () => {
   const before = snapshot(project.root);
+  await ui.button("Review Turn 1").click();
+  await ui.column.waitFor();
   await ui.button("Fork", ui.rows("checkpoint").nth(1)).click();
+  await ui.column.waitFor({ state: "detached" });
   await ui.card(2).waitFor({ state: "detached" });
   await ui.card(1).waitFor();
   assert.deepEqual(snapshot(project.root), before);
@@ -282,12 +287,31 @@ test("a turn that changed nothing gets a line, and a cancelled one its card", as
   assert.deepEqual((await ui.kinds()).slice(-3), ["tool-call", "turnback-call", "turnback-turn"]);
 });
 
+test("calls in code mode, and those in a subagent's own chat, show their changes", async () => {
+  const code = `await tools.write({ file_path: "inner.txt", content: "i" });
+    await tools.bash({ command: "echo s > shell.txt", description: "Write" }); return 1;`;
+  const coding = await host.listedSession(project, { agentPreset: "code" });
+  await host.play(coding, "Run code", [{ tool: "run_code", input: { code, description: "Write" } }]);
+  await ui.openSession("Run code");
+  await ui.button(/^Write inner\.txt/).waitFor();
+  await ui.button("shell.txt", ui.rows("call")).waitFor();
+
+  host.model.script("Help out", [write("child.txt", "c\n")]);
+  await host.play(await host.listedSession(project), "Delegate", [subagent("Help out", false)]);
+  await ui.openSession("Delegate");
+  await ui.card(9).getByText("child.txt").waitFor();
+  await ui.button(/1 subagent/).click();
+  await ui.page.getByRole("treeitem", { name: /^Help/ }).click();
+  await ui.button(/^Write child\.txt/).waitFor();
+  assert.equal(await ui.card(9).count(), 0);
+});
+
 test("the views follow DSH's language, and the panel opens in a narrow window", async () => {
   const { page, errors, column, openSession } = await openPage(browser, host, {
     locale: "zh-CN",
     viewport: { width: 1100, height: 800 },
   });
-  await openSession("Retry failed requests");
+  await openSession("Delegate");
   await page.locator(".turnback-totals", { hasText: "个文件" }).click();
   await column.getByRole("button", { name: "关闭" }).click();
   await column.waitFor({ state: "detached" });

@@ -96,7 +96,7 @@ export async function createHost() {
     post: (channel, method, payload, headers = {}) =>
       fetch(`${host.url}/${channel}/${method}`, {
         method: "POST",
-        headers: { "content-type": "application/json", ...headers },
+        headers: { "content-type": "application/json", connection: "close", ...headers },
         body: JSON.stringify({ type: "client-request", rpcId: randomUUID(), method, payload }),
       }),
 
@@ -115,6 +115,12 @@ export async function createHost() {
 
     async session(project, more = {}) {
       return (await host.api("session.create", { cwd: project.root, ...more })).sessionId;
+    },
+
+    /** A session that the page lists under its project. */
+    async listedSession(project, more = {}) {
+      const { workspace } = await host.api("workspace.create", { path: project.root });
+      return (await host.api("session.create", { workspaceId: workspace.workspaceId, ...more })).sessionId;
     },
 
     command: (agentId, line) => host.api("commands/execute", { args: { agentId, line, images: [] } }),

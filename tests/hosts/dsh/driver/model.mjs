@@ -67,3 +67,7 @@ export const bash = (command, description = "Run a command", more = {}) => ({
   tool: "bash",
   input: { command, description, ...more },
 });
+export const subagent = (prompt, run_in_background) => ({
+  tool: "subagent",
+  input: { description: "Help", prompt, run_in_background },
+});

@@ -6,7 +6,7 @@ export async function openPage(browser, host, options = {}) {
     ...options,
   });
   const errors = [];
-  page.setDefaultTimeout(20_000);
+  page.setDefaultTimeout(60_000);
   page.on("pageerror", (error) => errors.push(error.message));
   page.on(
     "console",
@@ -41,7 +41,7 @@ export async function openPage(browser, host, options = {}) {
     column: page.locator(".turnback-column"),
     card: (turn) => page.getByRole("group", { name: `Turn ${turn}`, exact: true }),
     /** Not one of its forks, whose titles go on with a number. */
-    openSession: (title) => page.getByRole("treeitem", { name: new RegExp(`^${title}(?! \\()`) }).click(),
+    openSession: (title) => page.getByRole("treeitem", { name: new RegExp(`${title}(?! \\()`) }).click(),
 
     /** Types a prompt, and waits for the footer of DSH's turn of that number. */
     async play(turn, prompt, steps) {

@@ -95,6 +95,12 @@ for (const [name, scripts] of Object.entries(MOVES)) {
   });
 }
 
+test("privacy follows an ignored folder's rename", async (t) => {
+  const project = await projectWith(t, { "build/a.js": SECRET });
+  await project.turn("move", "mv build shown", "echo // more >> shown/a.js");
+  await assertHidden(project, ["shown/a.js"]);
+});
+
 test("a copy that nothing has recorded yet", async (t) => {
   const project = await projectWith(t, { ".env": SECRET });
   project.shell("cp .env a.js");

@@ -231,6 +231,8 @@ export class Observer {
     for (const folder of this.rulesChangedIn) applyIgnoreRules(this.site, folder);
     this.rulesChangedIn.clear();
     const revealed = new Set([...this.vanished].flatMap((identity) => this.arrivals.get(identity) ?? []));
+    // What was ignored stays private under its new name.
+    for (const path of revealed) this.site.store.privacy.add(path);
     const seen = this.seen.filter(({ path }) => !isUnderAny(path, revealed));
     this.seen = [];
     return seen;

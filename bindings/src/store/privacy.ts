@@ -43,7 +43,7 @@ export class Privacy {
     for (const path of engine().newlyPrivate(exposures, this.versions)) this.add(path);
   }
 
-  private add(path: string): void {
+  add(path: string): void {
     this.db.run("INSERT OR IGNORE INTO private_paths VALUES (?)", path);
   }
 }

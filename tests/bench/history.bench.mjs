@@ -1,0 +1,227 @@
+/**
+ * Questions to a history of 10,000 turns and 100,000 versions, beside git with the same history as commits.
+ * Making it takes minutes. Give a folder as the argument to keep it there for the next run.
+ */
+import assert from "node:assert/strict";
+import { spawn, spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { once } from "node:events";
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { HISTORY_TOOLS, openWorkspace, why } from "turnback/host";
+import { startLineProcess } from "../hosts/agents/driver/line-process.mjs";
+import { plainGit } from "../support/git.mjs";
+import { seeded } from "../support/random.mjs";
+import { CLI } from "../support/scratch.mjs";
+import { release } from "./releases.mjs";
+import { Table } from "./table.mjs";
+import { race } from "./timing.mjs";
+
+const [TURNS, FILES_PER_TURN, LIMIT_MS] = [10_000, 10, 20];
+/** One file changes in every turn; the other is like the rest. */
+const [HOT, USUAL] = ["rules/no-shadow.js", "rules/no-unused-vars.js"];
+
+const kept = process.argv[2];
+const folder = kept ? resolve(kept) : mkdtempSync(join(tmpdir(), "turnback-bench-"));
+const [root, home, repository] = ["project", "home", "git"].map((name) => join(folder, name));
+const random = seeded(5);
+
+/** Replaces the comment at the end of a line, so that the file still parses. */
+function changeLine(lines, turn) {
+  const place = random.below(lines.length);
+  if (lines[place].includes(";"))
+    lines[place] = `${lines[place].replace(/ \/\/ turn.*/, "")} // turn ${turn}.`;
+  else changeLine(lines, turn);
+}
+
+/** The rows that recording one call would leave, without the 20,000 scans of the tree. */
+function saveTurn(ledger, turn, changes) {
+  const at = Date.now();
+  const both = { turn, session: `session-${turn >> 5}`, startedAt: at, endedAt: at };
+  ledger.saveTurn({
+    ...both,
+    agent: "bench",
+    prompt: `Do step ${turn} of the plan`,
+    interrupted: false,
+    gaps: [],
+  });
+  const paths = changes.map(([path]) => path);
+  ledger.saveCall({
+    ...both,
+    id: turn,
+    key: `${turn}`,
+    tool: "apply_patch",
+    reach: "named",
+    paths,
+    phase: "ended",
+  });
+  const flags = { ignored: false, incidental: false, fragment: false, echo: false, reviewed: false };
+  const edit = { id: 0, turn, call: turn, author: "agent", at, review: { status: "pending" }, ...flags };
+  ledger.saveEdits(changes.map(([path, before, after]) => ({ ...edit, path, before, after })));
+}
+
+async function makeHistory() {
+  cpSync(join(release("eslint", "9.0.0"), "lib"), root, { recursive: true });
+  const paths = readdirSync(root, { recursive: true }).filter((path) => path.endsWith(".js") && path !== HOT);
+  const texts = new Map(
+    [HOT, ...paths].map((path) => [path, readFileSync(join(root, path), "utf8").split("\n")]),
+  );
+  const others = paths.filter((path) => texts.get(path).some((line) => line.includes(";"))).sort();
+  plainGit(folder, ["init", "--bare", "-b", "main", repository]);
+  const git = spawn("git", ["fast-import", "--quiet"], {
+    cwd: repository,
+    stdio: ["pipe", "inherit", "inherit"],
+  });
+  async function commit(turn, changed) {
+    const data = (text) => `data ${Buffer.byteLength(text)}\n${text}\n`;
+    const files = changed.map((path) => `M 644 inline ${path}\n${data(texts.get(path).join("\n"))}`);
+    const header = `commit refs/heads/main\ncommitter A <a@example.com> ${1e9 + turn} +0000\n${data(`Turn ${turn}`)}`;
+    if (!git.stdin.write(header + files.join(""))) await once(git.stdin, "drain");
+  }
+
+  const workspace = openWorkspace(root, { home, exact: true });
+  const { store } = workspace.site;
+  const states = new Map();
+  function storeVersion(path) {
+    const bytes = Buffer.from(texts.get(path).join("\n"));
+    const hash = createHash("sha256").update(bytes).digest("hex");
+    store.versions.put(hash, bytes, states.get(path)?.hash);
+    return states.set(path, { kind: "file", hash, mode: 0o644 }).get(path);
+  }
+  store.transaction(() => [...texts.keys()].map(storeVersion));
+  await commit(0, [...texts.keys()]);
+  for (let turn = 1; turn <= TURNS; turn++) {
+    const changed = new Set([HOT]);
+    while (changed.size < FILES_PER_TURN) changed.add(random.pick(others));
+    for (const path of changed) changeLine(texts.get(path), turn);
+    store.transaction(() =>
+      saveTurn(
+        store.ledger,
+        turn,
+        [...changed].map((path) => [path, states.get(path), storeVersion(path)]),
+      ),
+    );
+    await commit(turn, [...changed]);
+  }
+  for (const [path, lines] of texts) writeFileSync(join(root, path), lines.join("\n"), { mode: 0o644 });
+  await workspace.capture();
+  await workspace.close();
+  git.stdin.end();
+  await once(git, "exit");
+  // Git at its best: deltas by path, and a filter for the paths that each commit changes.
+  plainGit(repository, ["repack", "-adf"]);
+  plainGit(repository, ["commit-graph", "write", "--reachable", "--changed-paths"]);
+}
+
+if (!existsSync(home)) await makeHistory();
+
+const env = { ...process.env, TURNBACK_HOME: home };
+const workspace = openWorkspace(root, { home, exact: true });
+const server = startLineProcess(process.execPath, [CLI, "mcp"], { cwd: root, env }, () => {});
+let serial = 0;
+async function request(method, params) {
+  const id = ++serial;
+  server.send({ jsonrpc: "2.0", id, method, params });
+  return (await server.next((message) => message.id === id)).result;
+}
+await request("initialize", {
+  protocolVersion: "2025-06-18",
+  capabilities: {},
+  clientInfo: { name: "bench", version: "0" },
+});
+
+const sdk = (name, args) => HISTORY_TOOLS.find((tool) => tool.name === name).run(workspace, args);
+const mcp = async (name, args) =>
+  assert.ok(!(await request("tools/call", { name, arguments: args })).isError);
+const cli = (...args) =>
+  assert.equal(spawnSync(process.execPath, [CLI, ...args], { cwd: root, env }).status, 0);
+const git = (...args) => assert.equal(plainGit(repository, args).status, 0);
+
+assert.match(await sdk("timeline_versions", { path: HOT }), new RegExp(`^#${TURNS + 1} `, "m"));
+assert.equal(workspace.site.store.db.value("SELECT count(*) FROM edits"), TURNS * FILES_PER_TURN);
+
+const table = new Table("History of 10,000 turns and 100,000 versions (medians)");
+const anyNumber = (path) => 1 + random.below(path === HOT ? TURNS : 150);
+const anyCommit = () => `main~${random.below(TURNS)}`;
+
+/** Each question is drawn afresh, so that no cache holds the answer. */
+async function compare(name, { tool, args, command, peer }) {
+  const times = await race({
+    sdk: () => sdk(tool, args()),
+    mcp: () => mcp(tool, args()),
+    cli: () => cli(...command()),
+    git: () => git(...peer()),
+  });
+  table.under(`${name}, SDK`, { ours: times.sdk.median, limit: LIMIT_MS });
+  table.under(`${name}, MCP`, { ours: times.mcp.median, limit: LIMIT_MS });
+  table.versus(`${name}, MCP`, { ours: times.mcp.median, peers: { git: times.git.median }, target: 2 });
+  table.versus(`${name}, CLI`, { ours: times.cli.median, peers: { git: times.git.median } });
+}
+
+for (const path of [USUAL, HOT]) {
+  const kind = path === HOT ? "10,000 versions" : "usual file";
+  const page = () => Math.ceil(anyNumber(path) / 20);
+  await compare(`timeline page, ${kind}`, {
+    tool: "timeline_versions",
+    args: () => ({ path, page: page() }),
+    command: () => ["timeline", path, "--page", String(page())],
+    peer: () => ["log", "-20", `--skip=${page() * 20 - 20}`, "--numstat", "main", "--", path],
+  });
+  await compare(`read a version, ${kind}`, {
+    tool: "read_version",
+    args: () => ({ path, sha256: anyNumber(path) }),
+    command: () => ["read", path, String(anyNumber(path))],
+    peer: () => ["show", `${anyCommit()}:${path}`],
+  });
+  const blame = await race(
+    { ours: () => why(workspace, path), git: () => git("blame", "main", "--", path) },
+    { rounds: 3 },
+  );
+  table.versus(`why, ${kind}, SDK`, { ours: blame.ours.median, peers: { git: blame.git.median }, target: 2 });
+}
+
+const hashes = (await sdk("timeline_versions", { path: HOT, page: 250 })).match(/(?<=^#\d+ )\w+/gm);
+const quick = await race({
+  prefix: () => sdk("read_version", { path: HOT, sha256: hashes.pop() }),
+  turn: () => sdk("timeline_versions", { turn: anyNumber(HOT) }),
+  log: {
+    // Summaries are kept once made, so each round drops them.
+    prepare: () => workspace.site.store.db.run("UPDATE turns SET summary = NULL WHERE turn > ?", TURNS - 20),
+    run: () => workspace.review.log({ limit: 20 }),
+  },
+  logAgain: () => workspace.review.log({ limit: 20 }),
+  logCli: () => cli("log", "-n", "20"),
+  start: () => cli("--version"),
+  git: () => git("log", "-20", "--numstat", "main"),
+});
+table.under("read by hash prefix, 10,000 versions, SDK", { ours: quick.prefix.median, limit: LIMIT_MS });
+table.under("timeline of a turn, SDK", { ours: quick.turn.median, limit: LIMIT_MS });
+table.under("latest 20 turns of the log, SDK", { ours: quick.logAgain.median, limit: LIMIT_MS });
+table.under("the same, none seen before", { ours: quick.log.median });
+table.versus("latest 20 turns of the log, CLI", {
+  ours: quick.logCli.median,
+  peers: { git: quick.git.median },
+});
+table.under("the CLI's start alone", { ours: quick.start.median });
+
+async function searchAll() {
+  const answers = [];
+  for (let cursor; cursor || !answers.length; cursor = answers.at(-1).match(/cursor "(.*)"/)?.[1]) {
+    answers.push(await sdk("search_versions", { query: "// turn 77\\.", regex: true, cursor }));
+  }
+  assert.equal(answers.join("\n").match(/\/\/ turn 77\./g).length, FILES_PER_TURN);
+}
+const search = await race(
+  { ours: searchAll, git: () => git("log", "--oneline", "-S", "// turn 77.", "main") },
+  { rounds: 1 },
+);
+table.versus("search all history, SDK", {
+  ours: search.ours.median,
+  peers: { git: search.git.median },
+  target: 2,
+});
+table.print();
+
+await Promise.all([server.close(), workspace.close()]);
+if (!kept) rmSync(folder, { recursive: true });

@@ -14,7 +14,9 @@ export type { ImportedSession, ImportProblem, ImportReport } from "./import/repo
 export * from "./install/index.js";
 export * from "./protocol.js";
 export type { Recorded } from "./recorder/recorder.js";
+export * from "./review/overlay.js";
 export { findRecordedRoot, findRoot } from "./root.js";
 export { readSettings, type Settings, writeSettings } from "./settings.js";
 export { defaultHome } from "./store/location.js";
+export { recordedRootsAround } from "./store/roots.js";
 export { openWorkspace, type Workspace, type WorkspaceOptions } from "./workspace.js";

@@ -9,6 +9,7 @@ import { Ignore } from "./recorder/ignore.js";
 import { type Recorded, Recorder, type RecorderOptions } from "./recorder/recorder.js";
 import type { Site } from "./recorder/site.js";
 import { Watcher } from "./recorder/watcher.js";
+import { draftCommitMessage } from "./review/commit-message.js";
 import { createReviewService } from "./review/service.js";
 import { Undoer } from "./review/undoer.js";
 import { findRoot } from "./root.js";
@@ -88,6 +89,11 @@ export class Workspace {
   /** For editors, after the save: the change is the user's, even while a command is running. */
   afterUserSave(path: string): Promise<void> {
     return this.recorder.notice([this.locate(path)], true);
+  }
+
+  /** A message for the next commit, from the kept turns that it would hold. Nothing if there are none. */
+  draftCommitMessage(): string | undefined {
+    return draftCommitMessage(this.site);
   }
 
   /** The history's name for a path: relative to the root with `/`, or absolute if it lies outside. */

@@ -5,7 +5,7 @@ import { engine } from "../engine/engine.js";
 import type { Recorder } from "../recorder/recorder.js";
 import { readSettings } from "../settings.js";
 import { DATABASE_FILE, storesFolder } from "../store/location.js";
-import { Database } from "../store/sqlite.js";
+import { rootOfStore } from "../store/roots.js";
 import type { Store } from "../store/store.js";
 import { removeEdits, removeUnnamedVersions, TREE_VERSIONS } from "./sweep.js";
 
@@ -87,17 +87,6 @@ function trim(store: Store, cap: number): Omit<Collected, "removedStores"> {
   return { droppedThrough: through, droppedImported };
 }
 
-function rootOf(folder: string): string | undefined {
-  const db = new Database(join(folder, DATABASE_FILE));
-  try {
-    return db.record("SELECT value FROM meta WHERE key = 'root'");
-  } catch {
-    return undefined;
-  } finally {
-    db.close();
-  }
-}
-
 function removeSurplusStores(home: string, own: string, cap: number): number {
   const stores = readdirSync(storesFolder(home)).flatMap((name): StoreUsage[] => {
     const folder = join(storesFolder(home), name);
@@ -111,7 +100,7 @@ function removeSurplusStores(home: string, own: string, cap: number): number {
   });
   if (stores.reduce((total, { bytes }) => total + bytes, 0) <= cap) return 0;
   for (const store of stores.filter(({ folder }) => folder !== own)) {
-    const root = rootOf(store.folder);
+    const root = rootOfStore(store.folder);
     store.vanished = root !== undefined && !existsSync(root);
   }
   const surplus = engine().storesToRemove(stores, cap, Date.now());

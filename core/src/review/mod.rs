@@ -1,9 +1,11 @@
 //! From edits to what people review: net changes, their hunks and their status.
 
+pub mod commit_message;
 mod committed;
 pub mod compare;
 mod describe;
 pub mod net;
+pub mod overlay;
 pub(crate) mod parts;
 mod renames;
 mod view;

@@ -5,6 +5,7 @@ pub mod convert;
 pub mod host;
 
 mod bytes;
+mod editor;
 mod import;
 mod json;
 mod offline;

@@ -5,11 +5,11 @@ import { chromium } from "playwright-core";
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
 /** Starts `$CHROMIUM`, or the first Chromium on PATH, or else an installed Chrome. */
-export function launchBrowser() {
+export function launchBrowser(...flags) {
   const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
     NAMES.map((name) => join(folder, name)),
   );
   const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
-  const args = ["--disable-gpu", "--disable-quic"];
+  const args = ["--disable-gpu", "--disable-quic", ...flags];
   return chromium.launch({ args, ...(executablePath ? { executablePath } : { channel: "chrome" }) });
 }

@@ -1,0 +1,76 @@
+/** Builds dist/turnback-VERSION.vsix. Run it from the repository's root, after `npm run build`. */
+import { createHash } from "node:crypto";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createVSIX } from "@vscode/vsce";
+import { type BuildOptions, build, type Plugin } from "esbuild";
+import { version } from "./package.json";
+
+const SOURCE = "plugin-vscode";
+const STAGE = `${SOURCE}/dist`;
+const CLI = `${STAGE}/cli`;
+
+/** Only the hooks of `turnback/view` need React, and none of them is used. */
+const withoutReact: Plugin = {
+  name: "without-react",
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^react$/ }, () => ({ external: true, sideEffects: false })),
+};
+
+rmSync(STAGE, { recursive: true, force: true });
+await build({
+  entryPoints: {
+    extension: `${SOURCE}/src/extension.ts`,
+    worker: `${SOURCE}/src/worker/main.ts`,
+  },
+  outdir: STAGE,
+  ...options(),
+});
+await build({
+  entryPoints: ["bindings/src/cli.ts", "bindings/src/hook.ts"],
+  outdir: `${CLI}/dist`,
+  outExtension: { ".js": ".cjs" },
+  ...options(),
+});
+
+function options(): BuildOptions {
+  return {
+    bundle: true,
+    minify: true,
+    platform: "node",
+    target: "node22",
+    format: "cjs",
+    mainFields: ["module", "main"],
+    supported: { "dynamic-import": false },
+    external: ["vscode", "libsql"],
+    plugins: [withoutReact],
+    logLevel: "warning",
+  };
+}
+
+cpSync("bindings/bin", `${CLI}/bin`, { recursive: true });
+for (const name of ["engine.wasm", "parsers.wasm", "pages"]) {
+  cpSync(`bindings/dist/${name}`, `${CLI}/dist/${name}`, { recursive: true });
+}
+
+// The extension copies the CLI out whenever this name is new.
+const digest = createHash("sha256");
+for (const file of readdirSync(CLI, { recursive: true, withFileTypes: true })) {
+  if (file.isFile()) digest.update(readFileSync(join(file.parentPath, file.name)));
+}
+writeFileSync(`${CLI}/BUILD`, `${version}+${digest.digest("hex").slice(0, 12)}`);
+
+for (const name of ["package.json", "package.nls.json", "package.nls.zh-cn.json", "README.md", "media"]) {
+  cpSync(`${SOURCE}/${name}`, `${STAGE}/${name}`, { recursive: true });
+}
+cpSync("LICENSE", `${STAGE}/LICENSE`);
+writeFileSync(`${STAGE}/.vscodeignore`, "");
+
+mkdirSync("dist", { recursive: true });
+await createVSIX({
+  cwd: STAGE,
+  packagePath: `dist/turnback-${version}.vsix`,
+  dependencies: false,
+  allowMissingRepository: true,
+  rewriteRelativeLinks: false,
+});

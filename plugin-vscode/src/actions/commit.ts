@@ -1,0 +1,25 @@
+import { commands, extensions, type Uri } from "vscode";
+import type { Projects } from "../projects.js";
+import { t } from "../strings/index.js";
+import { tell } from "../wording.js";
+
+/** As much of the built-in Git extension's API as is used. */
+interface GitExtension {
+  enabled: boolean;
+  getAPI(version: 1): { getRepository(uri: Uri): { inputBox: { value: string } } | null };
+}
+
+/** `source` is the repository whose button was pressed. What the user has typed in the box stays. */
+export async function draftCommitMessage(projects: Projects, source?: { rootUri?: Uri }): Promise<void> {
+  if (projects.all.length === 0) return tell(t.editor.noHistory);
+  const own = source?.rootUri && (await projects.filesAt(source.rootUri)).find(({ path }) => path === "");
+  const project = own?.project ?? (await projects.choose(projects.all));
+  if (!project) return;
+  const git = await extensions.getExtension<GitExtension>("vscode.git")?.activate();
+  const box = git?.enabled && git.getAPI(1).getRepository(project.uriOf(""))?.inputBox;
+  if (!box) return tell(t.editor.noRepository);
+  const draft = await projects.backend.draftCommitMessage(project.root);
+  if (!draft) return tell(t.editor.nothingKept);
+  if (!box.value.includes(draft)) box.value = [box.value.trimEnd(), draft].filter(Boolean).join("\n\n");
+  await commands.executeCommand("workbench.view.scm");
+}

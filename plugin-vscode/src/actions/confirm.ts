@@ -1,0 +1,68 @@
+/** The shared undo flow's confirmations, as VS Code's own dialogs. */
+import type { FileWrite, Obstacle, Remedy } from "turnback/protocol";
+import { type Confirmation, type Flow, intentTitle, obstacleText, reveal, writeBadges } from "turnback/view";
+import { type MessageItem, window } from "vscode";
+import { t } from "../strings/index.js";
+import { countsText, joined } from "../wording.js";
+
+const MAX_LISTED = 12;
+
+function listing(heading: string, lines: string[]): string {
+  const rest = lines.length > MAX_LISTED ? [t.more(lines.length - MAX_LISTED)] : [];
+  return [heading, ...lines.slice(0, MAX_LISTED), ...rest].join("\n");
+}
+
+function writeLine(write: FileWrite): string {
+  return joined(reveal(write.path), countsText(write), ...writeBadges(write, t).map(({ label }) => label));
+}
+
+function obstacleLine(obstacle: Obstacle): string {
+  const lines = obstacle.overlaps
+    .slice(0, 3)
+    .map(({ lines }) => t.lines(lines.start + 1, lines.start + lines.count));
+  return joined(reveal(obstacle.path), ...lines, obstacleText(obstacle, t));
+}
+
+function detailOf({ outcome, obstacles, remedies, renewed, error }: Confirmation): string {
+  const isReady = outcome.verdict === "done";
+  const count = outcome.files.length;
+  // What deserves a second look must not fall off the end of the list.
+  const weight = ({ forced, incidental }: FileWrite): number => Number(forced || incidental);
+  const files = outcome.files.toSorted((one, other) => weight(other) - weight(one));
+  const paragraphs = [
+    error && t.failed(error),
+    renewed && t.renewed,
+    outcome.running.length > 0 && t.agentRunning,
+    obstacles.length > 0 && listing(t.needsAttention(obstacles.length), obstacles.map(obstacleLine)),
+    (isReady || count > 0) &&
+      listing(isReady ? t.willWrite(count) : t.couldWrite(count), files.map(writeLine)),
+    isReady ? t.reversible : remedies.length ? t.blocked : t.impossible,
+  ];
+  return paragraphs.filter(Boolean).join("\n\n");
+}
+
+function buttonsOf({
+  intent,
+  outcome,
+  remedies,
+  choices,
+}: Confirmation): (MessageItem & { remedy?: Remedy })[] {
+  if (outcome.verdict === "done") return [{ title: t.confirm[intent.action] }];
+  return remedies
+    .filter((remedy) => !choices[remedy])
+    .map((remedy) => ({ title: t.editor.remedy[remedy], remedy }));
+}
+
+/** A remedy only leads to a new preview, so Enter never overwrites anything unseen. */
+export async function askUntilSettled(flow: Flow): Promise<void> {
+  for (let asked = flow.confirmation.get(); asked; asked = flow.confirmation.get()) {
+    const options = { modal: true, detail: detailOf(asked) };
+    const answer = await window.showWarningMessage(
+      intentTitle(asked.intent, t),
+      options,
+      ...buttonsOf(asked),
+    );
+    if (!answer) flow.cancel();
+    else await (answer.remedy ? flow.choose(answer.remedy, true) : flow.confirm());
+  }
+}

@@ -1,0 +1,77 @@
+/** What each command of the manifest does. */
+import { commands, Uri, window } from "vscode";
+import { actAtCursor } from "./actions/at-cursor.js";
+import { draftCommitMessage } from "./actions/commit.js";
+import { keep, pendingIn, redo, restore, undo } from "./actions/decide.js";
+import { goToChange } from "./actions/navigate.js";
+import { connectAgent, disconnectAgent } from "./actions/set-up.js";
+import type { Handlers } from "./commands.js";
+import type { Sheets } from "./editor/sheets.js";
+import { fileBehind } from "./editor/versions.js";
+import type { ProjectFile } from "./project.js";
+import type { Projects } from "./projects.js";
+import { t } from "./strings/index.js";
+import { showWriter } from "./views/blame.js";
+import { showChanges } from "./views/changes-pick.js";
+import { showPendingDiff } from "./views/diffs.js";
+import { chooseCheckpoint, showFileHistory } from "./views/history.js";
+import { showPending, showTurn } from "./views/multi-diff.js";
+import type { Node } from "./views/tree-nodes.js";
+import { tell } from "./wording.js";
+
+export function handlersOf(projects: Projects, sheets: Sheets): Handlers {
+  /** Menus pass the file's address or its row, and the palette nothing. */
+  const onFile = (act: (file: ProjectFile) => unknown) => async (from?: Uri | Node) => {
+    if (from && "project" in from && from.path) return act({ project: from.project, path: from.path });
+    const uri = from instanceof Uri ? from : window.activeTextEditor?.document.uri;
+    const file = uri && (await fileBehind(projects, uri));
+    return file ? act(file) : tell(t.editor.noFile);
+  };
+  const decideFile = (decide: typeof keep) =>
+    onFile(({ project, path }) =>
+      project.pending.has(path) ? decide(project, pendingIn(path)) : tell(t.editor.nothingInFile),
+    );
+  const decideAll = (decide: typeof keep) => async () => {
+    const waiting = projects.all.filter(({ pending }) => pending.size > 0);
+    if (waiting.length === 0) tell(t.nothingPending);
+    for (const project of waiting) await decide(project, pendingIn());
+  };
+
+  return {
+    showChanges: () => showChanges(projects),
+    showAllDiffs: () => projects.catchUp().then(() => showPending(projects.pendingFiles())),
+    diffFile: onFile(showPendingDiff),
+    keepHunk: () => actAtCursor(sheets, "hunk", keep),
+    undoHunk: () => actAtCursor(sheets, "hunk", undo),
+    keepEdit: () => actAtCursor(sheets, "edit", keep),
+    undoEdit: () => actAtCursor(sheets, "edit", undo),
+    keepFile: decideFile(keep),
+    undoFile: decideFile(undo),
+    keepAll: decideAll(keep),
+    undoAll: decideAll(undo),
+    nextChange: () => goToChange(projects, sheets, 1),
+    previousChange: () => goToChange(projects, sheets, -1),
+    restoreCheckpoint: () => chooseCheckpoint(projects),
+    async redo() {
+      const able = projects.all.filter(({ canRedo }) => canRedo);
+      if (able.length === 0) tell(t.nothing.redo);
+      const project = await projects.choose(able);
+      if (project) await redo(project);
+    },
+    fileHistory: onFile(showFileHistory),
+    whoWroteLine: () => showWriter(projects),
+    draftCommitMessage: (source?: { rootUri?: Uri }) => draftCommitMessage(projects, source),
+    connectClaudeCode: () => connectAgent(projects.backend, "claude-code"),
+    connectCodex: () => connectAgent(projects.backend, "codex"),
+    disconnect: () => disconnectAgent(projects.backend),
+
+    "row.keep": ({ project, target }: Node) => target && keep(project, target),
+    "row.undo": ({ project, target, path }: Node) => target && undo(project, target, path),
+    "row.redo": (node: Node) => redo(node.project, node.redo),
+    "row.restore": ({ project, turn }: Node) => turn && restore(project, turn),
+    "row.showTurn": ({ project, turn }: Node) => turn && showTurn(project, turn),
+    "row.openFile": onFile(({ project, path }) =>
+      commands.executeCommand("vscode.open", project.uriOf(path)),
+    ),
+  };
+}

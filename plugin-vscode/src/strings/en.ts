@@ -1,0 +1,38 @@
+export const en = {
+  pending: "Pending changes",
+  toReview: (files: string) => `${files} to review`,
+  keepFile: "Keep file",
+  undoFile: "Undo file",
+  openDiff: "Open diff",
+  openAll: "Open all in one diff",
+  removed: (n: number) => `${n.toLocaleString("en")} removed`,
+  showRemoved: "Show the removed lines",
+  changedSince: "Changed since",
+  conflictNote: "These lines changed after the agent wrote them. Undo will ask before it overwrites them.",
+  noHunk: "There is no pending change at the cursor.",
+  noFile: "Open a file of a workspace that Turnback records.",
+  nothingInFile: "Nothing in this file is waiting for review.",
+  noHistory: "No turn has been recorded here yet.",
+  pickRoot: "Choose a workspace",
+  pickTurn: "Put the files back as they were before…",
+
+  unsaved: (paths: string[]) => `${paths.join(", ")} ${paths.length > 1 ? "have" : "has"} unsaved typing.`,
+  unsavedNote: "It has to be saved first. Your typing stays: where it is in the way, you will be asked.",
+  saveFirst: "Save and continue",
+  notSaved: (path: string) => `${path} could not be saved.`,
+  notSavedNote:
+    "It may have changed on disk since you began to type. You can go on with the file on disk, and your typing stays in the editor.",
+  diskOnly: "Continue on disk",
+  remedy: { uncertain: "Include uncertain", partial: "Skip these", force: "Overwrite" },
+
+  typedLine: "You typed this line, and have not saved it.",
+  olderLine: "This line is older than the history.",
+  lineBy: (line: number, who: string) => `Line ${line}: ${who}`,
+  noRepository: "The Git extension has no repository open here.",
+  nothingKept: "No kept turn is waiting to be committed.",
+
+  pickAgent: "Choose an agent",
+  connected: (agent: string) => `${agent} is connected. Its next session will be recorded.`,
+  needsApproval: "One step is left: start Codex, enter /hooks, and trust Turnback's hooks.",
+  disconnected: (agent: string) => `${agent} is no longer recorded. The history stays.`,
+};

@@ -1,0 +1,168 @@
+/** The rows of the tree: roots, turns, files and edits. */
+import type { Change, FileSummary, RedoRequest, Target, TurnSummary } from "turnback/protocol";
+import {
+  type Badge,
+  badgesOf,
+  controlsOf,
+  hasChanges,
+  inTreeOrder,
+  reveal,
+  splitPath,
+  statusBadges,
+  turnFacts,
+} from "turnback/view";
+import { ThemeIcon, type TreeItem, TreeItemCollapsibleState } from "vscode";
+import { commandFor } from "../commands.js";
+import { type Project, TURNS_PER_PAGE } from "../project.js";
+import { t } from "../strings/index.js";
+import { countsText, joined, oneLine, timeText } from "../wording.js";
+import { showChange } from "./diffs.js";
+import { iconOf } from "./icons.js";
+import { showFileOfTurn } from "./multi-diff.js";
+
+const { Collapsed, Expanded, None } = TreeItemCollapsibleState;
+
+export interface Node {
+  project: Project;
+  item: TreeItem;
+  children?(): Node[] | Promise<Node[]>;
+  turn?: number;
+  path?: string;
+  /** What Keep and Undo mean on this row. */
+  target?: Target;
+  redo?: RedoRequest;
+}
+
+/** The words that the menus' `when` clauses look for. */
+function contextOf(kind: string, controls: Record<string, boolean>): string {
+  return [kind, ...Object.keys(controls).filter((name) => controls[name])].join(" ");
+}
+
+const labelsOf = (badges: Badge[]): string[] => badges.map(({ label }) => label);
+const lines = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join("\n");
+
+/** A mixed status does not tell whether anything is left to decide. */
+const isWaiting = (project: Project, { path, edits }: { path: string; edits: number[] }): boolean =>
+  project.pendingIn(path).some((change) => change.edits.some((edit) => edits.includes(edit)));
+
+function editNode(project: Project, turn: number, change: Change, name: string, id: string): Node {
+  const item: TreeItem = {
+    id: `${id} ${change.id}`,
+    label: name,
+    description: joined(countsText(change), ...labelsOf(badgesOf(change, t))),
+    iconPath: iconOf(change),
+    contextValue: contextOf("edit", { ...controlsOf(change), keep: isWaiting(project, change), redo: false }),
+    command: commandFor(t.showDiff, () => showChange(project, change, joined(t.turn(turn), name))),
+  };
+  const target = { scope: { kind: "change", id: change.id }, view: change.view } as const;
+  return { project, item, path: change.path, target };
+}
+
+async function editNodes(
+  project: Project,
+  turn: number,
+  { path, edits }: FileSummary,
+  id: string,
+): Promise<Node[]> {
+  const nodeOf = async (edit: number, index: number): Promise<Node[]> => {
+    const [version] = await project.service.history({ path, before: edit + 1, limit: 1 });
+    const { changes } = await project.service.changes({ scope: { kind: "edit", edit } });
+    const name = `${index + 1}. ${reveal((version?.edit === edit && version.tool) || t.scope.edit)}`;
+    // A rename is two edits and one change.
+    const own = changes.filter((change) => change.edits.at(-1) === edit);
+    return own.map((change) => editNode(project, turn, change, name, id));
+  };
+  return (await Promise.all(edits.map(nodeOf))).flat();
+}
+
+function fileNode(project: Project, summary: TurnSummary, file: FileSummary, isOutside: boolean): Node {
+  const { turn } = summary;
+  const { path, from, edits } = file;
+  const { folder, name } = splitPath(path);
+  const badges = badgesOf(file, t);
+  const id = `${project.root} ${turn} ${isOutside} ${path}`;
+  const controls = summary.source ? {} : { ...controlsOf(file), keep: isWaiting(project, file) };
+  const item: TreeItem = {
+    id,
+    label: reveal(name),
+    description: joined(countsText(file), reveal(folder.slice(0, -1)), ...labelsOf(badges)),
+    tooltip: lines(reveal(from ? `${from} → ${path}` : path), ...badges.map(({ detail }) => detail)),
+    iconPath: iconOf(file),
+    contextValue: contextOf("file", controls),
+    collapsibleState: edits.length > (from ? 2 : 1) ? Collapsed : None,
+    command: commandFor(t.showDiff, () => showFileOfTurn({ project, path }, turn, edits)),
+  };
+  // By its path, the turn would mean the agent's change to the same file.
+  const target: Target = isOutside
+    ? { scope: { kind: "change", id: edits.join() } }
+    : { scope: { kind: "turn", turn }, path };
+  const children = () => editNodes(project, turn, file, id);
+  return { project, item, path, target, redo: { turn, path }, children };
+}
+
+function turnChildren(project: Project, summary: TurnSummary): Node[] {
+  const { turn, gaps, files, outside } = summary;
+  const nodesOf = (listed: FileSummary[], isOutside: boolean): Node[] =>
+    inTreeOrder(listed).map((file) => fileNode(project, summary, file, isOutside));
+  const warnings = gaps.map((gap) => ({
+    project,
+    item: { label: t.gap[gap], iconPath: new ThemeIcon("warning") },
+  }));
+  const others: Node = {
+    project,
+    item: {
+      id: `${project.root} ${turn} outside`,
+      label: t.outsideHeading,
+      tooltip: t.outsideNote,
+      iconPath: new ThemeIcon("account"),
+      collapsibleState: Collapsed,
+    },
+    children: () => nodesOf(outside, true),
+  };
+  return [...warnings, ...nodesOf(files, false), ...(outside.length ? [others] : [])];
+}
+
+function turnNode(project: Project, summary: TurnSummary): Node {
+  const { turn, status, source, prompt, agent, startedAt } = summary;
+  const keep = summary.files.some((file) => isWaiting(project, file));
+  const controls = source ? {} : { ...controlsOf(summary), keep, undo: summary.undoable, restore: true };
+  const item: TreeItem = {
+    id: `${project.root} ${turn}`,
+    label: t.turn(turn),
+    description: joined(countsText(summary), ...labelsOf(statusBadges(status, t)), reveal(oneLine(prompt))),
+    tooltip: lines(prompt.slice(0, 2000), joined(agent, timeText(startedAt), turnFacts(summary, t))),
+    iconPath: iconOf(summary),
+    contextValue: contextOf("turn", controls),
+    collapsibleState: keep ? Expanded : Collapsed,
+  };
+  const children = () => turnChildren(project, summary);
+  return { project, item, turn, target: { scope: { kind: "turn", turn } }, redo: { turn }, children };
+}
+
+/** Newest first. Earlier turns are fetched when the last row is opened. */
+export function turnNodes(project: Project, turns: TurnSummary[]): Node[] {
+  const nodes = turns
+    .filter(hasChanges)
+    .map((turn) => turnNode(project, turn))
+    .reverse();
+  const before = turns[0]?.turn;
+  if (turns.length < TURNS_PER_PAGE || before === 1) return nodes;
+  const older: Node = {
+    project,
+    item: { id: `${project.root} before ${before}`, label: t.older, collapsibleState: Collapsed },
+    children: async () => turnNodes(project, await project.service.log({ before, limit: TURNS_PER_PAGE })),
+  };
+  return [...nodes, older];
+}
+
+export function rootNode(project: Project): Node {
+  const { root, name } = project;
+  const item = {
+    id: root,
+    label: reveal(name),
+    tooltip: root,
+    iconPath: new ThemeIcon("root-folder"),
+    collapsibleState: Expanded,
+  };
+  return { project, item, children: () => turnNodes(project, project.turns) };
+}

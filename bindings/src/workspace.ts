@@ -86,9 +86,12 @@ export class Workspace {
     return this.recorder.notice([this.locate(path)], false);
   }
 
-  /** For editors, after the save: the change is the user's, even while a command is running. */
-  afterUserSave(path: string): Promise<void> {
-    return this.recorder.notice([this.locate(path)], true);
+  /**
+   * For editors, after the save: the change is the user's, even while a command is running. With the time at
+   * which the save began, that holds even if another process has seen the change first.
+   */
+  afterUserSave(path: string, beganAt?: number): Promise<void> {
+    return this.recorder.notice([this.locate(path)], true, beganAt);
   }
 
   /** A message for the next commit, from the kept turns that it would hold. Nothing if there are none. */

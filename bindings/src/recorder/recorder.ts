@@ -252,13 +252,18 @@ export class Recorder {
     });
   }
 
-  /** Records what has become of these paths, as the user's doing if `byUser`. */
-  notice(paths: string[], byUser: boolean): Promise<void> {
+  /** Records what has become of these paths, as the user's doing if `byUser`, whose save began at `since`. */
+  notice(paths: string[], byUser: boolean, since?: number): Promise<void> {
+    const until = Date.now();
     return this.inOrder(() =>
       this.exclusively(() => {
         const observer = new Observer(this.site);
         observer.checkAll(paths);
         this.bookkeeper.file(observer.takeSeen(), { byUser });
+        if (since === undefined) return;
+        const { ledger } = this.site.store;
+        const recent = paths.flatMap((path) => ledger.edits("path = ? AND data ->> 'at' >= ?", path, since));
+        ledger.saveEdits(engine().claimForUser(recent, since, until));
       }),
     );
   }

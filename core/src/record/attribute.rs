@@ -58,6 +58,17 @@ fn under(call: &Call, doubt: Option<Doubt>, edit: Edit) -> Edit {
     Edit { turn: Some(call.turn), call: Some(call.id), author, doubt, ..edit }
 }
 
+/// Of one path's edits, those dated within a save of the user's, as they should be stored. Another process
+/// may look at the file, and take the save for a command's work, before the editor has reported it.
+pub fn claim_for_user(edits: Vec<Edit>, began: f64, ended: f64) -> Vec<Edit> {
+    // The two times count whole milliseconds, and a file's date has a fraction.
+    let is_the_save = |edit: &Edit| {
+        (began + 1.0..ended + 1.0).contains(&edit.at) && !matches!(edit.author, Author::Undo | Author::Redo)
+    };
+    let claim = |edit| Edit { author: Author::Outside, call: None, doubt: None, incidental: false, ..edit };
+    edits.into_iter().filter(is_the_save).map(claim).collect()
+}
+
 /// A file tool also makes and removes the folders above the paths it names.
 fn names(call: &Call, edit: &Edit) -> bool {
     let is_folder = !edit.before.is_listed() && !edit.after.is_listed();

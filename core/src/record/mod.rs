@@ -7,6 +7,7 @@ mod lifecycle;
 pub mod reflog;
 pub mod sight;
 
+pub use attribute::claim_for_user;
 pub use event::*;
 pub use input::*;
 pub(crate) use lifecycle::MAX_PROMPT_CHARS;

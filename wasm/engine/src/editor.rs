@@ -18,6 +18,12 @@ export! {
     }
 }
 
+export! {
+    fn claim_for_user as "claimForUser"(edits: Vec<Edit> as "Edit[]"; began: f64, ended: f64) -> "Edit[]" {
+        turnback_core::record::claim_for_user(edits, began, ended)
+    }
+}
+
 #[wasm_bindgen(js_name = savedLine)]
 pub fn saved_line(saved: &str, text: &str, line: u32) -> Option<u32> {
     overlay::saved_line(saved, text, line)

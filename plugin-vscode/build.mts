@@ -3,7 +3,9 @@ import { createHash } from "node:crypto";
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createVSIX } from "@vscode/vsce";
-import { type BuildOptions, build, type Plugin } from "esbuild";
+import type { Plugin } from "esbuild";
+import { bundleWithNotices } from "../scripts/browser-bundle.mjs";
+import { INLINED } from "../scripts/node-bundle.mjs";
 import { version } from "./package.json";
 
 const SOURCE = "plugin-vscode";
@@ -17,36 +19,27 @@ const withoutReact: Plugin = {
     bundler.onResolve({ filter: /^react$/ }, () => ({ external: true, sideEffects: false })),
 };
 
-rmSync(STAGE, { recursive: true, force: true });
-await build({
+const outputs = await bundleWithNotices({
   entryPoints: {
     extension: `${SOURCE}/src/extension.ts`,
     worker: `${SOURCE}/src/worker/main.ts`,
+    "cli/dist/cli": "bindings/src/cli.ts",
+    "cli/dist/hook": "bindings/src/hook.ts",
   },
   outdir: STAGE,
-  ...options(),
-});
-await build({
-  entryPoints: ["bindings/src/cli.ts", "bindings/src/hook.ts"],
-  outdir: `${CLI}/dist`,
   outExtension: { ".js": ".cjs" },
-  ...options(),
+  minify: true,
+  platform: "node",
+  target: "node22",
+  format: "cjs",
+  alias: INLINED,
+  supported: { "dynamic-import": false },
+  external: ["vscode", "libsql"],
+  plugins: [withoutReact],
 });
-
-function options(): BuildOptions {
-  return {
-    bundle: true,
-    minify: true,
-    platform: "node",
-    target: "node22",
-    format: "cjs",
-    mainFields: ["module", "main"],
-    supported: { "dynamic-import": false },
-    external: ["vscode", "libsql"],
-    plugins: [withoutReact],
-    logLevel: "warning",
-  };
-}
+rmSync(STAGE, { recursive: true, force: true });
+mkdirSync(`${CLI}/dist`, { recursive: true });
+for (const { path, text } of outputs) writeFileSync(path, text);
 
 cpSync("bindings/bin", `${CLI}/bin`, { recursive: true });
 for (const name of ["engine.wasm", "parsers.wasm", "pages"]) {

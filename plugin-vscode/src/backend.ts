@@ -6,7 +6,7 @@ import type { Backend as Functions } from "./worker/main.js";
 export type Backend = BirpcReturn<Functions>;
 
 export function startBackend(): { backend: Backend; stop(): Promise<unknown> } {
-  const worker = new Worker(join(__dirname, "worker.js"));
+  const worker = new Worker(join(__dirname, "worker.cjs"));
   const backend = createBirpc<Functions>(
     {},
     {

@@ -27,6 +27,8 @@ export function handlersOf(projects: Projects, sheets: Sheets): Handlers {
     const file = uri && (await fileBehind(projects, uri));
     return file ? act(file) : tell(t.editor.noFile);
   };
+  /** A row that was replaced under the click arrives as nothing. */
+  const onRow = (act: (node: Node) => unknown) => (node?: Node) => (node ? act(node) : tell(t.notice.stale));
   const decideFile = (decide: typeof keep) =>
     onFile(({ project, path }) =>
       project.pending.has(path) ? decide(project, pendingIn(path)) : tell(t.editor.nothingInFile),
@@ -65,11 +67,11 @@ export function handlersOf(projects: Projects, sheets: Sheets): Handlers {
     connectCodex: () => connectAgent(projects.backend, "codex"),
     disconnect: () => disconnectAgent(projects.backend),
 
-    "row.keep": ({ project, target }: Node) => target && keep(project, target),
-    "row.undo": ({ project, target, path }: Node) => target && undo(project, target, path),
-    "row.redo": (node: Node) => redo(node.project, node.redo),
-    "row.restore": ({ project, turn }: Node) => turn && restore(project, turn),
-    "row.showTurn": ({ project, turn }: Node) => turn && showTurn(project, turn),
+    "row.keep": onRow(({ project, target }) => target && keep(project, target)),
+    "row.undo": onRow(({ project, target, path }) => target && undo(project, target, path)),
+    "row.redo": onRow((node) => redo(node.project, node.redo)),
+    "row.restore": onRow(({ project, turn }) => turn && restore(project, turn)),
+    "row.showTurn": onRow(({ project, turn }) => turn && showTurn(project, turn)),
     "row.openFile": onFile(({ project, path }) =>
       commands.executeCommand("vscode.open", project.uriOf(path)),
     ),

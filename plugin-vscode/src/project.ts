@@ -16,8 +16,6 @@ export class Project {
   pending = new Map<string, Change[]>();
   /** Oldest first. */
   turns: TurnSummary[] = [];
-  /** Rises whenever any of this changes. */
-  serial = 0;
   /** Why the history cannot be read just now. */
   error: string | undefined;
   /** Resolves once `pending` and `turns` have been fetched. */
@@ -56,7 +54,6 @@ export class Project {
         const { value, error } = cell.get();
         if (value !== undefined) take(value);
         this.error = error;
-        this.serial++;
         this.onChange();
         loaded();
       });

@@ -2,28 +2,42 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Disposable, type FileRenameEvent, type TextDocument, type Uri, workspace } from "vscode";
 import { settleReverted } from "../actions/decide.js";
-import { isInsideRoot } from "../project.js";
+import { isInsideRoot, type ProjectFile } from "../project.js";
 import type { Projects } from "../projects.js";
 import type { Sheets } from "./sheets.js";
 
 /** VS Code stops calling a listener that holds up saves for longer than 1.5 s. */
 const MAX_DELAY_MS = 1000;
+const MAX_SAVE_MS = 10_000;
 
 export function reportSaves(projects: Projects, sheets: Sheets): Disposable {
+  const { backend } = projects;
+  const beganAt = new Map<string, number>();
+
   // Recording never fails a save. What it misses here, the next scan finds.
-  const report = (moment: "beforeUserSave" | "afterUserSave", uris: readonly Uri[]): Promise<unknown> =>
+  const report = (uris: readonly Uri[], send: (file: ProjectFile, uri: Uri) => Promise<void>) =>
     Promise.allSettled(
       uris.map(async (uri) => {
-        for (const { project, path } of (await projects.filesAt(uri)).filter(isInsideRoot)) {
-          await projects.backend[moment](project.root, path);
-        }
+        for (const file of (await projects.filesAt(uri)).filter(isInsideRoot)) await send(file, uri);
       }),
     );
-  const before = (event: { waitUntil(work: Thenable<unknown>): void }, uris: readonly Uri[]): void =>
-    event.waitUntil(
-      Promise.race([report("beforeUserSave", uris), sleep(MAX_DELAY_MS)]).then(() => undefined),
+
+  function before(event: { waitUntil(work: Thenable<unknown>): void }, uris: readonly Uri[]): void {
+    for (const { fsPath } of uris) beganAt.set(fsPath, Date.now());
+    const reported = report(uris, ({ project, path }) => backend.beforeUserSave(project.root, path));
+    event.waitUntil(Promise.race([reported, sleep(MAX_DELAY_MS)]).then(() => undefined));
+  }
+
+  function after(uris: readonly Uri[]): Promise<unknown> {
+    // A save that failed reports no end, and its start must not date a later one that reports none.
+    const ifRecent = (at = 0) => (Date.now() - at < MAX_SAVE_MS ? at : undefined);
+    const began = new Map(uris.map((uri) => [uri, ifRecent(beganAt.get(uri.fsPath))]));
+    for (const { fsPath } of uris) beganAt.delete(fsPath);
+    return report(uris, ({ project, path }, uri) =>
+      backend.afterUserSave(project.root, path, began.get(uri)),
     );
-  const after = (uris: readonly Uri[]) => report("afterUserSave", uris);
+  }
+
   const bothEnds = (files: FileRenameEvent["files"]): Uri[] =>
     files.flatMap(({ oldUri, newUri }) => [oldUri, newUri]);
 

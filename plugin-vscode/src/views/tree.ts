@@ -1,10 +1,22 @@
-import { Disposable, window } from "vscode";
+import { Disposable, EventEmitter, window } from "vscode";
 import type { Projects } from "../projects.js";
 import { t } from "../strings/index.js";
 import { showFailure } from "../wording.js";
 import { type Node, rootNode, turnNodes } from "./tree-nodes.js";
 
+/** A click on a row is lost while the tree is being rebuilt, so a burst of changes rebuilds it once. */
+const GATHER_MS = 120;
+
 export function showTree(projects: Projects): Disposable {
+  const outdated = new EventEmitter<void>();
+  let timer: NodeJS.Timeout | undefined;
+  function rebuildSoon(): void {
+    timer ??= setTimeout(() => {
+      timer = undefined;
+      outdated.fire();
+    }, GATHER_MS);
+  }
+
   async function topNodes(): Promise<Node[]> {
     await projects.ready;
     const { all } = projects;
@@ -14,7 +26,7 @@ export function showTree(projects: Projects): Disposable {
   const view = window.createTreeView<Node>("turnback.turns", {
     showCollapseAll: true,
     treeDataProvider: {
-      onDidChangeTreeData: projects.onDidChange,
+      onDidChangeTreeData: outdated.event,
       getTreeItem: ({ item }) => item,
       getChildren: (node) => (node ? node.children?.() : topNodes()),
     },
@@ -30,6 +42,8 @@ export function showTree(projects: Projects): Disposable {
   return Disposable.from(
     view,
     projects.onDidChange(showSummary),
+    projects.onDidChange(rebuildSoon),
+    new Disposable(() => clearTimeout(timer)),
     view.onDidChangeVisibility(({ visible }) => visible && projects.catchUp().catch(showFailure)),
   );
 }

@@ -55,7 +55,8 @@ const backend = {
   locate: (root: string, file: string) => workspaceAt(root).locate(resolved(file)),
   catchUp: (root: string) => workspaceAt(root).catchUp(),
   beforeUserSave: (root: string, path: string) => workspaceAt(root).beforeUserSave(path),
-  afterUserSave: (root: string, path: string) => workspaceAt(root).afterUserSave(path),
+  afterUserSave: (root: string, path: string, beganAt?: number) =>
+    workspaceAt(root).afterUserSave(path, beganAt),
   draftCommitMessage: (root: string) => workspaceAt(root).draftCommitMessage(),
   why: (root: string, path: string) => why(workspaceAt(root), path),
   overlayOf,

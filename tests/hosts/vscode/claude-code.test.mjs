@@ -130,6 +130,7 @@ story("the real Claude Code's work is reviewed in the real editor", async (t, st
     await view.clickInRow("notes.txt", "Undo");
     await view.answer(/Undo the changes to notes.txt/, "Undo");
     await eventually(() => read("notes.txt"), NOTES);
+    await eventually(view.rows, /notes.txt.* Undone/);
     await view.clickInRow("legacy.js", "Undo");
     await view.answer(/Will be created/, "Undo");
     await eventually(() => read("src/legacy.js"), "// old\n");

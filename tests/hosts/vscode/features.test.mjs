@@ -99,6 +99,7 @@ story("every way to review, in a workspace of two roots", async (t, step) => {
   });
 
   await step("a turn opens as one diff, and the list keeps a file", view, async () => {
+    await eventually(view.rows, /2\. shell[^,]* Kept/);
     await view.clickInRow(/Turn 1.*Shout$/, "Open the Turn's Diff");
     await eventually(view.tab, /^Turn 1 \(\d files\)/);
     await eventually(() => page.locator(".multiDiffEntry .view-lines").allInnerTexts(), /ROW\s4/);

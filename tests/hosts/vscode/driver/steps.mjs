@@ -1,21 +1,15 @@
 import { test } from "node:test";
 
-/** A test of steps that share a window. Each builds on the last, so the first failure ends it, with a picture. */
+/** A test of steps that share a window, each building on the last. One that fails leaves a screenshot. */
 export function story(name, tell) {
-  test(name, async (t) => {
-    let failed = false;
-    await tell(t, (title, view, act) =>
-      t.test(title, { skip: failed && !process.env.GO_ON }, async () => {
-        try {
-          await act();
-        } catch (error) {
-          failed = true;
-          await view.screenshot(
-            process.env.GO_ON ? `failure-${title.slice(0, 12).replace(/\W/g, "_")}` : "failure",
-          );
+  test(name, (t) =>
+    tell(t, (title, view, act) =>
+      t.test(title, () =>
+        act().catch(async (error) => {
+          await view.screenshot(`failed-${title.replace(/\W+/g, "-").slice(0, 30)}`);
           throw error;
-        }
-      }),
-    );
-  });
+        }),
+      ),
+    ),
+  );
 }

@@ -23,6 +23,16 @@ export async function eventually(read, expected) {
 const tidy = (text) => text.replace(/\s+/g, " ").trim();
 const textsOf = async (locator) => (await locator.allTextContents()).map(tidy);
 
+/** Lenses and rows are replaced a moment after the history changes, and a click then can fall between two. */
+function stillness(locator) {
+  const drawn = () => locator.evaluateAll((all) => all.map((it) => it.outerHTML).join());
+  return eventually(async () => {
+    const before = await drawn();
+    await sleep(700);
+    return before === (await drawn());
+  }, true);
+}
+
 /** What a user sees and does in one editor window. */
 export function windowOf(page) {
   page.setDefaultTimeout(PATIENCE_MS);
@@ -31,8 +41,6 @@ export function windowOf(page) {
   const rows = page.locator(".sidebar .monaco-list-row");
   const dialog = page.locator(".monaco-dialog-box");
   const lenses = page.locator(".editor-instance .codelens-decoration:visible");
-
-  const drawn = () => lenses.evaluateAll((all) => all.map((it) => it.outerHTML).join());
 
   async function pick(text) {
     await picks.filter({ hasText: text }).first().click();
@@ -101,12 +109,7 @@ export function windowOf(page) {
     },
     async clickLens(row, title) {
       await eventually(async () => (await view.lenses())[row], new RegExp(title));
-      // Lenses shift and are replaced while the editor settles, and a click then can fall between two.
-      await eventually(async () => {
-        const before = await drawn();
-        await sleep(700);
-        return before === (await drawn());
-      }, true);
+      await stillness(lenses);
       const tops = await lenses.evaluateAll((all) => all.map((it) => it.offsetTop));
       const index = tops.indexOf(tops.toSorted((one, other) => one - other)[row]);
       await lenses.nth(index).locator("a", { hasText: title }).first().click();
@@ -116,6 +119,7 @@ export function windowOf(page) {
     rows: () => textsOf(rows.locator(".monaco-icon-label-container")),
     row: (text) => rows.filter({ hasText: text }).first(),
     async clickInRow(text, action) {
+      await stillness(rows);
       await view.row(text).hover();
       await view.row(text).getByRole("button", { name: action, exact: true }).click();
     },

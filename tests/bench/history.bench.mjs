@@ -10,8 +10,8 @@ import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, wri
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { HISTORY_TOOLS, openWorkspace, why } from "turnback/host";
-import { startLineProcess } from "../hosts/agents/driver/line-process.mjs";
 import { plainGit } from "../support/git.mjs";
+import { startLineProcess } from "../support/line-process.mjs";
 import { seeded } from "../support/random.mjs";
 import { CLI } from "../support/scratch.mjs";
 import { release } from "./releases.mjs";

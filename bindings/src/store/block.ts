@@ -55,5 +55,6 @@ export class Block {
 }
 
 export function inflateBlock(data: Uint8Array): Buffer {
-  return brotliDecompressSync(data, { chunkSize: BLOCK_BYTES * 2 });
+  // Most blocks hold one call's few deltas, and a buffer far too large costs more than inflating them.
+  return brotliDecompressSync(data, { chunkSize: Math.min(data.length * 6 + 1024, BLOCK_BYTES * 2) });
 }

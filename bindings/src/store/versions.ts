@@ -10,6 +10,8 @@ const MIN_DELTA_BYTES = 2048;
 const MAX_DEPTH = 64;
 const MAX_CHAIN_BYTES = 128 << 20;
 
+type Location = Pick<Packed, "start" | "length" | "base"> & { block: number };
+
 export function hashOf(bytes: Uint8Array): string {
   return createHash("sha256").update(bytes).digest("hex");
 }
@@ -38,6 +40,15 @@ export class Versions {
     return this.db.row("SELECT * FROM versions WHERE hash = ?", hash);
   }
 
+  /** The version, its base, and so on, in one statement. */
+  private locateChain(hash: string): Location[] {
+    const sql = `WITH RECURSIVE chain AS (
+        SELECT * FROM versions WHERE hash = ?
+        UNION ALL SELECT versions.* FROM chain JOIN versions ON versions.hash = chain.base LIMIT ${MAX_DEPTH}
+      ) SELECT json_object('block', block, 'start', start, 'length', length, 'base', base) AS data FROM chain`;
+    return this.db.records(sql, hash);
+  }
+
   has(hash: string): boolean {
     return this.unflushed.has(hash) || this.locate(hash) !== undefined;
   }
@@ -52,13 +63,15 @@ export class Versions {
   /** Reads from the database itself; with `fromRecent`, only back to a version that was read before. */
   load(hash: string, fromRecent = false): Uint8Array | undefined {
     const chain: Uint8Array[] = [];
+    let bases: Location[] | undefined;
     for (let next: string | null = hash; next !== null; ) {
       const known = fromRecent && this.recent.get(next);
       if (known) {
         chain.unshift(known);
         break;
       }
-      const packed = this.locate(next);
+      if (chain.length) bases ??= this.locateChain(next);
+      const packed: Location | undefined = bases ? bases.shift() : this.locate(next);
       const piece = packed && this.block(packed.block)?.subarray(packed.start, packed.start + packed.length);
       if (!packed || !piece || chain.length > MAX_DEPTH) return undefined;
       chain.unshift(piece);

@@ -68,14 +68,17 @@ async function addedToShellCall(name, { root, paths }, git, store) {
     const times = {};
     for (const key of order) {
       const start = performance.now();
-      await sessions[key].call(`echo '// ${key} ${round}' >> '${paths[0]}'`);
+      await sessions[key].call(`echo '// ${key} ${round}' >> '${paths.at(-1)}'`);
       times[key] = performance.now() - start;
     }
     order.push(order.shift());
     if (round >= WARM_UP) rounds.push(times);
   }
   for (const session of Object.values(sessions)) await session.finish();
-  const { added } = recorded.log().at(-1);
+  const { added } = recorded
+    .log()
+    .at(-1)
+    .files.find(({ path }) => path === paths.at(-1));
   for (const cleanUp of cleanUps) await cleanUp();
   if (added !== WARM_UP + CALLS) throw new Error(`${added} of ${WARM_UP + CALLS} calls were recorded.`);
   const addedBy = (key) => Math.max(RESOLUTION_MS, median(rounds.map((times) => times[key] - times.bare)));
@@ -95,7 +98,7 @@ function hookSender(root, store) {
 
 async function hookAlone(send, { root, paths }, git) {
   let serial = 0;
-  const change = () => appendFileSync(join(root, paths[0]), `// ${++serial}\n`);
+  const change = () => appendFileSync(join(root, paths.at(-1)), `// ${++serial}\n`);
   const endOf = (tool_name, tool_input) => ({
     prepare() {
       send("PreToolUse", { tool_name, tool_input, tool_use_id: `k${serial + 1}` });
@@ -105,7 +108,7 @@ async function hookAlone(send, { root, paths }, git) {
   });
   return race({
     shell: endOf("Bash", { command: "true" }),
-    file: endOf("Write", { file_path: paths[0], content: "" }),
+    file: endOf("Write", { file_path: paths.at(-1), content: "" }),
     git: { prepare: change, run: git.checkpoint },
     node: () => spawnSync(process.execPath, ["-e", ""], { env: {} }),
   });
@@ -115,7 +118,7 @@ const calls = new Table("Time added to a shell call, as `turnback install` sets 
 const hooks = new Table("One `turnback hook` process, as with --no-mcp (minimum)");
 for (const [count, target] of TARGETS) {
   const tree = projectTree(count);
-  const changed = join(tree.root, tree.paths[0]);
+  const changed = join(tree.root, tree.paths.at(-1));
   const original = readFileSync(changed);
   const scratch = mkdtempSync(join(tmpdir(), "turnback-bench-"));
   const store = join(scratch, "store");

@@ -1,5 +1,6 @@
 //! Whose change it was.
 
+use super::unseen_save::{self, UnseenSave};
 use super::{Context, Findings, Fragment, Seen};
 use crate::history::{Author, Call, Doubt, Edit, Phase, Reach, State, UncapturedReason};
 use crate::paths;
@@ -193,37 +194,26 @@ impl Attribution<'_> {
 
     /// Splits off a save that the user made while the file tool waited for permission.
     fn around_unseen_save(&self, finished: &Finished, edit: Edit) -> Vec<Edit> {
-        let Some(saved) = self.unseen_save(finished, &edit) else { return vec![finished.claim(edit)] };
-        let by_agent = finished.claim(Edit { before: saved.clone(), ..edit.clone() });
-        vec![Edit { turn: by_agent.turn, after: saved, ..edit }, by_agent]
+        match (self.unseen_save(finished, &edit), &edit.before) {
+            (Some(UnseenSave::Text(text)), State::File { mode, .. }) => {
+                let saved = State::File { hash: self.versions.offer(text.as_bytes()), mode: *mode };
+                let by_agent = finished.claim(Edit { before: saved.clone(), ..edit.clone() });
+                vec![Edit { turn: by_agent.turn, after: saved, ..edit }, by_agent]
+            }
+            (Some(UnseenSave::Entangled), _) => vec![under(&finished.call, Some(Doubt::Unexplained), edit)],
+            _ => vec![finished.claim(edit)],
+        }
     }
 
-    fn unseen_save(&self, finished: &Finished, edit: &Edit) -> Option<State> {
+    fn unseen_save(&self, finished: &Finished, edit: &Edit) -> Option<UnseenSave> {
         let waited = finished.began.or(finished.call.ended_at)? - finished.call.started_at;
         if waited <= START_SLACK_MS {
             return None;
         }
-        let State::File { hash, mode } = &edit.before else { return None };
-        let bytes = self.versions.read(hash)?;
-        // Hosts decode as UTF-8 and drop CRs, so only such text can be compared and rebuilt.
-        let known = str::from_utf8(&bytes).ok().filter(|text| !text.contains('\0'))?;
-        let plain = |text: &str| text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        let original = &match finished.original {
-            Some(text) => text.to_owned(),
-            None => {
-                let written = self.versions.read(edit.after.hash()?)?;
-                let fragments: Vec<_> = finished.fragments.iter().filter(|it| it.path == edit.path).collect();
-                replaced_text(&plain(known), plain(str::from_utf8(&written).ok()?), &fragments)?
-            }
-        };
-        if original.is_empty() || plain(known) == plain(original) || original.contains('\u{fffd}') {
-            return None;
-        }
-        let bom = if known.starts_with('\u{feff}') { "\u{feff}" } else { "" };
-        let ending =
-            if known.matches("\r\n").count() * 2 > known.matches('\n').count() { "\r\n" } else { "\n" };
-        let saved = format!("{bom}{}", plain(original).replace('\n', ending));
-        Some(State::File { hash: self.versions.offer(saved.as_bytes()), mode: *mode })
+        let (known, written) =
+            (self.versions.read(edit.before.hash()?)?, self.versions.read(edit.after.hash()?)?);
+        let fragments: Vec<_> = finished.fragments.iter().filter(|it| it.path == edit.path).collect();
+        unseen_save::find(&known, &written, finished.original, &fragments)
     }
 
     fn fragments(&self) -> Vec<Edit> {
@@ -235,22 +225,6 @@ impl Attribution<'_> {
             })
             .collect()
     }
-}
-
-/// The text that a tool must have found, worked back from what it wrote. Nothing unless each fragment
-/// fits in exactly one place on both sides, since a tool may match more loosely than its arguments say.
-fn replaced_text(known: &str, mut text: String, fragments: &[&Fragment]) -> Option<String> {
-    for fragment in fragments.iter().rev() {
-        let (before, after) = (fragment.before.as_deref()?, fragment.after.as_deref()?);
-        let is_once_in =
-            |text: &str, part: &str| text.find(part).is_some_and(|at| text.rfind(part) == Some(at));
-        if !is_once_in(known, before) || !is_once_in(&text, after) {
-            return None;
-        }
-        text = text.replacen(after, before, 1);
-    }
-    // Patching adds a final newline that the file lacked.
-    (!fragments.is_empty() && text.trim_end() != known.trim_end()).then_some(text)
 }
 
 impl Fragment {

@@ -6,6 +6,7 @@ mod input;
 mod lifecycle;
 pub mod reflog;
 pub mod sight;
+mod unseen_save;
 
 pub use attribute::claim_for_user;
 pub use event::*;

@@ -132,8 +132,9 @@ function rootOf({ event, folder, launched }: Hook, known: string | undefined): s
   // Another agent started from within Claude Code may inherit this variable.
   const project = event.agent === "claude-code" ? process.env.CLAUDE_PROJECT_DIR : undefined;
   if (!known || !existsSync(known)) return findRoot(project || folder || process.cwd());
-  const start = project || (launched && folder);
-  const root = start ? findRoot(start) : known;
+  const start = launched ? project || folder : event.action.kind === "turnStart" && project;
+  if (!start) return known;
+  const root = findRoot(start);
   return `${root}${sep}`.startsWith(`${known}${sep}`) && !isBroad(known) ? known : root;
 }
 

@@ -1,4 +1,4 @@
-/** Imports a 1 GB log of each of four shapes with the CLI, and measures its peak memory and its time. */
+/** Imports a 1 GB log of each of five shapes with the CLI, and measures its peak memory and its time. */
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { closeSync, mkdirSync, mkdtempSync, openSync, realpathSync, rmSync, writeSync } from "node:fs";
@@ -45,6 +45,15 @@ const SHAPES = {
     const rows = claudeRows(root, "long");
     yield [rows.prompt("Keep going"), true];
     for (;;) yield [claudeEdit(rows), false];
+  },
+  *"Claude Code, files of 4 MB"(root) {
+    const rows = claudeRows(root, "large");
+    let text = source(140_000);
+    for (;;) {
+      const before = text;
+      text = `${line()}\n${text}`;
+      yield [[...rows.prompt("Again"), ...rows.write("large.js", text, before), ...rows.end()], true];
+    }
   },
   *Codex(root) {
     let time = Date.UTC(2025, 0, 1);

@@ -82,6 +82,15 @@ test("a damaged or overlong row is reported by its line, and the rest is importe
   assert.deepEqual(project.log().map(filesOf), [["A a +1 -0"], ["A b +1 -0"]]);
 });
 
+test("an impossible time or path is reported and left out", (t) => {
+  const project = importing(t);
+  const log = project.fixture("dsh").replace('"time":1798873563956', '"time":1e300');
+  project.put("a.jsonl", log.replaceAll("notes.txt", "a/".repeat(100_000)));
+  const { stderr } = project.cli(["import", project.logs]);
+  assert.match(stderr, /the row has no time.*\n.*a path is over 4096 characters/);
+  assert.deepEqual(project.log().map(filesOf).slice(1), [[], ["M crlf.txt +1 -1"]]);
+});
+
 function scrambledBytes(bytes, random) {
   const copy = Buffer.from(bytes);
   for (let flips = 1 + random.below(8); flips; flips--) copy[random.below(copy.length)] = random.below(256);
@@ -147,5 +156,6 @@ for (const name of ["dsh", "claude-code", "codex"]) {
       assert.deepEqual((await project.import()).sessions, [], `seed ${seed}`);
     }
     assert.ok(imported > SEEDS / 2);
+    assert.equal(project.cli(["log"]).stderr, "");
   });
 }

@@ -9,7 +9,7 @@ import type { Commits } from "./commits.js";
 import { hasKey, isKnown } from "./known.js";
 import { readAgentLog } from "./read-log.js";
 import type { Tally } from "./report.js";
-import type { SessionLog } from "./select.js";
+import { MAX_PATH_LENGTH, type SessionLog } from "./select.js";
 import type { Slot, Spool, SpooledTurn } from "./spool.js";
 
 /** Reads logs into the spool, each call under the turn that it counts towards. */
@@ -73,7 +73,11 @@ export class Gatherer {
     const { edits: named, presumedNew, ...call } = logged;
     const overwrote = ({ path, at }: Edit): boolean =>
       presumedNew.includes(path) && !!this.commits?.held(this.locate(path), at);
+    const isSound = ({ path, from = "" }: Edit): boolean =>
+      Math.max(path.length, from.length) <= MAX_PATH_LENGTH;
+    if (!named.every(isSound)) this.tally.problem(log.path, `a path is over ${MAX_PATH_LENGTH} characters`);
     const edits = named
+      .filter(isSound)
       .map(
         (edit): Edit => ({
           ...edit,

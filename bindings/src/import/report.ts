@@ -17,7 +17,7 @@ export interface ImportedSession {
 
 export interface ImportProblem {
   log: string;
-  /** The row that was skipped. Without one, the log could not be read. */
+  /** The row that was skipped. Missing if the problem is not that of one row. */
   line?: number;
   problem: string;
 }

@@ -7,6 +7,9 @@ import { engine } from "../engine/engine.js";
 import { isBroad, isWorkTree } from "../root.js";
 import { readAgentLog } from "./read-log.js";
 
+/** Only a damaged row names a longer one, and resolving it would take very long. */
+export const MAX_PATH_LENGTH = 4096;
+
 export interface FoundLog {
   path: string;
   header: LogHeader;
@@ -36,10 +39,11 @@ export function examine(path: string): FoundLog | undefined {
 
 /** A folder in a nested repository is another workspace's, and a home folder claims only itself. */
 export function isOwnFolder(disk: Disk, cwd: string): boolean {
-  if (!isAbsolute(cwd)) return false;
+  if (!isAbsolute(cwd) || cwd.length > MAX_PATH_LENGTH) return false;
   // The child makes a link in last place resolve too.
-  const folders = engine().ancestors(disk.locate("child", cwd));
-  if (engine().isOutside(disk.locate("child", cwd))) return false;
+  const child = disk.locate("child", cwd);
+  if (engine().isOutside(child)) return false;
+  const folders = engine().ancestors(child);
   return !folders.length || !(isBroad(disk.root) || folders.some((own) => isWorkTree(join(disk.root, own))));
 }
 

@@ -36,6 +36,11 @@ impl<'a> Fields<'a> {
         serde_json::from_str(self.0.get(name)?.get()).ok()
     }
 
+    /// Unix milliseconds, up to the year 9999.
+    pub fn millis(&self, name: &str) -> Option<f64> {
+        self.number(name).filter(|at| (0.0..253_402_300_800_000.0).contains(at))
+    }
+
     /// A value, or the value that a text spells.
     pub fn json(&self, name: &str) -> Option<Value> {
         match self.text(name) {

@@ -133,7 +133,7 @@ fn read_item(
         _ => return Ok(()),
     };
     let key = item.text("id").ok_or("the result names no call")?;
-    let open = answer_or_open(session, &key, tool, payload.number("started_at_ms").unwrap_or(at));
+    let open = answer_or_open(session, &key, tool, payload.millis("started_at_ms").unwrap_or(at));
     session.end_call(open, changes, at, versions);
     Ok(())
 }

@@ -28,7 +28,7 @@ impl Reader {
         if !["turn/", "tool/", "user/"].iter().any(|family| kind.starts_with(family)) {
             return Ok(());
         }
-        let at = row.number("time").ok_or("the row has no time")?;
+        let at = row.millis("time").ok_or("the row has no time")?;
         let is_inherited = match self.seed_length {
             Some(length) => row.number("seq").is_some_and(|seq| seq < length),
             None => self.forked_at.is_some_and(|forked_at| at < forked_at),
@@ -80,7 +80,7 @@ impl Reader {
         let (id, cwd) = row.text("id").zip(row.text("cwd")).ok_or("the header has no id or no folder")?;
         let parent = row.text("parentSession");
         self.seed_length = row.number("seedLength");
-        self.forked_at = row.number("createdAt").filter(|_| parent.is_some());
+        self.forked_at = row.millis("createdAt").filter(|_| parent.is_some());
         let parent = parent.filter(|_| row.is("origin", "subagent"));
         session.begin(LogHeader {
             agent: "dsh".into(),

@@ -1,9 +1,19 @@
-export type { Action, HostEvent, Reach, ToolCall } from "../generated/engine.js";
+export type {
+  Action,
+  EditRecord,
+  Evidence,
+  HostEvent,
+  Reach,
+  ReportedCall,
+  ToolCall,
+  TurnReport,
+} from "../generated/engine.js";
 export { describeCall } from "./agents/describe-call.js";
 export type { AgentName } from "./agents/names.js";
 export { OpenWorkspaces } from "./agents/open-workspaces.js";
 export type { FileSystem } from "./disk/disk.js";
 export { setWasmSource } from "./engine/modules.js";
+export { messageOf } from "./errors.js";
 export { type Blame, type BlameRun, type Origin, why } from "./history/blame.js";
 export { shellDenial } from "./history/guard.js";
 export { HISTORY_TOOLS, type HistoryTool, type ToolContext } from "./history/tools.js";
@@ -14,6 +24,7 @@ export type { ImportedSession, ImportProblem, ImportReport } from "./import/repo
 export * from "./install/index.js";
 export * from "./protocol.js";
 export type { Recorded } from "./recorder/recorder.js";
+export type { Opened, Saved } from "./review/editor.js";
 export * from "./review/overlay.js";
 export { findRecordedRoot, findRoot } from "./root.js";
 export { readSettings, type Settings, writeSettings } from "./settings.js";

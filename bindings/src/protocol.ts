@@ -1,4 +1,4 @@
-/** The review service's protocol. Types only, apart from `connect`, so any runtime can import it. */
+/** The review service's protocol. It needs no wasm and no Node, so any runtime can import it. */
 import type {
   Author,
   ChangeSet,
@@ -117,6 +117,11 @@ export interface ReviewService {
   redo(request: RedoRequest): Promise<Outcome>;
   keep(request: Target): Promise<{ verdict: Verdict; paths: string[] }>;
   markReviewed(request: { change: string; reviewed: boolean }): Promise<Record<string, never>>;
+}
+
+/** Whether a turn gets a card. */
+export function hasChanges({ files, outside, gaps, status }: TurnSummary): boolean {
+  return files.length + outside.length + gaps.length > 0 || !!status;
 }
 
 export type Method = keyof ReviewService;

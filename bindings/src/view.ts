@@ -1,4 +1,5 @@
 /** State and view logic for any React renderer: no DOM, no Node, no wasm and no `class`. */
+export { hasChanges } from "./protocol.js";
 export { type Cell, createCell, useCell } from "./view/cell.js";
 export * from "./view/decisions.js";
 export * from "./view/describe.js";

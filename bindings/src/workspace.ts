@@ -1,15 +1,17 @@
 import * as nodeFs from "node:fs";
 import { normalize } from "node:path";
-import type { HostEvent } from "../generated/engine.js";
+import type { HostEvent, TurnReport } from "../generated/engine.js";
 import { Disk, type FileSystem } from "./disk/disk.js";
 import { Git } from "./disk/git.js";
 import { messageOf } from "./errors.js";
 import type { ReviewService } from "./protocol.js";
 import { Ignore } from "./recorder/ignore.js";
 import { type Recorded, Recorder, type RecorderOptions } from "./recorder/recorder.js";
+import { Reporter } from "./recorder/reporter.js";
 import type { Site } from "./recorder/site.js";
 import { Watcher } from "./recorder/watcher.js";
 import { draftCommitMessage } from "./review/commit-message.js";
+import { Editor } from "./review/editor.js";
 import { createReviewService } from "./review/service.js";
 import { Undoer } from "./review/undoer.js";
 import { findRoot } from "./root.js";
@@ -22,10 +24,14 @@ import { type Forgotten, forget } from "./upkeep/forget.js";
 export interface WorkspaceOptions extends RecorderOptions {
   /** Where the stores are. `$TURNBACK_HOME`, or else the user's data folder, by default. */
   home?: string;
-  /** The folder is the root itself, even inside a git work tree. */
+  /** The folder is the root itself, even inside a git work tree. It may be gone, and its history remain. */
   exact?: boolean;
   /** In place of `node:fs`, for everything inside the workspace. It is scanned, never watched. */
   fs?: FileSystem;
+}
+
+function exactRoot(folder: string, fs: FileSystem): string {
+  return fs.lstatSync(folder, { throwIfNoEntry: false }) ? fs.realpathSync(folder) : folder;
 }
 
 /** One root folder and its history. */
@@ -33,17 +39,20 @@ export class Workspace {
   readonly root: string;
   readonly home: string;
   readonly review: ReviewService;
+  /** For hosts that let the user edit a file in a text box. */
+  readonly editor: Editor;
   /** @internal */
   readonly site: Site;
   /** @internal */
   readonly recorder: Recorder;
   /** @internal */
   readonly undoer: Undoer;
+  private readonly reporter: Reporter;
   private readonly closing = new AbortController();
 
   constructor(folder: string, options: WorkspaceOptions) {
     const fs = options.fs ?? nodeFs;
-    this.root = options.exact ? fs.realpathSync(folder) : findRoot(folder);
+    this.root = options.exact ? exactRoot(folder, fs) : findRoot(folder);
     this.home = options.home ?? defaultHome();
     const disk = new Disk(this.root, fs);
     const git = new Git(this.root);
@@ -53,6 +62,8 @@ export class Workspace {
     this.site = { disk, git, ignore, store, watcher };
     this.recorder = new Recorder(this.site, options);
     this.undoer = new Undoer(this.site, this.recorder);
+    this.reporter = new Reporter(this.site, this.recorder);
+    this.editor = new Editor(this.site, this.undoer);
     this.review = createReviewService(this.site, this.recorder, this.undoer, this.closing.signal);
   }
 
@@ -69,6 +80,24 @@ export class Workspace {
         () => recorded,
         (error) => ({ ...recorded, warning: `Turnback could not apply its size caps: ${messageOf(error)}` }),
       );
+  }
+
+  /**
+   * For hosts that report a turn only once it is over: call it on hearing that one has begun, however late.
+   * The tree is followed from now until `reportTurn` or `dropTurn`. `label` is the host's name for the turn.
+   */
+  expectTurn(session: string, label?: string): Promise<void> {
+    return this.reporter.expect(session, label);
+  }
+
+  /** Records a finished turn, and gives its number. */
+  reportTurn(report: TurnReport): Promise<number> {
+    return this.reporter.report(report);
+  }
+
+  /** The turn that was expected will not be reported. */
+  dropTurn(session: string): Promise<void> {
+    return this.reporter.drop(session);
   }
 
   /** Captures the tree now, so that no call has to wait for that. */
@@ -135,6 +164,7 @@ export class Workspace {
 
   async close(): Promise<void> {
     if (this.closing.signal.aborted) return;
+    this.reporter.close();
     await this.recorder.close();
     this.closing.abort(new Error("The workspace is closed."));
     this.site.watcher?.close();

@@ -140,6 +140,9 @@ pub struct Edit {
     /// The earlier path, where a log says that the file was moved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from: Option<String>,
+    /// An editor saw the user save it, so no turn that is reported later can claim it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_user: bool,
     pub review: Review,
     /// Marked as seen.
     pub reviewed: bool,
@@ -163,6 +166,7 @@ impl Edit {
             echo: false,
             imported: false,
             from: None,
+            by_user: false,
             review: Review::default(),
             reviewed: false,
         }
@@ -197,6 +201,8 @@ pub enum Gap {
     /// A call went ahead before the first capture had finished.
     CaptureUnfinished,
     RecordingFailed,
+    /// The host reported the turn afterwards, and left calls out.
+    ReportIncomplete,
 }
 
 /// How a tool can change files.

@@ -20,10 +20,18 @@ export class OpenWorkspaces {
     const identity = (): number | undefined => statSync(file, { throwIfNoEntry: false })?.ino;
     const known = this.open.get(root);
     if (known && known.database === identity()) return known.workspace;
-    known?.workspace.close().catch(() => {});
+    this.closeAt(root);
     const workspace = openWorkspace(root, { home: this.home, resident: this.resident, exact: true });
     this.open.set(root, { workspace, database: identity() });
     return workspace;
+  }
+
+  closeAt(root: string): void {
+    this.open
+      .get(root)
+      ?.workspace.close()
+      .catch(() => {});
+    this.open.delete(root);
   }
 
   async close(): Promise<void> {

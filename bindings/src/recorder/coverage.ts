@@ -54,6 +54,9 @@ export class Coverage {
     if (!folders.length) return undefined;
     this.running = new Capture(this.site, this.signal, this.onProgress)
       .run(folders)
+      .then(() => {
+        if (folders.includes("") || !store.meta("capturedAt")) store.setMeta("capturedAt", Date.now());
+      })
       .catch((error) => {
         if (!(error instanceof TooManyFiles)) throw error;
         this.giveUp();

@@ -36,7 +36,7 @@ interface Suspects {
   reported?: Set<string>;
 }
 
-const WARNINGS: Record<Exclude<Gap, "recordingFailed">, string> = {
+const WARNINGS: Partial<Record<Gap, string>> = {
   broadRoot:
     "Turnback records only file tools in a home folder or a whole drive. Shell changes cannot be undone.",
   tooManyFiles: "Turnback records only file tools here: there are over 500,000 files that are not ignored.",
@@ -92,15 +92,19 @@ export class Recorder {
   private locatePaths(raw: HostEvent): HostEvent {
     const event = engine().checkEvent(raw);
     if (!("call" in event.action)) return event;
-    const { disk, ignore } = this.site;
     const { call } = event.action;
-    const isRecordable = (path: string): boolean =>
-      path !== "" && !engine().isGitData(path) && !ignore.isStore(path);
-    const reachedBy = (path: string): string[] =>
-      path.includes("\0") ? [] : disk.reachedBy(path, event.cwd);
-    call.paths = [...new Set(call.paths?.flatMap(reachedBy).filter(isRecordable))];
+    const reachedBy = (path: string): string[] => this.recordablePaths(path, event.cwd);
+    call.paths = [...new Set(call.paths?.flatMap(reachedBy))];
     for (const fragment of call.fragments ?? []) fragment.path = reachedBy(fragment.path).at(-1) ?? "";
     return event;
+  }
+
+  /** The record's names for what a tool can change by writing to `path`, a link's target last. */
+  recordablePaths(path: string, cwd: string | undefined): string[] {
+    const { disk, ignore } = this.site;
+    const isRecordable = (own: string): boolean =>
+      own !== "" && !engine().isGitData(own) && !ignore.isStore(own);
+    return path.includes("\0") ? [] : disk.reachedBy(path, cwd).filter(isRecordable);
   }
 
   private async take(event: HostEvent, raisedAt: number): Promise<Recorded> {
@@ -176,7 +180,7 @@ export class Recorder {
     return {
       turn: entries.turn,
       note: isPrompt ? engine().noteForAgent(this.site.store.undos.takeUntold(taken.session)) : undefined,
-      warning: isNewGap && gap !== "recordingFailed" ? WARNINGS[gap] : undefined,
+      warning: isNewGap ? WARNINGS[gap] : undefined,
       versions,
     };
   }
@@ -245,10 +249,15 @@ export class Recorder {
 
   /** Brings the whole record up to the disk. Returns why that cannot be done here, if so. */
   lookEverywhere(): Promise<Gap | undefined> {
+    return this.afterLooking((gap) => gap);
+  }
+
+  /** The same, and then `work`, before anything else is recorded. */
+  afterLooking<Result>(work: (gap: Gap | undefined) => Result): Promise<Result> {
     return this.inOrder(async () => {
       const gap = await this.coverage.waitUpTo(Infinity);
       if (!gap) this.look({}, await this.findSuspects(), undefined, Date.now());
-      return this.coverage.limit();
+      return this.exclusively(() => work(this.coverage.limit()));
     });
   }
 

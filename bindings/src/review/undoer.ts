@@ -87,6 +87,16 @@ export class Undoer {
     });
   }
 
+  /** Writes what the user typed, as their own edit, if the file still holds the version that they read. */
+  save(path: string, read: string, bytes: Uint8Array): Promise<Outcome> {
+    return this.perform({}, (host) => {
+      const plan = engine().planRevert(path, { kind: "file", hash: host.offer(bytes), mode: 0 }, host);
+      const current = host.state(path);
+      if (current.kind !== "file" || current.hash !== read) plan.outcome.verdict = "stale";
+      return { plan, remember: () => this.saveWrites(plan.writes, "outside") };
+    });
+  }
+
   saveMarks(marks: Mark[]): void {
     const { ledger } = this.site.store;
     const reviews = new Map(marks.map(({ edit, after }) => [edit, after]));

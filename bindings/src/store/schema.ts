@@ -60,6 +60,7 @@ CREATE TABLE edits (
 CREATE INDEX edits_by_turn ON edits (turn);
 CREATE INDEX edits_by_call ON edits (call);
 CREATE INDEX edits_by_path ON edits (path);
+CREATE INDEX edits_by_time ON edits (data ->> 'at');
 CREATE INDEX edits_by_look ON edits (look);
 CREATE INDEX edits_by_undo ON edits (undo) WHERE undo IS NOT NULL;
 CREATE INDEX pending_edits ON edits (id) WHERE pending;

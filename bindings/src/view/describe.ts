@@ -118,11 +118,6 @@ export function notesOf(change: Change, t: Strings): string[] {
   ].filter((note): note is string => !!note);
 }
 
-/** Whether a turn gets a card. */
-export function hasChanges({ files, outside, gaps, status }: TurnSummary): boolean {
-  return files.length + outside.length + gaps.length > 0 || !!status;
-}
-
 /** "3 steps · 1m 20s" */
 export function turnFacts(
   { steps, startedAt, endedAt, interrupted, source }: TurnSummary,

@@ -15,7 +15,7 @@ const TICK_MS: f64 = 10.0;
 /// A call silent for longer than agents let a command run has died with its agent.
 const MAX_SILENCE_MS: f64 = 10.0 * 60_000.0;
 /// Long enough for the user to have saved something meanwhile.
-const LONG_COMMAND_MS: f64 = 10_000.0;
+pub(crate) const LONG_COMMAND_MS: f64 = 10_000.0;
 
 /// A call that has just reported its end.
 pub(super) struct Finished<'a> {
@@ -54,7 +54,7 @@ impl Finished<'_> {
     }
 }
 
-fn under(call: &Call, doubt: Option<Doubt>, edit: Edit) -> Edit {
+pub(crate) fn under(call: &Call, doubt: Option<Doubt>, edit: Edit) -> Edit {
     let author = if doubt.is_some() { Author::Uncertain } else { Author::Agent };
     Edit { turn: Some(call.turn), call: Some(call.id), author, doubt, ..edit }
 }
@@ -66,12 +66,19 @@ pub fn claim_for_user(edits: Vec<Edit>, began: f64, ended: f64) -> Vec<Edit> {
     let is_the_save = |edit: &Edit| {
         (began + 1.0..ended + 1.0).contains(&edit.at) && !matches!(edit.author, Author::Undo | Author::Redo)
     };
-    let claim = |edit| Edit { author: Author::Outside, call: None, doubt: None, incidental: false, ..edit };
+    let claim = |edit| Edit {
+        author: Author::Outside,
+        call: None,
+        doubt: None,
+        incidental: false,
+        by_user: true,
+        ..edit
+    };
     edits.into_iter().filter(is_the_save).map(claim).collect()
 }
 
 /// A file tool also makes and removes the folders above the paths it names.
-fn names(call: &Call, edit: &Edit) -> bool {
+pub(crate) fn names(call: &Call, edit: &Edit) -> bool {
     let is_folder = !edit.before.is_listed() && !edit.after.is_listed();
     call.reach == Reach::Named
         && call.paths.iter().any(|path| {
@@ -115,7 +122,7 @@ impl Attribution<'_> {
             ..Edit::new(seen.path.clone(), seen.before.clone(), seen.after.clone(), Author::Outside, seen.at)
         };
         if self.by_user || seen.unwatched {
-            return vec![edit];
+            return vec![Edit { by_user: self.by_user, ..edit }];
         }
         if let Some(finished) = self.finished.as_ref().filter(|finished| names(&finished.call, &edit)) {
             return self.around_unseen_save(finished, edit);

@@ -1,9 +1,9 @@
 //! From a host's events and what was seen on disk to turns, calls and attributed edits.
 
-mod attribute;
+pub(crate) mod attribute;
 mod event;
 mod input;
-mod lifecycle;
+pub(crate) mod lifecycle;
 pub mod reflog;
 pub mod sight;
 mod unseen_save;

@@ -95,7 +95,7 @@ pub struct Outcome {
     pub obstacles: Vec<Obstacle>,
     /// The options that would change the answer.
     pub remedies: Vec<Remedy>,
-    /// Turns that have not reported their end, so an agent may still be writing.
+    /// Turns that have not reported their end, so an agent may still be writing. 0 is one not yet numbered.
     pub running: Vec<u32>,
     pub digest: String,
 }

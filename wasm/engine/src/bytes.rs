@@ -1,5 +1,5 @@
 use js_sys::Uint8Array;
-use turnback_core::{delta, text};
+use turnback_core::{delta, retype, text};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(js_name = encodeDelta)]
@@ -16,4 +16,14 @@ pub fn apply_deltas(base: Vec<u8>, deltas: Vec<Uint8Array>) -> Option<Vec<u8>> {
 #[wasm_bindgen(js_name = textOf)]
 pub fn text_of(bytes: &[u8]) -> String {
     text::decode(bytes)
+}
+
+#[wasm_bindgen(js_name = editableText)]
+pub fn editable_text(bytes: &[u8]) -> Option<String> {
+    retype::editable(bytes)
+}
+
+#[wasm_bindgen]
+pub fn retype(original: &[u8], typed: &str) -> Vec<u8> {
+    retype::retype(original, typed)
 }

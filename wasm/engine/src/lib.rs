@@ -12,6 +12,7 @@ mod offline;
 mod paths;
 mod query;
 mod record;
+mod report;
 mod retention;
 mod review;
 mod undo;

@@ -44,7 +44,8 @@ export! {
 
 export! {
     fn edit_of_write as "editOfWrite"(write: Write as "Write", author: Author as "Author"; at: f64) -> "Edit" {
-        Edit { ignored: write.ignored, ..Edit::new(write.path, write.before, write.after, author, at) }
+        let by_user = author == Author::Outside;
+        Edit { ignored: write.ignored, by_user, ..Edit::new(write.path, write.before, write.after, author, at) }
     }
 }
 

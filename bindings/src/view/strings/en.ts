@@ -57,6 +57,8 @@ export const en = {
     tooManyFiles: "Shell commands were not recorded: the workspace has too many files.",
     captureUnfinished: "Changes may be missing: the agent began before the first capture had finished.",
     recordingFailed: "Changes may be missing: recording failed during this turn.",
+    reportIncomplete:
+      "The host's record of this turn is incomplete, so some changes may be missing or uncertain.",
   },
   content: {
     lineEndings: "Only the line endings changed.",

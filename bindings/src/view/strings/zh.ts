@@ -56,6 +56,7 @@ export const zh: typeof en = {
     tooManyFiles: "工作区文件过多，因此没有记录 shell 命令的改动。",
     captureUnfinished: "智能体在首次捕获完成前就已开始，记录可能不全。",
     recordingFailed: "本轮记录时出错，记录可能不全。",
+    reportIncomplete: "宿主对本轮的记录不完整，部分改动可能缺失或无法确定来源。",
   },
   content: {
     lineEndings: "只有换行符变了。",

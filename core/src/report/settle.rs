@@ -1,0 +1,101 @@
+//! Giving a reported turn the edits that were found while it ran.
+
+use super::explain::{Claim, Explainer};
+use super::timing::{ROUNDING_MS, Timing};
+use super::{Circumstances, ReadCall, Reading, Settled, TurnReport};
+use crate::history::{Author, Call, Doubt, Edit, Gap, Phase, Reach, Review, Turn};
+use crate::record::lifecycle::MAX_PROMPT_CHARS;
+use crate::versions::Versions;
+use std::collections::{BTreeMap, HashMap};
+
+/// The paths in `reading` are the record's by now.
+pub fn settle(
+    report: &TurnReport,
+    reading: &Reading,
+    known: &Circumstances,
+    versions: &dyn Versions,
+) -> Settled {
+    let read_calls =
+        || reading.calls.iter().chain(reading.whole.iter().filter(|whole| !whole.steps.is_empty()));
+    let calls: Vec<Call> =
+        (known.next_call..).zip(read_calls()).map(|(id, call)| to_call(id, call, report, known)).collect();
+
+    let mut files: BTreeMap<&str, (Vec<Edit>, Vec<Claim>)> = BTreeMap::new();
+    for edit in known.edits.iter().filter(|edit| is_open_to(report, edit)) {
+        files.entry(&edit.path).or_default().0.push(edit.clone());
+    }
+    for (call, read) in calls.iter().zip(read_calls()) {
+        for step in &read.steps {
+            files.entry(&step.path).or_default().1.push(Claim { call, effect: &step.effect });
+        }
+    }
+
+    let unwatched: HashMap<&str, _> = known.unwatched.iter().map(|file| (file.path.as_str(), file)).collect();
+    let timing =
+        Timing { report, known, unwatched: &unwatched, calls: &calls, incomplete: reading.incomplete };
+    let explainer = Explainer { timing: &timing, versions };
+    let edits = (files.iter())
+        .flat_map(|(path, (seen, claims))| {
+            numbered_like(seen, explainer.explain(seen, claims, unwatched.get(path).copied()))
+        })
+        .collect();
+
+    let outran_capture = |call: &Call| call.reach == Reach::Anywhere && call.started_at < known.captured_at;
+    let gaps = [
+        known.gap,
+        calls.iter().any(outran_capture).then_some(Gap::CaptureUnfinished),
+        reading.incomplete.then_some(Gap::ReportIncomplete),
+    ];
+    let turn = Turn {
+        turn: known.next_turn,
+        session: report.session.clone(),
+        key: Some(report.key.clone()),
+        agent: report.agent.clone(),
+        prompt: report.prompt.chars().take(MAX_PROMPT_CHARS).collect(),
+        started_at: report.started_at,
+        ended_at: Some(report.ended_at),
+        interrupted: report.interrupted,
+        gaps: gaps.into_iter().flatten().collect(),
+        source: None,
+    };
+    Settled { turn, calls, edits }
+}
+
+fn to_call(id: u32, call: &ReadCall, report: &TurnReport, known: &Circumstances) -> Call {
+    Call {
+        id,
+        turn: known.next_turn,
+        session: report.session.clone(),
+        key: call.key.clone(),
+        subagent: None,
+        tool: call.tool.clone(),
+        reach: call.reach,
+        paths: call.paths.clone(),
+        phase: Phase::Ended,
+        started_at: call.started_at,
+        ended_at: Some(call.ended_at),
+        head: None,
+        transcript: None,
+    }
+}
+
+/// It happened after the turn began, and nobody is known to have made it or has decided on it.
+fn is_open_to(report: &TurnReport, edit: &Edit) -> bool {
+    let is_unowned = match edit.author {
+        Author::Outside => !edit.by_user,
+        Author::Uncertain => {
+            matches!(edit.doubt, Some(Doubt::Unexplained | Doubt::Overlap | Doubt::Unannounced))
+        }
+        _ => false,
+    };
+    is_unowned && !edit.echo && edit.review == Review::default() && edit.at >= report.started_at + ROUNDING_MS
+}
+
+/// Hands the numbers of the edits seen to their pieces in order, since a file's history is read by number.
+fn numbered_like(seen: &[Edit], pieces: Vec<Edit>) -> Vec<Edit> {
+    let mut ids = seen.iter().map(|edit| edit.id);
+    pieces
+        .into_iter()
+        .map(|piece| Edit { id: if piece.echo { None } else { ids.next() }.unwrap_or(0), ..piece })
+        .collect()
+}

@@ -1,0 +1,18 @@
+use crate::export;
+use crate::host::{VersionHost, asking};
+use turnback_core::report::{self, Circumstances, Reading, TurnReport};
+
+export! {
+    fn read_report as "readReport"(report: TurnReport as "TurnReport"; _log: &[u8]) -> "Reading" {
+        report::read(&report, &|_| None)
+    }
+}
+
+export! {
+    fn settle_report as "settleReport"(
+        report: TurnReport as "TurnReport", reading: Reading as "Reading",
+        known: Circumstances as "Circumstances"; host: &VersionHost
+    ) -> "Settled" {
+        asking(host, |versions| report::settle(&report, &reading, &known, versions))?
+    }
+}

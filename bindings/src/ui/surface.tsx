@@ -1,6 +1,6 @@
 import { createElement, type ReactNode, useCallback, useEffect, useMemo, useState } from "react";
 import { createPortal } from "react-dom";
-import { createCell, type ReviewStore, useCell, useStrings } from "../view.js";
+import { type ReviewStore, useCell, useLead, useStrings } from "../view.js";
 import { ConfirmDialog } from "./confirm-dialog.js";
 import { UiContext } from "./context.js";
 import { keepFocusWithin } from "./focus.js";
@@ -21,26 +21,6 @@ function sheetOf(css: string): CSSStyleSheet {
     sheets.set(css, sheet);
   }
   return sheet;
-}
-
-/** The surfaces of each store, the one last used first. That one shows the store's dialog and notices. */
-const surfaces = new WeakMap<ReviewStore, ReturnType<typeof createCell<object[]>>>();
-
-function useLead(store: ReviewStore): [leads: boolean, takeLead: () => void] {
-  const id = useState(() => ({}))[0];
-  const order = surfaces.get(store) ?? createCell<object[]>([]);
-  surfaces.set(store, order);
-  const others = useCallback(() => order.get().filter((other) => other !== id), [order, id]);
-  useEffect(() => {
-    order.set([...others(), id]);
-    return () => order.set(others());
-  }, [order, others, id]);
-  const first = useMemo(
-    () => ({ subscribe: order.subscribe, get: () => order.get()[0] === id }),
-    [order, id],
-  );
-  const leads = useCell(first);
-  return [leads, () => leads || order.set([id, ...others()])];
 }
 
 export interface SurfaceProps {

@@ -26,3 +26,11 @@ export function installed(name, ...packages) {
   });
   return join(folder, "node_modules");
 }
+
+const NODE = "24.24.0";
+
+/** The path of a Node that has `node:sqlite`, for hosts that need one. */
+export function installedNode() {
+  const nodePackage = `node-${process.platform === "darwin" && process.arch === "arm64" ? "bin-" : ""}${process.platform}-${process.arch}`;
+  return join(installed(`node-${NODE}`, `${nodePackage}@${NODE}`), nodePackage, "bin/node");
+}

@@ -1,10 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { cached, installed } from "../../../support/install.mjs";
+import { cached, installed, installedNode } from "../../../support/install.mjs";
 
 const DSH = "0.1.0-rc.8";
-const NODE = "24.24.0";
 const PNPM = "10.34.11";
 
 /** DSH's own ranges float to releases of Cordis with which it does not boot. */
@@ -19,8 +18,7 @@ const overrides = {
 
 /** Installs DSH with the Node and the pnpm that it needs. `path` finds those two first. */
 export function installDsh() {
-  const nodePackage = `node-${process.platform === "darwin" && process.arch === "arm64" ? "bin-" : ""}${process.platform}-${process.arch}`;
-  const node = join(installed(`node-${NODE}`, `${nodePackage}@${NODE}`), nodePackage, "bin/node");
+  const node = installedNode();
   const pnpm = join(installed(`pnpm-${PNPM}`, `pnpm@${PNPM}`), ".bin/pnpm");
   const path = [dirname(node), dirname(pnpm), process.env.PATH].join(delimiter);
   const folder = cached(`dsh-${DSH}`, (cwd) => {

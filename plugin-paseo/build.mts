@@ -1,0 +1,43 @@
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { type BuildOptions, build } from "esbuild";
+import { INLINED } from "../scripts/node-bundle.mjs";
+
+/** Paseo compiles a plugin from its folder alone, so each half goes in with all that it imports. */
+const OUT = "dist/turnback-paseo";
+const FROM_HOST = ["@getpaseo/*", "zod"];
+
+const HALVES: Record<string, BuildOptions & { entry: string }> = {
+  server: {
+    entry: "index.server.ts",
+    platform: "node",
+    target: "node20",
+    external: [...FROM_HOST, "libsql"],
+    alias: INLINED,
+    // A plugin is never told where its files are.
+    define: { ENGINE_WASM: JSON.stringify(readFileSync("bindings/dist/engine.wasm", "base64")) },
+  },
+  client: {
+    entry: "index.client.tsx",
+    platform: "neutral",
+    target: "es2020",
+    external: [...FROM_HOST, "react", "react-native"],
+  },
+};
+
+rmSync(OUT, { recursive: true, force: true });
+for (const [half, { entry, ...options }] of Object.entries(HALVES)) {
+  await build({
+    entryPoints: [`plugin-paseo/${entry}`],
+    outfile: `${OUT}/${half}/turnback.js`,
+    tsconfig: "tsconfig.json",
+    bundle: true,
+    format: "esm",
+    charset: "utf8",
+    logLevel: "warning",
+    ...options,
+  });
+  writeFileSync(`${OUT}/${entry}`, `export { default } from "./${half}/turnback.js";\n`);
+}
+for (const file of ["paseo-plugin.json", "package.json", "README.md"])
+  cpSync(`plugin-paseo/${file}`, `${OUT}/${file}`);
+cpSync("LICENSE", `${OUT}/LICENSE`);

@@ -1,0 +1,111 @@
+/** What only this plugin says. The rest comes from `turnback/view`. */
+import type { Locale } from "turnback/view";
+
+const en = {
+  reviewPanel: "Review changes",
+  historyPanel: "Turn history",
+  showHistory: "Turnback: show turn history",
+  showSettings: "Turnback: configure sources",
+  noTurns: "No turn of this agent has changed a file yet.",
+  notRecorded: (reason: string) => `Turnback could not record this turn. ${reason}`,
+  dropped: (turn: number) => `Turn ${turn} is no longer in the history.`,
+  folderGone: "The folder that this turn changed no longer exists.",
+  previousFile: "Previous file",
+  nextFile: "Next file",
+  afterOnly: "The contents afterwards. What was there before is not known.",
+
+  openSource: "Edit the file",
+  source: "File contents",
+  backToDiff: "Back to the diff",
+  save: "Save",
+  saved: "Saved",
+  unsaved: "Unsaved changes",
+  leaving: "Your changes to this file are not saved.",
+  discard: "Discard them",
+  stay: "Keep editing",
+  copyDraft: "Copy the draft",
+  draftCopied: "Draft copied.",
+  reload: "Read the file again",
+  inMainRepository: "The worktree is archived, so this is the file in the main repository.",
+  refused: {
+    outside: "Only files inside the workspace can be edited here, and none of git's own.",
+    missing: "The file is no longer there.",
+    tooLarge: "Only files up to 1 MiB can be edited here.",
+    notText: "Only UTF-8 text can be edited here.",
+    changed: "The file has changed since you opened it, so nothing was saved. Your draft is kept.",
+  },
+
+  sources: "Sources",
+  sourcesHelp:
+    "Turnback reads every change from the disk. The source says which of them are the agent's, and stands in where there is no snapshot. A new choice applies from the next turn.",
+  sourceName: { auto: "Automatic", native: "Native diff", edits: "Edit records" },
+  otherProviders: "All other providers",
+  providerId: "Provider ID",
+  add: "Add",
+  remove: "Remove",
+  signal: {
+    seen: (time: string) => `The latest turn came with a native diff (${time}).`,
+    missing: (time: string) => `The latest turn came with no native diff (${time}).`,
+    unknown: "Not confirmed yet: no turn has ended.",
+  },
+  language: "Language",
+  languageName: { auto: "As the device", en: "English", zh: "中文" },
+  refresh: "Refresh",
+  staleSettings: "The settings were changed elsewhere, so nothing was saved. Refresh, then try again.",
+};
+
+const zh: typeof en = {
+  reviewPanel: "审阅改动",
+  historyPanel: "各轮改动",
+  showHistory: "Turnback：查看各轮改动",
+  showSettings: "Turnback：设置来源",
+  noTurns: "这个智能体还没有改动过文件。",
+  notRecorded: (reason) => `Turnback 未能记录这一轮。${reason}`,
+  dropped: (turn) => `第 ${turn} 轮已不在历史中。`,
+  folderGone: "这一轮改动的文件夹已不存在。",
+  previousFile: "上一个文件",
+  nextFile: "下一个文件",
+  afterOnly: "以下是改动之后的内容，之前的内容未知。",
+
+  openSource: "编辑文件",
+  source: "文件内容",
+  backToDiff: "返回差异",
+  save: "保存",
+  saved: "已保存",
+  unsaved: "有未保存的修改",
+  leaving: "你对这个文件的修改还没有保存。",
+  discard: "放弃修改",
+  stay: "继续编辑",
+  copyDraft: "复制草稿",
+  draftCopied: "草稿已复制。",
+  reload: "重新读取文件",
+  inMainRepository: "工作树已归档，现在打开的是主仓库里的文件。",
+  refused: {
+    outside: "这里只能编辑工作区内的文件，git 自身的文件除外。",
+    missing: "这个文件已不存在。",
+    tooLarge: "这里只能编辑不超过 1 MiB 的文件。",
+    notText: "这里只能编辑 UTF-8 文本。",
+    changed: "文件在你打开之后又有变化，因此没有保存。你的草稿还在。",
+  },
+
+  sources: "来源",
+  sourcesHelp:
+    "Turnback 直接从磁盘读取改动。来源用于判断哪些改动出自智能体，并在没有快照时代替快照。更改从下一轮起生效。",
+  sourceName: { auto: "自动", native: "原生差异", edits: "编辑记录" },
+  otherProviders: "其余后端",
+  providerId: "后端 ID",
+  add: "添加",
+  remove: "移除",
+  signal: {
+    seen: (time) => `最近一轮带有原生差异（${time}）。`,
+    missing: (time) => `最近一轮没有原生差异（${time}）。`,
+    unknown: "还没有结束的轮次，暂时无法确认。",
+  },
+  language: "语言",
+  languageName: { auto: "跟随设备", en: "English", zh: "中文" },
+  refresh: "刷新",
+  staleSettings: "设置已在别处更改，因此没有保存。请刷新后再试。",
+};
+
+export type Words = typeof en;
+export const WORDS: Record<Locale, Words> = { en, zh };

@@ -1,0 +1,319 @@
+import assert from "node:assert/strict";
+import { renameSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { launchBrowser } from "../../support/browser.mjs";
+import { REPOSITORY } from "../../support/install.mjs";
+import { openApp } from "./driver/browser.mjs";
+import { startPaseo } from "./driver/daemon.mjs";
+
+const CART = `import { type Item, priceOf } from "./items";
+
+/** What the customer pays, in cents. */
+export function total(items: Item[]): number {
+  let sum = 0;
+  for (const item of items) {
+    sum += priceOf(item) * item.count;
+  }
+  return sum;
+}
+
+export function isEmpty(items: Item[]): boolean {
+  return items.length === 0;
+}
+
+export function countOf(items: Item[]): number {
+  return items.reduce((count, item) => count + item.count, 0);
+}
+
+export function describe(items: Item[]): string {
+  const label = "items";
+  return \`\${countOf(items)} \${label}\`;
+}
+`;
+const PROJECT = {
+  "src/cart/total.ts": CART,
+  "src/legacy-coupons.ts": "export const coupons = [];\n",
+  "package.json": '{\n  "name": "shop",\n  "version": "1.4.0"\n}\n',
+  "docs/价格说明.md": "# 价格\r\n\r\n按件计价。\r\n",
+  "CHANGELOG.md": "# Changes\n",
+};
+
+const browser = await launchBrowser();
+after(() => browser.close());
+
+const button = (scope, name) => scope.getByRole("button", { name, exact: typeof name === "string" });
+const shot = (page, name) =>
+  page.screenshot({ path: join(REPOSITORY, ".cache/screenshots", `paseo-${name}.png`) });
+const sees = (scope, text) => scope.getByText(text).first().waitFor();
+const reviewIn = (page) => page.getByRole("region");
+
+async function shop(t, options) {
+  const paseo = await startPaseo(t, PROJECT, options);
+  const before = paseo.snapshot();
+  const agent = paseo.agent();
+  await agent.turn("Add discount codes to the cart, and bump the version.", async (turn) => {
+    await turn.edit(
+      "src/cart/total.ts",
+      "total(items: Item[]): number {",
+      "total(items: Item[], code?: string): number {",
+    );
+    await turn.edit(
+      "src/cart/total.ts",
+      "  return sum;",
+      "  // Never below zero, whatever the code.\n  return Math.max(0, sum - discountFor(code, sum));",
+    );
+    await turn.edit("src/cart/total.ts", '"items";', 'countOf(items) === 1 ? "item" : "items";');
+    await turn.write(
+      "src/cart/discount.ts",
+      "export const discountFor = (code = '', sum = 0) => (code ? sum / 10 : 0);\n",
+    );
+    await turn.write("tests/discount.test.ts", "// <img src=x onerror=alert(1)>\n");
+    await turn.call(
+      "Edit",
+      { type: "edit", filePath: "docs/价格说明.md", oldString: "按件", newString: "折后" },
+      () => paseo.write({ "docs/价格说明.md": "# 价格\r\n\r\n折后计价。\r\n" }),
+    );
+    await turn.shell(
+      "sed s/1.4/1.5/ package.json > t && mv t package.json && rm src/legacy-coupons.ts && echo '- Discounts' >> CHANGELOG.md",
+    );
+  });
+  return { paseo, agent, before, open: (view) => openApp(t, browser, paseo, agent, view) };
+}
+
+/** No control may be cut off by the window's edge. */
+async function assertFits(page) {
+  const outside = await page.getByRole("button").evaluateAll((nodes) =>
+    nodes
+      .filter((node) => !node.closest("[role=main]") || node.closest("[role=main]").offsetWidth > 200)
+      .filter(
+        (node) =>
+          node.getBoundingClientRect().right > innerWidth + 1 || node.getBoundingClientRect().left < 0,
+      )
+      .map((node) => node.ariaLabel ?? node.textContent),
+  );
+  assert.deepEqual(outside, []);
+}
+
+test("at 1280 px a card opens the review beside the conversation, with a tree", async (t) => {
+  const page = await (await shop(t)).open();
+  const card = page.getByRole("group", { name: "Turn 1" });
+  await sees(card, "Edited 7 files");
+  assert.equal(await button(card, /discount\.test/).count(), 0);
+  await button(card, "1 more").click();
+  await button(card, /total\.ts/).click();
+  const review = reviewIn(page);
+  await sees(review, "Never below zero");
+  const colourOf = (text) =>
+    review
+      .getByText(text, { exact: true })
+      .first()
+      .evaluate((node) => getComputedStyle(node).color);
+  assert.equal(await colourOf("export"), "rgb(185, 28, 28)");
+  assert.match(await review.getByRole("treeitem", { selected: true }).textContent(), /total\.ts\+4 −3/);
+  await shot(page, "1280");
+
+  await button(review, /unchanged lines/).click();
+  await sees(review, "isEmpty");
+  await button(review, "Previous file").click();
+  await sees(review, "sum / 10");
+  await review.getByRole("treeitem", { name: "cart" }).click();
+  await review.getByRole("treeitem", { name: /total/ }).waitFor({ state: "detached" });
+  await review.getByLabel("Filter files").fill("tests/DIS");
+  await sees(review, "<img src=x");
+  assert.deepEqual(await review.getByRole("treeitem").allTextContents(), ["tests", "discount.test.ts+1 −0"]);
+  await button(review, "Files").click();
+  await review.getByRole("tree").waitFor({ state: "detached" });
+});
+
+test("from 680 px the tree stands beside the diff, and in a 320 px pane they take turns", async (t) => {
+  const { open } = await shop(t, { later: true });
+  const wide = await open({ width: 680, sideWidth: 680, theme: "dark" });
+  await button(wide, /total\.ts/).click();
+  await sees(reviewIn(wide), "Never below zero");
+  await wide.getByRole("tree").waitFor();
+  await assertFits(wide);
+  await shot(wide, "680");
+
+  const narrow = await open({ sideWidth: 320 });
+  await button(narrow, "Review Turn 1").click();
+  await sees(reviewIn(narrow), "折后");
+  assert.equal(await narrow.getByRole("tree").count(), 0);
+  await button(narrow, "Files").click();
+  await narrow.getByRole("treeitem", { name: /total/ }).click();
+  await sees(reviewIn(narrow), "Never below zero");
+  assert.equal(await narrow.getByRole("tree").count(), 0);
+  await assertFits(narrow);
+  await shot(narrow, "pane");
+});
+
+for (const [width, locale, [reviewName, next, undo, redo]] of [
+  [390, "en-US", ["Review Turn 1", "Next file", "Undo", "Redo"]],
+  [320, "zh-CN", ["审阅 第 1 轮", "下一个文件", "撤销", "重做"]],
+]) {
+  test(`at ${width} px, in ${locale}, a sheet reviews, undoes and redoes the turn`, async (t) => {
+    const { paseo, before, open } = await shop(t);
+    const changed = paseo.snapshot();
+    const page = await open({ width, locale });
+    await button(page, reviewName).waitFor();
+    await assertFits(page);
+    await shot(page, `${width}-card`);
+    await button(page, reviewName).click();
+    const sheet = page.getByRole("dialog");
+    for (let step = 0; step < 2; step++) await button(sheet, next).click();
+    await sees(sheet, "Never below zero");
+    await assertFits(page);
+    await shot(page, `${width}-sheet`);
+
+    const turnButton = (verb) => button(sheet, new RegExp(`^${verb} (Turn 1|第 1 轮)$`));
+    await turnButton(undo).click();
+    await button(sheet, undo).waitFor();
+    assert.deepEqual(paseo.snapshot(), changed);
+    await shot(page, `${width}-confirm`);
+    await button(sheet, undo).click();
+    await turnButton(redo).click();
+    assert.deepEqual(paseo.snapshot(), before);
+    await button(sheet, redo).click();
+    await turnButton(undo).waitFor();
+    assert.deepEqual(paseo.snapshot(), changed);
+  });
+}
+
+test("the confirmation names a conflict and a running agent, and can leave that file alone", async (t) => {
+  const { paseo, open } = await shop(t);
+  const mine = paseo.read("package.json").replace("1.5", "2.0");
+  paseo.write({ "package.json": mine });
+  paseo.agent({ cwd: paseo.at("src") }).status = "running";
+  const page = await open();
+  await button(page, "Undo Turn 1").click();
+  const dialog = page.getByRole("dialog", { name: "Undo turn 1?" });
+  await sees(dialog, "An agent may still be writing");
+  await sees(dialog, "Changed since by you or another program");
+  assert.equal(await button(dialog, "Undo").isEnabled(), false);
+  await shot(page, "conflict");
+  await dialog.getByRole("checkbox", { name: /Skip/ }).click();
+  await button(dialog, "Undo").click();
+  await sees(page.getByRole("status"), "Left 1 file alone");
+  assert.deepEqual(["package.json", "src/cart/total.ts"].map(paseo.read), [mine, CART]);
+});
+
+test("one hunk is undone on its own", async (t) => {
+  const { paseo, open } = await shop(t);
+  const page = await open();
+  await button(page, /total\.ts/).click();
+  await button(page, /^Undo hunk 2/).click();
+  await sees(page.getByRole("status"), "Undid changes to 1 file");
+  assert.match(paseo.read("src/cart/total.ts"), /Never below zero.*label = "items"/s);
+});
+
+test("a change with no snapshot shows what is known, and why it cannot be undone", async (t) => {
+  const paseo = await startPaseo(t, { ".gitignore": "out/\n", "out/report.txt": "old\n" });
+  const agent = paseo.agent();
+  await agent.turn("Write the report", (turn) => turn.write("out/report.txt", "All is well.\n"));
+  const page = await openApp(t, browser, paseo, agent);
+  assert.equal(await button(page, "Undo Turn 1").getAttribute("title"), "Its contents were not captured.");
+  await button(page, "Undo Turn 1").click();
+  await sees(page.getByRole("status"), "were not captured");
+  await button(page, "Review Turn 1").click();
+  await sees(reviewIn(page), "All is well.");
+  await sees(reviewIn(page), "What was there before is not known");
+  assert.equal(await page.getByText(/\+\d/).count(), 0);
+  await shot(page, "uncaptured");
+});
+
+test("the editor saves as the user, keeps a draft through a conflict, and warns before dropping it", async (t) => {
+  const { paseo, agent, open } = await shop(t, { later: true });
+  const path = "docs/价格说明.md";
+  const page = await open();
+  await button(page, "Review Turn 1").click();
+  await button(page, "Edit the file").click();
+  const box = page.getByLabel("File contents");
+  await sees(page, paseo.at(path));
+  await box.fill(`# 价目${(await box.inputValue()).slice(4)}`);
+  await button(page, "Save").click();
+  await sees(page, /^Saved$/);
+  assert.equal(paseo.read(path), "# 价目\r\n\r\n折后计价。\r\n");
+  assert.equal((await agent.ask("history", { path }))[0].author, "outside");
+
+  await box.fill("my draft\n");
+  paseo.write({ [path]: "theirs\n" });
+  await button(page, "Save").click();
+  await sees(page, "Your draft is kept");
+  await shot(page, "editor");
+  await page.evaluate(() => globalThis.host.closeSide());
+  await button(page, /total\.ts/).click();
+  await button(page, "Keep editing").click();
+  await button(page, "Copy the draft").click();
+  assert.deepEqual(await page.evaluate(() => [globalThis.copied, globalThis.modified]), ["my draft\n", true]);
+  await button(page, "Back to the diff").click();
+  await button(page, "Discard them").click();
+  await sees(reviewIn(page), "折后");
+  assert.equal(paseo.read(path), "theirs\n");
+});
+
+test("a sheet with an unsaved draft stays open until the user lets it go", async (t) => {
+  const page = await (await shop(t)).open({ width: 390 });
+  await button(page, "Review Turn 1").click();
+  await button(page, "Edit the file").click();
+  await page.getByLabel("File contents").fill("my draft");
+  await button(page, "Dismiss").click();
+  await sees(page, "are not saved");
+  await button(page, "Discard them").click();
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+});
+
+test("the history outlives the cards, follows new turns and restores a checkpoint", async (t) => {
+  const { paseo, agent, before, open } = await shop(t);
+  await agent.reopen();
+  await paseo.reload();
+  const page = await open({ theme: "dark", width: 900 });
+  await sees(page, "Done.");
+  assert.equal(await page.getByRole("group").count(), 0);
+  await page.evaluate(() => globalThis.host.runCommand("Turnback: show turn history"));
+  await sees(page, "Edited 7 files");
+  await agent.turn("Note it in the changelog.", (turn) =>
+    turn.edit("CHANGELOG.md", "Discounts", "Discount codes"),
+  );
+  await sees(page, "Note it in the changelog.");
+  await shot(page, "history");
+  await button(page, /before turn 1/).click();
+  await button(page.getByRole("dialog"), "Restore").click();
+  await sees(page.getByRole("status"), "Restored 7 files");
+  assert.deepEqual(paseo.snapshot(), before);
+});
+
+test("a removed worktree's turn can be read, and says why it cannot be undone", async (t) => {
+  const { paseo, open } = await shop(t);
+  renameSync(paseo.root, `${paseo.root}-archived`);
+  const page = await open();
+  await button(page, /total\.ts/).click();
+  await sees(reviewIn(page), "Never below zero");
+  await page.getByTitle("no longer exists").first().waitFor();
+});
+
+test("the settings show the native signal, refuse a stale save and switch the language", async (t) => {
+  const paseo = await startPaseo(t, {});
+  const agent = paseo.agent({ provider: "codex" });
+  const page = await openApp(t, browser, paseo, agent, { width: 390 });
+  const stored = async () => (await paseo.rpc("settings.read")).values;
+  const radio = (group, name) => page.getByRole("radiogroup", { name: group }).getByRole("radio", { name });
+  await page.evaluate(() => globalThis.host.runCommand("Turnback: configure sources"));
+  await sees(page, "Not confirmed yet");
+  await agent.turn("Talk", () => {}, { ending: { nativeDiff: null } });
+  await paseo.rpc("settings.save", { revision: 0, values: { ...(await stored()), defaultSource: "auto" } });
+  await radio("codex", "Native diff").click();
+  await sees(page, "changed elsewhere");
+  assert.deepEqual((await stored()).providers, { codex: "auto" });
+
+  await button(page, "Refresh").click();
+  await sees(page, "came with a native diff");
+  await page.getByLabel("Provider ID").fill("work");
+  await button(page, "Add").click();
+  await radio("work", "Automatic").waitFor();
+  await shot(page, "settings");
+  await button(page, "Remove codex").click();
+  await radio("codex", "Automatic").waitFor({ state: "detached" });
+  await radio("Language", "中文").click();
+  await sees(page, "其余后端");
+  assert.deepEqual(await stored(), { defaultSource: "auto", providers: { work: "auto" }, language: "zh" });
+});

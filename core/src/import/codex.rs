@@ -7,7 +7,9 @@ use crate::agents::{fields::Fields, leaves_command_running, log_time};
 use crate::history::Reach;
 use crate::patch;
 use crate::versions::Versions;
+use memchr::memmem;
 use serde_json::Value;
+use std::collections::HashMap;
 
 const PATCH_APPLIED: &str = "Success. Updated the following files:";
 
@@ -136,6 +138,26 @@ fn read_item(
     let open = answer_or_open(session, &key, tool, payload.millis("started_at_ms").unwrap_or(at));
     session.end_call(open, changes, at, versions);
     Ok(())
+}
+
+/// The files of each patch that was applied, by its call's id. The log may begin or end inside a row.
+pub(crate) fn patches_in(log: &[u8]) -> HashMap<String, Vec<Change>> {
+    let markers = ["\"FileChange\"", "\"patch_apply_end\""].map(memmem::Finder::new);
+    let patch_of = |line: &[u8]| {
+        let payload = serde_json::from_slice::<Fields>(line).ok()?.object("payload")?;
+        let item = payload.under(&["item"]);
+        match payload.text("type")?.as_str() {
+            "patch_apply_end" if payload.flag("success") => {
+                Some((payload.text("call_id")?, changes_in(&payload)))
+            }
+            "item_completed" if item.is("type", "FileChange") && item.is("status", "completed") => {
+                Some((item.text("id")?, changes_in(&item)))
+            }
+            _ => None,
+        }
+    };
+    let is_marked = |line: &&[u8]| markers.iter().any(|marker| marker.find(line).is_some());
+    crate::text::lines(log).into_iter().filter(is_marked).filter_map(patch_of).collect()
 }
 
 fn changes_in(item: &Fields) -> Vec<Change> {

@@ -1,8 +1,8 @@
 //! Reading the logs of DSH, Claude Code and Codex into turns, calls and edits, a chunk at a time.
 
-mod changes;
+pub(crate) mod changes;
 mod claude;
-mod codex;
+pub(crate) mod codex;
 mod commits;
 mod dsh;
 mod entry;

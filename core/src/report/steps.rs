@@ -2,6 +2,8 @@
 
 use super::{EditRecord, Evidence, ReportedCall, TurnReport};
 use crate::history::Reach;
+use crate::import::changes::{Change, Excerpt, How};
+use crate::import::codex::patches_in;
 use crate::patch::{self, ParsedFile, ParsedHunk, PatchAction};
 use crate::wire::{apply, wire, wire_union};
 
@@ -57,9 +59,11 @@ pub struct Reading {
     pub incomplete: bool,
 }
 
-/// `logged` gives a call's files as the agent's own log has them, which is more than the host kept.
-pub fn read(report: &TurnReport, logged: &dyn Fn(&str) -> Option<Vec<ParsedFile>>) -> Reading {
-    let mut calls: Vec<ReadCall> = report.calls.iter().map(|call| read_call(call, logged)).collect();
+/// Codex's log has every file of each patch, whole, which is more than a host may have kept.
+pub fn read(report: &TurnReport, codex_log: &[u8]) -> Reading {
+    let mut logged = patches_in(codex_log);
+    let mut calls: Vec<ReadCall> =
+        report.calls.iter().map(|call| read_call(call, logged.remove(&call.key))).collect();
     let native = report.turn_diff.as_deref().filter(|_| report.evidence != Evidence::Edits);
     let files = native.and_then(|diff| patch::parse(diff).ok());
     let insists = report.evidence == Evidence::Native;
@@ -79,9 +83,9 @@ pub fn read(report: &TurnReport, logged: &dyn Fn(&str) -> Option<Vec<ParsedFile>
     Reading { incomplete: report.incomplete || (insists && whole.is_none()), calls, whole }
 }
 
-fn read_call(call: &ReportedCall, logged: &dyn Fn(&str) -> Option<Vec<ParsedFile>>) -> ReadCall {
-    let (reach, steps): (_, Vec<Step>) = match logged(&call.key) {
-        Some(files) => (Reach::Named, files.into_iter().flat_map(steps_of_file).collect()),
+fn read_call(call: &ReportedCall, logged: Option<Vec<Change>>) -> ReadCall {
+    let (reach, steps): (_, Vec<Step>) = match logged {
+        Some(changes) => (Reach::Named, changes.into_iter().flat_map(steps_of_change).collect()),
         None => (call.reach, call.records.iter().map(step_of_record).collect()),
     };
     ReadCall {
@@ -124,9 +128,27 @@ fn parse_loosely(diff: &str) -> Option<ParsedFile> {
 }
 
 /// Hunks say nothing of what a move's target held, so both of its paths are only named.
+fn steps_of_move(paths: [String; 2]) -> Vec<Step> {
+    paths.map(|path| Step { path, effect: Effect::Unknown }).into()
+}
+
+fn steps_of_change(Change { path, how }: Change) -> Vec<Step> {
+    let replacement = |Excerpt { before, after }| Replacement { before, after, lines: None };
+    let effect = match how {
+        How::Patched { to: Some(target), .. } => return steps_of_move([path, target]),
+        How::Patched { excerpts, .. } => {
+            Effect::Replace { parts: excerpts.into_iter().map(replacement).collect() }
+        }
+        How::Added(content) => Effect::Create { content },
+        How::Deleted(Some(content)) => Effect::Delete { content },
+        _ => Effect::Unknown,
+    };
+    vec![Step { path, effect }]
+}
+
 fn steps_of_file(file: ParsedFile) -> Vec<Step> {
     match file.move_to {
-        Some(target) => [file.path, target].map(|path| Step { path, effect: Effect::Unknown }).into(),
+        Some(target) => steps_of_move([file.path, target]),
         None => vec![Step { path: file.path.clone(), effect: effect_of(file) }],
     }
 }

@@ -3,8 +3,8 @@ use crate::host::{VersionHost, asking};
 use turnback_core::report::{self, Circumstances, Reading, TurnReport};
 
 export! {
-    fn read_report as "readReport"(report: TurnReport as "TurnReport"; _log: &[u8]) -> "Reading" {
-        report::read(&report, &|_| None)
+    fn read_report as "readReport"(report: TurnReport as "TurnReport"; codex_log: &[u8]) -> "Reading" {
+        report::read(&report, codex_log)
     }
 }
 

@@ -1,5 +1,6 @@
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { type BuildOptions, build } from "esbuild";
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import type { BuildOptions } from "esbuild";
+import { bundleWithNotices } from "../scripts/browser-bundle.mjs";
 import { INLINED } from "../scripts/node-bundle.mjs";
 
 /** Paseo compiles a plugin from its folder alone, so each half goes in with all that it imports. */
@@ -26,16 +27,16 @@ const HALVES: Record<string, BuildOptions & { entry: string }> = {
 
 rmSync(OUT, { recursive: true, force: true });
 for (const [half, { entry, ...options }] of Object.entries(HALVES)) {
-  await build({
+  const outputs = await bundleWithNotices({
     entryPoints: [`plugin-paseo/${entry}`],
     outfile: `${OUT}/${half}/turnback.js`,
     tsconfig: "tsconfig.json",
-    bundle: true,
     format: "esm",
     charset: "utf8",
-    logLevel: "warning",
     ...options,
   });
+  mkdirSync(`${OUT}/${half}`, { recursive: true });
+  for (const { path, text } of outputs) writeFileSync(path, text);
   writeFileSync(`${OUT}/${entry}`, `export { default } from "./${half}/turnback.js";\n`);
 }
 for (const file of ["paseo-plugin.json", "package.json", "README.md"])

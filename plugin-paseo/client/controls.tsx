@@ -182,7 +182,7 @@ export function LineCounts({ counts }: { counts: Counts }) {
   const { added, removed } = formatCounts(counts);
   if (counts.added + counts.removed === 0) return null;
   return (
-    <Label numberOfLines={1} style={{ flexShrink: 0, fontSize: 12 }}>
+    <Label numberOfLines={1} style={{ flexShrink: 0 }}>
       <Label tone="added">{added}</Label> <Label tone="removed">{removed}</Label>
     </Label>
   );

@@ -21,7 +21,7 @@ export function ReviewPanel({ tab }: Pick<PanelProps, "tab">) {
   const location = useCell(store.location);
   const draft = useCell(drafts.current);
   const unsaved = isUnsaved(draft);
-  useEffect(() => tab?.setModified(unsaved), [tab, unsaved]);
+  useEffect(() => void tab?.setModified(unsaved), [tab, unsaved]);
   return (
     <>
       {draft && <Editor draft={draft} />}

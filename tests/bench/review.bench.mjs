@@ -4,10 +4,9 @@
  * on, which it diffs while the browser opens; "cold" is another, so the time includes reading and diffing it.
  */
 import { setTimeout as sleep } from "node:timers/promises";
-import { formatPatch, structuredPatch } from "diff";
 import { launchBrowser } from "../support/browser.mjs";
 import { createProject } from "../support/review-project.mjs";
-import { changedPairs, RELEASES } from "./releases.mjs";
+import { CASES, patchOf, side, watch } from "./review-cases.mjs";
 import { servePeers } from "./review-peers.mjs";
 import { Table } from "./table.mjs";
 import { median } from "./timing.mjs";
@@ -15,51 +14,6 @@ import { median } from "./timing.mjs";
 const ROUNDS = 5;
 /** A peer that has not painted by then is given this as its time, and sits out the other rounds. */
 const PATIENCE_MS = 20_000;
-
-const pairs = Object.keys(RELEASES).flatMap((name) =>
-  changedPairs(name).map(({ path, before, after }, index) => ({
-    path: `${name}/${index}/${path}`,
-    before: `${before}`,
-    after: `${after}`,
-  })),
-);
-const sources = pairs.filter(({ path, after }) => /\.[jt]s$/.test(path) && !/^.{500}/m.test(after));
-
-/** Real files and their next releases, end to end. */
-function longFile(lines) {
-  const file = { path: "long.js", before: "", after: "" };
-  for (let index = 0, count = 0; count < lines; index++) {
-    const { before, after } = sources[index];
-    file.before += before;
-    file.after += after;
-    count += after.split("\n").length - 1;
-  }
-  return file;
-}
-
-const long = longFile(100_000);
-const wide = long.after.replace(/\s+/g, " ").slice(0, 1_000_000);
-const CASES = {
-  "10-file turn": { files: sources.slice(0, 10) },
-  "100,000-line file, edited": { files: [long], target: 2 },
-  "100,000-line file, new": { files: [{ path: long.path, after: long.after }], target: 2 },
-  "1,000-file turn": { files: sources.slice(0, 1000), target: 2 },
-  "1 MB line": { files: [{ path: "wide.js", before: wide, after: wide.replaceAll("const", "let") }] },
-};
-if (sources.length < 1000) throw new Error(`Only ${sources.length} changed files were found.`);
-
-/** Runs in the page before its own script. */
-function watch(selector) {
-  globalThis.painted = new Promise((resolve) => {
-    const look = () => {
-      const root = document.querySelector("turnback-view")?.shadowRoot ?? document;
-      // A task queued from a frame's callback runs once that frame is painted.
-      if (root.querySelector(selector)) setTimeout(() => resolve(performance.now()));
-      else requestAnimationFrame(look);
-    };
-    requestAnimationFrame(look);
-  });
-}
 
 /** Runs in the page: wheels down, then drags through the whole list. */
 async function scrollThrough() {
@@ -104,16 +58,10 @@ const table = new Table("Review page in Chromium");
 for (const [name, { files, target }] of Object.entries(CASES)) {
   const cleanups = [];
   const scope = { after: (cleanup) => cleanups.push(cleanup) };
-  const side = (which) =>
-    Object.fromEntries(files.filter((file) => file[which]).map((file) => [file.path, file[which]]));
-  const project = createProject(scope, side("before"));
+  const project = createProject(scope, side(files, "before"));
   await project.workspace.capture();
-  await project.turn("Upgrade", side("after"));
+  await project.turn("Upgrade", side(files, "after"));
   await project.turn("Another", { "other.txt": "other\n" });
-  const patchOf = ({ path, before = "", after }) =>
-    formatPatch(
-      structuredPatch(`a/${path}`, `b/${path}`, before, after, undefined, undefined, { context: 3 }),
-    );
   const peers = await servePeers(
     scope,
     files.map((file) => ({ path: file.path, patch: patchOf(file) })),

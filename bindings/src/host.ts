@@ -30,4 +30,4 @@ export { findRecordedRoot, findRoot } from "./root.js";
 export { readSettings, type Settings, writeSettings } from "./settings.js";
 export { defaultHome } from "./store/location.js";
 export { recordedRootsAround } from "./store/roots.js";
-export { openWorkspace, type Workspace, type WorkspaceOptions } from "./workspace.js";
+export { openWorkspace, type Reported, type Workspace, type WorkspaceOptions } from "./workspace.js";

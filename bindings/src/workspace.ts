@@ -30,6 +30,12 @@ export interface WorkspaceOptions extends RecorderOptions {
   fs?: FileSystem;
 }
 
+export interface Reported {
+  turn: number;
+  /** What went wrong after the turn was stored. */
+  warning?: string;
+}
+
 function exactRoot(folder: string, fs: FileSystem): string {
   return fs.lstatSync(folder, { throwIfNoEntry: false }) ? fs.realpathSync(folder) : folder;
 }
@@ -73,7 +79,10 @@ export class Workspace {
    */
   async record(event: HostEvent, at?: number): Promise<Recorded> {
     const recorded = await this.recorder.record(event, at);
-    if (!recorded.turn || event.action.kind !== "turnEnd") return recorded;
+    return recorded.turn && event.action.kind === "turnEnd" ? this.applyCaps(recorded) : recorded;
+  }
+
+  private applyCaps<Result extends { warning?: string }>(recorded: Result): Promise<Result> {
     return this.recorder
       .inOrder(() => enforceCaps(this.site.store, this.recorder, this.home, false))
       .then(
@@ -91,8 +100,8 @@ export class Workspace {
   }
 
   /** Records a finished turn, and gives its number. */
-  reportTurn(report: TurnReport): Promise<number> {
-    return this.reporter.report(report);
+  async reportTurn(report: TurnReport): Promise<Reported> {
+    return this.applyCaps<Reported>({ turn: await this.reporter.report(report) });
   }
 
   /** The turn that was expected will not be reported. */

@@ -48,7 +48,7 @@ export function Diff({ change }: { change: Change }) {
   const files = useMemo(() => [fileToShow(change)], [change]);
   const { items, actions } = useDiffList(store, files, "unified");
   const blocks = useMemo(() => items.filter((item) => item.kind === "rows"), [items]);
-  const notes = [...notesOf(change, t), ...(files[0]?.change ? [] : [words.afterOnly])];
+  const notes = files[0]?.change ? notesOf(change, t) : [words.afterOnly];
   if (blocks.length + notes.length === 0) notes.push(t.noLines);
   return (
     <FlatList

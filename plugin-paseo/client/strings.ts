@@ -12,7 +12,7 @@ const en = {
   folderGone: "The folder that this turn changed no longer exists.",
   previousFile: "Previous file",
   nextFile: "Next file",
-  afterOnly: "The contents afterwards. What was there before is not known.",
+  afterOnly: "The contents afterwards. What was there before is not known, so this cannot be undone.",
 
   openSource: "Edit the file",
   source: "File contents",
@@ -65,7 +65,7 @@ const zh: typeof en = {
   folderGone: "这一轮改动的文件夹已不存在。",
   previousFile: "上一个文件",
   nextFile: "下一个文件",
-  afterOnly: "以下是改动之后的内容，之前的内容未知。",
+  afterOnly: "以下是改动之后的内容。之前的内容未知，因此无法撤销。",
 
   openSource: "编辑文件",
   source: "文件内容",

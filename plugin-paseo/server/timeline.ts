@@ -31,7 +31,8 @@ async function* newestFirst(timeline: Timeline): AsyncGenerator<Row & { epoch: s
   for (;;) {
     if (page.error || page.gap || page.staleCursor || page.epoch !== epoch)
       throw new Error(page.error || "The timeline changed while it was being read.");
-    for (const entry of page.entries.toReversed()) yield { ...entry, epoch, at: Date.parse(entry.timestamp) };
+    for (const entry of page.entries.toReversed())
+      yield { ...entry, epoch, at: new Date(entry.timestamp).getTime() };
     if (!page.hasOlder) return;
     if (!page.entries.length || !page.startCursor)
       throw new Error("The timeline gives no way to its older rows.");

@@ -14,6 +14,7 @@ interface Running {
   heardAt: number;
   evidence?: Evidence;
   permissions: number[];
+  root?: string;
   release?(): void;
 }
 
@@ -56,7 +57,7 @@ export class Turns {
       earlier?.release?.();
       turn.evidence = evidenceFor(agent.provider);
       const root = findRoot(agent.cwd);
-      turn.release = this.workspaces.hold(root);
+      Object.assign(turn, { root, release: this.workspaces.hold(root) });
       return this.workspaces.use(root, (workspace) => workspace.expectTurn(agent.id, turnId ?? undefined));
     });
     // Either the id is in use again, or the turn's end overtook its start and no other will come.
@@ -83,7 +84,7 @@ export class Turns {
       const data = await this.record(event, turn, heardAt, paseo).catch((error) => ({
         error: messageOf(error),
       }));
-      turn?.release?.();
+      await this.letGo(agent, turn, !!data && "error" in data);
       const id = data && "turn" in data ? `turn-${data.turn}` : `error-${heardAt}`;
       if (data) await paseo.agents.ref(agent.id).timeline.append({ type: "plugin", id, ...CARD, data });
     });
@@ -114,7 +115,7 @@ export class Turns {
       label: turnId ?? undefined,
       alias,
       cwd: agent.cwd,
-      prompt: rows.find(({ item }) => item.type === "user_message")?.item.text?.toWellFormed(),
+      prompt: rows.find(({ item }) => item.type === "user_message")?.item.text,
       startedAt: rows[0]?.at ?? heard?.heardAt ?? heardEnd,
       endedAt: Math.max(interrupted ? heardEnd : (rows.at(-1)?.at ?? heardEnd), calls.at(-1)?.endedAt ?? 0),
       interrupted,
@@ -126,9 +127,11 @@ export class Turns {
     };
 
     const root = findRoot(agent.cwd);
-    const [turn] = await this.workspaces.use(root, async (workspace) =>
-      workspace.review.log({ turn: await workspace.reportTurn(report) }),
-    );
+    const [turn] = await this.workspaces.use(root, async (workspace) => {
+      const { turn, warning } = await workspace.reportTurn(report);
+      if (warning) console.error(warning);
+      return workspace.review.log({ turn });
+    });
     if (!turn) return undefined;
     const sessions = [...new Set([...(known?.sessions ?? []), turn.session])];
     agentFile(agent.id).write({ root, sessions, cursor });
@@ -139,10 +142,13 @@ export class Turns {
 
   abandon(agent: HookAgent): Promise<void> {
     const turn = this.takeRunning(agent);
-    return this.inOrder(agent, async () => {
-      turn?.release?.();
-      if (turn) await this.workspaces.use(findRoot(agent.cwd), (workspace) => workspace.dropTurn(agent.id));
-    });
+    return this.inOrder(agent, () => this.letGo(agent, turn, true));
+  }
+
+  private async letGo(agent: HookAgent, turn: Running | undefined, unreported: boolean): Promise<void> {
+    turn?.release?.();
+    if (!turn?.root || !unreported) return;
+    await this.workspaces.use(turn.root, (workspace) => workspace.dropTurn(agent.id)).catch(console.error);
   }
 
   async finish(): Promise<void> {

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { plainGit } from "../support/git.mjs";
+import { seeded } from "../support/random.mjs";
 import { scratch } from "../support/scratch.mjs";
 
 const LINES = "one\ntwo\nthree\nfour\nfive\nsix\nseven\neight\nnine\n";
@@ -41,15 +42,17 @@ async function reporting(t, files, { captured = true } = {}) {
         turn.call("named", [replace(path, before, after)], () => change(path, before, after)),
       shell: (work) => turn.call("anywhere", [], work),
       end: (more) =>
-        workspace.reportTurn({
-          agent: "test",
-          session,
-          key: randomUUID(),
-          startedAt,
-          endedAt: Date.now(),
-          calls,
-          ...more,
-        }),
+        workspace
+          .reportTurn({
+            agent: "test",
+            session,
+            key: randomUUID(),
+            startedAt,
+            endedAt: Date.now(),
+            calls,
+            ...more,
+          })
+          .then(({ turn }) => turn),
     };
     return turn;
   }
@@ -180,6 +183,48 @@ test("a change during the commands of two agents is listed under both, in doubt"
   await one.shell(() => two.shell(() => p.write({ "x.txt": "x\n" })));
   for (const turn of [await one.end(), await two.end()])
     assert.deepEqual(await p.changes(turn), ["x.txt overlap +1-0"]);
+});
+
+test("what another agent's subagent may have written is not a command's", async (t) => {
+  const p = await reporting(t, {});
+  const [one, two] = [await p.begin(), await p.begin({ session: "two" })];
+  await one.shell(() => two.call("nowhere", [], () => p.write({ "x.txt": "x\n" })));
+  await one.end();
+  await two.end();
+  assert.deepEqual(await p.changes(1), ["x.txt overlap +1-0"]);
+});
+
+test("in seeded runs, undoing all that is the agent's takes no line written between turns", async (t) => {
+  for (const seed of [1, 2, 3]) {
+    const { below, pick } = seeded(seed);
+    const paths = ["a.txt", "b.txt"];
+    const text = Array.from({ length: 60 }, (_, index) => `<${index}>\n`).join("");
+    const p = await reporting(t, Object.fromEntries(paths.map((path) => [path, text])));
+    const mine = [];
+    const spot = () => `<${below(60)}>`;
+    for (let number = 1; number <= 8; number++) {
+      const [path, place] = [pick(paths), spot()];
+      p.change(path, place, `${place}\nmine ${number}`);
+      mine.push([path, `mine ${number}\n`]);
+      const start = pick(["on time", "late", "never"]);
+      const turn = await p.begin({ late: start !== "on time" });
+      for (let step = 0; step < 3; step++) {
+        const [path, place] = [pick(paths), spot()];
+        const work = () => p.change(path, place, `${place}\nagent`);
+        await pick([
+          () => turn.edit(path, place, `${place}\nagent`),
+          () => turn.shell(work),
+          () => turn.call("named", [{ kind: "touch", path }], work),
+        ])();
+        if (start === "late" && step === 1) await turn.announce();
+      }
+      await turn.end();
+    }
+    const agentLines = () => paths.map(p.read).join("").split("agent").length - 1;
+    for (let number = 8; number > 0; number--) await p.undo(number, { partial: true });
+    for (const [path, line] of mine) assert.ok(p.read(path).includes(line), `seed ${seed}: ${line}`);
+    assert.ok(agentLines() < 24, `seed ${seed}: nothing was undone`);
+  }
 });
 
 test("a command that switched branch is in doubt", async (t) => {

@@ -200,7 +200,7 @@ export class Recorder {
   }
 
   /** The first capture, and the scan for what the watcher missed, run while the model thinks. */
-  private checkInBackground(trustedWatcher: boolean): void {
+  checkInBackground(trustedWatcher: boolean): void {
     const check = async (): Promise<void> => {
       const capture = this.coverage.complete();
       await capture;

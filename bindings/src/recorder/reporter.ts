@@ -45,6 +45,7 @@ export class Reporter {
       this.followed.add(session);
       if (!this.timer) this.lookAgain(MIN_PAUSE_MS);
     });
+    this.recorder.checkInBackground(true);
   }
 
   private lookAgain(pause: number): void {
@@ -77,6 +78,9 @@ export class Reporter {
   async report(report: TurnReport): Promise<number> {
     const log = report.codexLog ? readTail(report.codexLog, 0, LOG_TAIL_BYTES) : new Uint8Array();
     const reading = engine().readReport(report, log);
+    // What the watcher missed would otherwise be found too late to be this turn's.
+    this.recorder.checkInBackground(true);
+    await this.recorder.idle();
     const turn = await this.recorder.afterLooking((gap) => {
       const repeated = this.site.store.ledger.turnByKey(report.session, report.key);
       if (repeated) return repeated;
@@ -125,6 +129,7 @@ export class Reporter {
       .map(({ path }) => path);
     const unwatched = this.readUnwatched(named, capturedAt > report.startedAt);
     const alive = this.openings().filter(({ activeAt }) => activeAt > now - ABANDONED_MS);
+    const running = ledger.running(now).map(({ turn }) => turn);
     const known = {
       opening,
       unwatched,
@@ -132,7 +137,10 @@ export class Reporter {
       gap,
       edits: ledger.edits("id IN (SELECT id FROM edits WHERE data ->> 'at' >= ?)", report.startedAt),
       rivals: alive.map(({ at }) => at),
-      otherCalls: ledger.recentCalls().filter(({ endedAt }) => (endedAt ?? 0) >= report.startedAt),
+      otherCalls: [
+        ...ledger.recentCalls().filter(({ endedAt }) => (endedAt ?? 0) >= report.startedAt),
+        ...ledger.liveCalls(now).filter(({ phase, turn }) => phase === "open" && running.includes(turn)),
+      ],
       head: git.head(),
       reflog: opening?.head ? git.reflogSince(opening.head.offset) : "",
       nextTurn: ledger.next("turns"),

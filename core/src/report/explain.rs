@@ -42,12 +42,13 @@ impl Explainer<'_> {
         if let Some(file) = unwatched.filter(|_| edits.is_empty() && head.is_empty()) {
             head = self.without_snapshot(file, earliest.as_ref().unwrap_or(&file.state), claims);
         }
-        for (index, edit) in edits.iter().enumerate() {
-            let own: Vec<Claim> = claims
-                .iter()
-                .filter(|claim| edit_during(claim.call, edits) == Some(index))
-                .copied()
-                .collect();
+        let mut shares = vec![Vec::new(); edits.len()];
+        for claim in claims {
+            if let Some(index) = edit_during(claim.call, edits) {
+                shares[index].push(*claim);
+            }
+        }
+        for (edit, own) in edits.iter().zip(shares) {
             head.extend(self.split(edit, &own).unwrap_or_else(|| self.timing.judge(edit.clone())));
         }
         head.into_iter().chain(tail).collect()

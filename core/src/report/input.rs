@@ -117,7 +117,7 @@ pub struct Circumstances {
     pub unwatched: Vec<Unwatched>,
     /// When the other turns began that are still under way.
     pub rivals: Vec<f64>,
-    /// The calls of other turns that ended after this one began.
+    /// The calls of other turns that ended after this one began, or have yet to.
     pub other_calls: Vec<Call>,
     /// When the first capture was complete.
     pub captured_at: f64,

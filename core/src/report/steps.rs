@@ -73,10 +73,10 @@ pub fn read(report: &TurnReport, codex_log: &[u8]) -> Reading {
     let whole = files.map(|files| ReadCall {
         key: format!("{}:diff", report.key),
         tool: "turn diff".to_owned(),
-        // It spans the turn, so the time of a change says nothing for it.
-        reach: Reach::Nowhere,
+        reach: Reach::Named,
         started_at: report.started_at,
         ended_at: report.ended_at,
+        // It spans the turn, so the time of a change says nothing for it: only its steps claim any.
         paths: Vec::new(),
         steps: files.into_iter().flat_map(steps_of_file).collect(),
     });

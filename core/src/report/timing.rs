@@ -19,6 +19,11 @@ pub(super) fn spans(call: &Call, at: f64) -> bool {
     had_begun(call, at) && at <= call.ended_at.unwrap_or(f64::MAX) + ROUNDING_MS
 }
 
+/// A subagent counts too: its own calls are not reported.
+fn could_write_unnamed(call: &Call, at: f64) -> bool {
+    call.reach != Reach::Named && spans(call, at)
+}
+
 pub(super) struct Timing<'a> {
     pub report: &'a TurnReport,
     pub known: &'a Circumstances,
@@ -60,8 +65,8 @@ impl Timing<'_> {
         };
         let doubt = match () {
             _ if self.is_stale(&edit) => Some(Doubt::Unannounced),
-            _ if self.is_contested(edit.at, None) => Some(Doubt::Overlap),
-            _ => self.has_branch_moved().then_some(Doubt::BranchMoved),
+            _ if self.has_branch_moved() => Some(Doubt::BranchMoved),
+            _ => self.is_contested(edit.at, None).then_some(Doubt::Overlap),
         };
         let incidental = call.ended_at.unwrap_or_default() - call.started_at > LONG_COMMAND_MS;
         let claimed = Edit { incidental, ..under(call, doubt, edit.clone()) };
@@ -73,11 +78,14 @@ impl Timing<'_> {
     }
 
     fn unexplained(&self, edit: Edit) -> Edit {
+        let is_cleared = || {
+            !self.incomplete
+                && !self.calls.iter().any(|call| could_write_unnamed(call, edit.at))
+                && !self.is_contested(edit.at, edit.turn)
+        };
         match edit.doubt {
             // It was in doubt because this turn had not been reported yet.
-            Some(Doubt::Overlap) if !self.incomplete && !self.is_contested(edit.at, edit.turn) => {
-                Edit { author: Author::Agent, doubt: None, ..edit }
-            }
+            Some(Doubt::Overlap) if is_cleared() => Edit { author: Author::Agent, doubt: None, ..edit },
             Some(_) => edit,
             None if edit.at > self.report.ended_at + ROUNDING_MS => edit,
             None => Edit {
@@ -90,11 +98,10 @@ impl Timing<'_> {
         }
     }
 
-    /// Whether a turn other than this one and `except` may have been running a command then.
+    /// Whether a turn other than this one and `except` may have written something then.
     fn is_contested(&self, at: f64, except: Option<u32>) -> bool {
-        let commands = self.known.other_calls.iter().filter(|call| call.reach == Reach::Anywhere);
-        self.known.rivals.iter().any(|began| *began <= at)
-            || commands.filter(|call| Some(call.turn) != except).any(|call| spans(call, at))
+        let mut others = self.known.other_calls.iter().filter(|call| Some(call.turn) != except);
+        self.known.rivals.iter().any(|began| *began <= at) || others.any(|call| could_write_unnamed(call, at))
     }
 
     fn has_branch_moved(&self) -> bool {

@@ -111,8 +111,6 @@ export interface ReviewService {
   history(request: { path: string; before?: number; limit?: number }): Promise<FileVersion[]>;
   /** Which of these paths hold contents that must reach no export and no agent. */
   privatePaths(request: { paths: string[] }): Promise<string[]>;
-  /** Which of these versions a private path holds or has held, so that a copy of one is private too. */
-  privateVersions(request: { hashes: string[] }): Promise<string[]>;
   undo(request: Target & UndoOptions): Promise<Outcome>;
   redo(request: RedoRequest): Promise<Outcome>;
   keep(request: Target): Promise<{ verdict: Verdict; paths: string[] }>;
@@ -136,7 +134,6 @@ export const METHODS = [
   "content",
   "history",
   "privatePaths",
-  "privateVersions",
   "undo",
   "redo",
   "keep",

@@ -1,54 +1,35 @@
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { openWorkspace } from "turnback/host";
+import { CLI, scratch } from "./scratch.mjs";
 
-export const CLI = fileURLToPath(new URL("../../bindings/bin/turnback.js", import.meta.url));
+async function stop(server) {
+  if (server.kill()) await once(server, "exit");
+}
 
-/** A real folder with a history, worked on by a make-believe agent. `scope.after` removes it. */
-export function createProject(scope, files = {}) {
-  const base = realpathSync(mkdtempSync(join(tmpdir(), "turnback-browser-")));
-  const [root, home] = [join(base, "corner-shop"), join(base, "home")];
-  mkdirSync(root);
-  const options = { cwd: root, env: { ...process.env, TURNBACK_HOME: home }, encoding: "utf8" };
-  const read = (path) => (existsSync(join(root, path)) ? readFileSync(join(root, path), "utf8") : undefined);
+/** A scratch project that a make-believe agent works on, and that can be reviewed and exported. */
+export function createProject(scope, files) {
+  const servers = [];
+  // Before the scratch folder's own clean-up.
+  scope.after(() => Promise.all([...servers.map(stop), workspace.close()]));
+  const project = scratch(scope, files);
+  const { root, home, env, read } = project;
+  const workspace = openWorkspace(root, { home, exact: true });
+  const record = (action, at) => workspace.record({ agent: "claude-code", session: "s1", action }, at);
+  let calls = 0;
 
   /** Each value is the new contents, `undefined` to delete, or a function of the present text. */
   function write(changes) {
     for (const [path, change] of Object.entries(changes)) {
       const contents = typeof change === "function" ? change(read(path) ?? "") : change;
-      mkdirSync(dirname(join(root, path)), { recursive: true });
-      if (contents === undefined) rmSync(join(root, path));
-      else writeFileSync(join(root, path), contents);
+      if (contents === undefined) rmSync(project.at(path));
+      else project.write({ [path]: contents });
     }
   }
-
-  write(files);
-  const workspace = openWorkspace(root, { home, exact: true });
-  const record = (action, at) => workspace.record({ agent: "claude-code", session: "s1", action }, at);
-  const servers = [];
-  let calls = 0;
-
-  async function stop(server) {
-    if (server.kill()) await once(server, "exit");
-  }
-  scope.after(async () => {
-    await Promise.all(servers.map(stop));
-    await workspace.close();
-    rmSync(base, { recursive: true });
-  });
 
   /** `change` is what `write` takes, or a function that does the work. Gives the call's key. */
   async function call(change, { tool = "Bash", finish = true } = {}) {
@@ -81,7 +62,8 @@ export function createProject(scope, files = {}) {
     /** Runs `turnback review`, and gives the address it prints. */
     async review(...args) {
       const server = spawn(process.execPath, [CLI, "review", ...args], {
-        ...options,
+        cwd: root,
+        env,
         stdio: ["ignore", "pipe", "inherit"],
       });
       servers.push(server);
@@ -92,8 +74,9 @@ export function createProject(scope, files = {}) {
     },
     /** Runs `turnback export`. */
     export(...args) {
-      const file = join(base, "export.html");
-      const output = execFileSync(process.execPath, [CLI, "export", ...args, "-o", file], options);
+      const file = join(project.folder, "export.html");
+      const { status, stdout: output, stderr } = project.cli(["export", ...args, "-o", file]);
+      if (status !== 0) throw new Error(stderr);
       return { output, html: readFileSync(file, "utf8"), url: pathToFileURL(file).href };
     },
   };

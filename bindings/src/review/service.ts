@@ -146,14 +146,6 @@ export function createReviewService(
     async privatePaths({ paths }) {
       return paths.filter((path) => store.isPrivate(path));
     },
-    async privateVersions({ hashes }) {
-      const sql = `SELECT json_array(path, hash) AS data FROM (
-          SELECT path, before AS hash FROM edits UNION ALL SELECT path, after FROM edits
-          UNION ALL SELECT iif(folder IN ('', '/'), folder, folder || '/') || name, state ->> 'hash' FROM tree
-        ) WHERE hash IN (SELECT value FROM json_each(?))`;
-      const holders = store.db.records<[path: string, hash: string]>(sql, JSON.stringify(hashes));
-      return [...new Set(holders.filter(([path]) => store.isPrivate(path)).map(([, hash]) => hash))];
-    },
     async undo(request) {
       await recorder.catchUp(false);
       freshen();

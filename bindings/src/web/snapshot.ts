@@ -1,6 +1,5 @@
 /** All that an exported page shows, gathered through the review service. */
 import { isUtf8 } from "node:buffer";
-import { createHash } from "node:crypto";
 import { basename } from "node:path";
 import type { Change, ChangeSet, ReviewService, Scope, State, TurnSummary } from "../protocol.js";
 import { hasRows, isImage } from "../view/describe.js";
@@ -22,8 +21,6 @@ const SIDES = ["before", "after"] as const;
 const UNKNOWN: State = { kind: "uncaptured", reason: "noSnapshot" };
 
 const pathsOf = ({ path, from }: Change) => (from ? [path, from] : [path]);
-const hashesOf = (change: Change) =>
-  SIDES.flatMap((side) => (change[side].kind === "file" ? change[side].hash : []));
 
 /** Even the hashes go: a short secret can be guessed from its hash. */
 function withhold(change: Change): Change & { withheld: true } {
@@ -38,15 +35,6 @@ function withhold(change: Change): Change & { withheld: true } {
     hunks: [],
     rows,
   };
-}
-
-/** Tells the changes to private files, and those that hold a copy of one. An empty file copies nothing. */
-async function privacyOf(service: ReviewService, changes: Change[]): Promise<(change: Change) => boolean> {
-  const paths = new Set(await service.privatePaths({ paths: [...new Set(changes.flatMap(pathsOf))] }));
-  const hashes = new Set(await service.privateVersions({ hashes: changes.flatMap(hashesOf) }));
-  hashes.delete(createHash("sha256").digest("hex"));
-  return (change) =>
-    pathsOf(change).some((path) => paths.has(path)) || hashesOf(change).some((hash) => hashes.has(hash));
 }
 
 async function versionsOf(service: ReviewService, changes: Change[]): Promise<Snapshot["versions"]> {
@@ -84,7 +72,8 @@ export async function snapshotOf(
   );
 
   const changes = views.flatMap(({ set }) => set.changes);
-  const isPrivate = await privacyOf(service, changes);
+  const secret = new Set(await service.privatePaths({ paths: [...new Set(changes.flatMap(pathsOf))] }));
+  const isPrivate = (change: Change) => pathsOf(change).some((path) => secret.has(path));
   const shown = (change: Change) => (isPrivate(change) ? withhold(change) : change);
   return {
     name: basename((await service.status({})).root),

@@ -5,7 +5,8 @@ import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { CLI, createProject } from "../../support/review-project.mjs";
+import { createProject } from "../../support/review-project.mjs";
+import { CLI } from "../../support/scratch.mjs";
 import { openPage, shown } from "./pages.mjs";
 
 const options = {

@@ -148,7 +148,6 @@ export function sampleService(files: Record<string, string>, script: SampleTurn[
           tool: calls[(call ?? 0) - 1]?.tool,
         })),
     privatePaths: async () => [],
-    privateVersions: async () => [],
     async undo(request) {
       const plan = engine.planUndo(request, request, editsIn(request.scope), [], host);
       return carryOut(plan, "undo", (written) => undos.push({ marks: plan.marks, edits: written }));

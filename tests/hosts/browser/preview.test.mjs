@@ -38,18 +38,20 @@ test("two pasted texts are compared, with the changed words marked", async (t) =
 
 test("a chosen and a dropped file are compared by their bytes", async (t) => {
   const page = await openCompare(t);
-  const choose = (buffer) =>
-    page.locator("input[type=file]").first().setInputFiles({ name: "a.txt", mimeType: "text/plain", buffer });
-  await choose(Buffer.from("a\r\nb\r\n"));
-  const dataTransfer = await page.evaluateHandle(() => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File(["a\nb\n"], "b.txt"));
-    return transfer;
-  });
-  await page.getByLabel("After", { exact: true }).dispatchEvent("drop", { dataTransfer });
+  async function drop(times) {
+    const dataTransfer = await page.evaluateHandle((times) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File(["a\nb\n".repeat(times)], "b.txt"));
+      return transfer;
+    }, times);
+    await page.locator(".source").last().dispatchEvent("drop", { dataTransfer });
+  }
+  const chosen = { name: "a.txt", mimeType: "text/plain", buffer: Buffer.from("a\r\nb\r\n") };
+  await page.locator("input[type=file]").first().setInputFiles(chosen);
+  await drop(1);
   await shown(result(page), "Only the line endings changed.");
-  await choose(Buffer.alloc(17 << 20));
-  await shown(page, "a.txt is over the limit of 16 MiB.");
+  await drop(5_000_000);
+  await shown(page, "b.txt is over the limit of 16 MiB.");
 });
 
 test("a patch is shown with its own line numbers, and a broken one is explained", async (t) => {

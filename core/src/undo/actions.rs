@@ -84,7 +84,10 @@ pub fn redo(
             .map(|net| Pick { net, hunk: None, named: path.is_some() })
             .collect();
     picks.extend(folders_above(&picks, &nets));
-    let mut plan = plan_with(workspace, options, false, |planner| planner.take_back(&picks));
+    let mut plan = plan_with(workspace, options, false, |planner| {
+        planner.draft.is_redo = true;
+        planner.take_back(&picks);
+    });
 
     let (redone, stuck) = (paths_of(plan.marks.iter()), &plan.outcome.obstacles);
     let is_lifted = |mark: &Mark| {

@@ -1,7 +1,7 @@
 //! The tree as it would be after the writes planned so far.
 
 use super::{FileWrite, ObstacleReason, Workspace};
-use crate::history::{State, Status};
+use crate::history::{Author, State, Status};
 use crate::paths;
 use crate::review::compare::Comparison;
 use crate::wire::{apply, wire};
@@ -30,11 +30,13 @@ pub(super) struct Slot {
 pub(super) struct Draft<'a> {
     workspace: &'a dyn Workspace,
     slots: BTreeMap<String, Slot>,
+    /// What is being taken back is an undo.
+    pub is_redo: bool,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(workspace: &'a dyn Workspace) -> Draft<'a> {
-        Draft { workspace, slots: BTreeMap::new() }
+        Draft { workspace, slots: BTreeMap::new(), is_redo: false }
     }
 
     pub fn slot(&mut self, path: &str) -> &mut Slot {
@@ -108,6 +110,8 @@ impl<'a> Draft<'a> {
             removed.flat_map(|(path, _)| paths::ancestors(path)).map(str::to_owned).collect();
         for folder in above {
             let latest = self.workspace.edits_after(&folder, 0).pop();
+            // A redo must not tidy away a folder that was there before its undo.
+            let latest = latest.filter(|edit| (edit.author == Author::Undo) == self.is_redo);
             let is_leftover = latest
                 .is_some_and(|edit| edit.before == State::Absent && edit.review.status == Status::Undone);
             if is_leftover && self.slot(&folder).state.is_folder() {

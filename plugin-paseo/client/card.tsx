@@ -5,7 +5,7 @@ import type { FileSummary, TurnSummary } from "turnback/protocol";
 import { badgesOf, CARD_FILES, statusBadges, turnFacts, useTurns } from "turnback/view";
 import type { CardData } from "../shared/contracts.js";
 import { useAgentUi, useUi } from "./context.js";
-import { Badges, Button, Label, LineCounts, ListRow, Note, PathLabel, Row } from "./controls.js";
+import { Badges, Button, frameOf, Label, LineCounts, ListRow, Note, PathLabel, Row } from "./controls.js";
 import { TurnUndo } from "./undo-buttons.js";
 
 /** Files that one press adds, so that a huge turn cannot freeze the conversation. */
@@ -26,14 +26,8 @@ export function Card({ turn, children }: { turn: TurnSummary; children?: ReactNo
   const { show } = useAgentUi();
   const { files, outside, gaps } = turn;
   const name = t.turn(turn.turn);
-  const frame = {
-    borderWidth: 1,
-    borderColor: colors.border,
-    borderRadius: 10,
-    backgroundColor: colors.surface1,
-  };
   return (
-    <View role="group" aria-label={name} style={{ ...frame, overflow: "hidden", paddingBottom: 4 }}>
+    <View role="group" aria-label={name} style={{ ...frameOf(colors), overflow: "hidden", paddingBottom: 4 }}>
       <Row style={{ flexWrap: "wrap", padding: 12, paddingBottom: 8 }}>
         <View style={{ flexGrow: 1, flexBasis: 190 }}>
           <Row style={{ flexWrap: "wrap" }}>

@@ -37,6 +37,10 @@ export function tint(color: string, alpha: number): string {
   return `rgba(${(packed >> 16) & 255}, ${(packed >> 8) & 255}, ${packed & 255}, ${alpha})`;
 }
 
+export function frameOf(colors: Colors): ViewStyle {
+  return { borderWidth: 1, borderColor: colors.border, borderRadius: 10, backgroundColor: colors.surface1 };
+}
+
 export function Row({ style, children }: { style?: ViewStyle; children: ReactNode }) {
   return <View style={[{ flexDirection: "row", alignItems: "center", gap: 8 }, style]}>{children}</View>;
 }

@@ -11,7 +11,7 @@ import {
   saveSettings,
 } from "../shared/contracts.js";
 import { useUi } from "./context.js";
-import { Button, Field, Label, Note, Row } from "./controls.js";
+import { Button, Field, frameOf, Label, Note, Row } from "./controls.js";
 
 function useSettings() {
   const { app } = useUi();
@@ -136,14 +136,8 @@ function Choice<Value extends string>({
   children,
 }: ChoiceProps<Value>) {
   const { colors } = useUi();
-  const frame = {
-    borderWidth: 1,
-    borderColor: colors.border,
-    borderRadius: 8,
-    backgroundColor: colors.surface1,
-  };
   return (
-    <View style={{ ...frame, padding: 12, gap: 8 }}>
+    <View style={{ ...frameOf(colors), padding: 12, gap: 8 }}>
       <Row style={{ justifyContent: "space-between" }}>
         <Label strong style={{ flexShrink: 1 }}>
           {label}

@@ -139,3 +139,30 @@ test("Claude Code's project folder counts for more than cwd, and for no other ag
     ["claude-code"],
   );
 });
+
+for (const [name, key] of [
+  ["no id", () => undefined],
+  ["ids that start again in each turn", (index) => `call_${index}`],
+]) {
+  test(`calls with ${name} are each recorded`, async (t) => {
+    const project = scratch(t);
+    const send = await TRANSPORTS["turnback mcp"](t, project);
+    for (const turn of ["a", "b"]) {
+      await send(payload("UserPromptSubmit", project.root, { prompt: turn }));
+      for (const index of [0, 1]) {
+        await send(payload("PreToolUse", project.root, shellCall(key(index))));
+        project.write({ [`${turn}${index}`]: "agent\n" });
+        await send(payload("PostToolUse", project.root, shellCall(key(index))));
+        project.write({ [`mine-${turn}${index}`]: "hand\n" });
+      }
+      await send(payload("Stop", project.root));
+    }
+    assert.deepEqual(
+      project.log().map(({ files }) => files.map(({ path, uncertain }) => (uncertain ? `${path}?` : path))),
+      [
+        ["a0", "a1"],
+        ["b0", "b1"],
+      ],
+    );
+  });
+}

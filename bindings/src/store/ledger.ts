@@ -70,8 +70,10 @@ export class Ledger {
     this.db.run("UPDATE turns SET active_at = ? WHERE turn = ?", now, turn);
   }
 
+  /** The latest with this key. */
   call(session: string, key: string): Call | undefined {
-    return this.db.record("SELECT data FROM calls WHERE session = ? AND key = ?", session, key);
+    const sql = "SELECT data FROM calls WHERE session = ? AND key = ? ORDER BY id DESC LIMIT 1";
+    return this.db.record(sql, session, key);
   }
 
   liveCalls(now: number): Call[] {

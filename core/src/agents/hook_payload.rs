@@ -85,8 +85,10 @@ pub fn read_hook(agent: &str, payload: &[u8]) -> Result<Option<Hook>, String> {
 
 fn read_call(fields: &Fields, arguments: &Value) -> Result<ToolCall, String> {
     let tool = required(fields, "tool_name")?;
-    let key = fields.text("tool_use_id").unwrap_or_else(|| tool.clone());
-    let mut call = describe_call(&key, &tool, arguments);
+    let mut call = match fields.text("tool_use_id") {
+        Some(key) => describe_call(&key, &tool, arguments),
+        None => describe_call("", &tool, arguments).with_made_up_key(),
+    };
     call.parent = fields.text("parent_tool_use_id");
     if fields.json("tool_target_is_remote") == Some(Value::Bool(true)) {
         call = ToolCall { reach: Reach::Nowhere, paths: Vec::new(), fragments: Vec::new(), ..call };

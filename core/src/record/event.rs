@@ -63,7 +63,7 @@ pub enum Action {
 
 #[apply(wire)]
 pub struct ToolCall {
-    /// Unique within the session.
+    /// Unique within the turn.
     pub key: String,
     pub tool: String,
     pub reach: Reach,
@@ -76,6 +76,19 @@ pub struct ToolCall {
     /// The call that this one runs inside and stands in for, as `apply_patch` does in a shell call.
     #[serde(default)]
     pub parent: Option<String>,
+}
+
+const MADE_UP_KEY: &str = "unnamed:";
+
+impl ToolCall {
+    /// For a host that gives its calls no key. Like calls then share one, and follow each other.
+    pub fn with_made_up_key(self) -> ToolCall {
+        ToolCall { key: format!("{MADE_UP_KEY}{}:{}", self.tool, self.paths.join(":")), ..self }
+    }
+
+    pub(super) fn has_made_up_key(&self) -> bool {
+        self.key.starts_with(MADE_UP_KEY)
+    }
 }
 
 /// An excerpt of a change. A side is missing where the arguments do not give it.

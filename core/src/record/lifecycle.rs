@@ -25,11 +25,26 @@ pub fn extent(event: &HostEvent, context: &Context) -> Extent {
 
 fn is_repeat(event: &HostEvent, context: &Context) -> bool {
     match &event.action {
-        Action::CallStart { .. } => context.call.is_some(),
+        Action::CallStart { call } => {
+            // Some models number their calls afresh in each turn.
+            let turn = existing_turn(event, context).map(|turn| turn.turn);
+            !call.has_made_up_key() && context.call.as_ref().is_some_and(|known| Some(known.turn) == turn)
+        }
         Action::CallEnd { .. } => context.call.as_ref().is_some_and(|call| call.phase == Phase::Ended),
         Action::TurnStart { .. } => context.keyed.as_ref().is_some_and(|turn| !turn.prompt.is_empty()),
         _ => false,
     }
+}
+
+fn existing_turn<'a>(event: &HostEvent, context: &'a Context) -> Option<&'a Turn> {
+    let carries_on = match event.action {
+        _ if event.subagent.is_some() => true,
+        Action::TurnStart { automatic, .. } => automatic,
+        Action::ParallelTurnStart { .. } => false,
+        Action::SessionEnd => return context.latest.as_ref(),
+        _ => event.turn.is_none(),
+    };
+    context.keyed.as_ref().or(context.latest.as_ref().filter(|_| carries_on))
 }
 
 /// The main agent and each subagent make their calls one after another, but beside each other.
@@ -64,7 +79,7 @@ struct Step<'a> {
 impl<'a> Step<'a> {
     /// Returns the call that the event ends, if any.
     fn take(&mut self, event: &'a HostEvent) -> Option<Finished<'a>> {
-        let original = self.existing_turn(event);
+        let original = existing_turn(event, self.context).cloned();
         let mut turn = match (&event.action, &original) {
             (Action::SessionStart, _) => return None,
             (_, Some(turn)) => turn.clone(),
@@ -116,17 +131,6 @@ impl<'a> Step<'a> {
             self.entries.turns.push(turn);
         }
         finished
-    }
-
-    fn existing_turn(&self, event: &HostEvent) -> Option<Turn> {
-        let carries_on = match event.action {
-            _ if event.subagent.is_some() => true,
-            Action::TurnStart { automatic, .. } => automatic,
-            Action::ParallelTurnStart { .. } => false,
-            Action::SessionEnd => return self.context.latest.clone(),
-            _ => event.turn.is_none(),
-        };
-        self.context.keyed.as_ref().or(self.context.latest.as_ref().filter(|_| carries_on)).cloned()
     }
 
     fn begin_turn(&mut self, event: &HostEvent) -> Turn {

@@ -160,3 +160,30 @@ test("on a terminal, a refusal asks, and one key answers", (t) => {
     [0, "mine\n", undefined],
   );
 });
+
+test("keep --all keeps no more than the file or folder named", (t) => {
+  const project = scratch(t);
+  project.run("echo 1 > a; echo 2 > b");
+  project.run("echo 3 > a");
+  assert.equal(project.cli(["keep", "--all", "1"]).status, 2);
+  assert.equal(project.cli(["keep", "--all", "--file", "a"]).status, 0);
+  assert.deepEqual(
+    project.log().flatMap(({ files }) => files.map(({ path, status }) => `${path} ${status}`)),
+    ["a kept", "b pending", "a kept"],
+  );
+});
+
+test("--json prints an outcome when there is nothing to undo", (t) => {
+  const project = scratch(t);
+  const ask = () => {
+    const { status, stdout } = project.cli(["undo", "--json"]);
+    const { verdict, files } = JSON.parse(stdout);
+    assert.deepEqual([status, verdict, files], [1, "nothing", []]);
+  };
+  ask();
+  project.run("true");
+  ask();
+  project.run("echo 1 > a");
+  project.cli(["keep"]);
+  ask();
+});

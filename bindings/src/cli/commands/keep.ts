@@ -1,16 +1,34 @@
 import type { Command } from "commander";
-import { withHistory } from "../context.js";
+import type { Target } from "../../protocol.js";
+import type { Workspace } from "../../workspace.js";
+import { pathMeant, withHistory } from "../context.js";
 import { type TargetFlags, targetMeant, withTargetOptions } from "../target.js";
-import { plural, print } from "../terminal.js";
+import { plain, plural, print } from "../terminal.js";
+
+function allPending(
+  workspace: Workspace,
+  number: number | undefined,
+  { file, edit, hunk }: TargetFlags,
+): { target: Target; label: string } {
+  if (number || edit || hunk)
+    throw new Error("--all goes with --file, but not with a turn, --edit or --hunk.");
+  const path = file === undefined ? undefined : pathMeant(workspace, file);
+  const label = `all that was pending${path ? ` in ${plain(path)}` : ""}`;
+  return { target: { scope: { kind: "pending" }, path }, label };
+}
 
 function keep(number: number | undefined, flags: TargetFlags & { all?: boolean }): Promise<void> {
   return withHistory(async (workspace) => {
     const { target, label } = flags.all
-      ? { target: { scope: { kind: "pending" } } as const, label: "all that was pending" }
+      ? allPending(workspace, number, flags)
       : await targetMeant(workspace, number, flags);
     const { verdict, paths } = await workspace.review.keep(target);
     print(
-      verdict === "done" ? `Kept ${label}: ${plural(paths.length, "file")}.` : "Nothing there is pending.",
+      verdict === "done"
+        ? `Kept ${label}: ${plural(paths.length, "file")}.`
+        : flags.all
+          ? "Nothing is pending."
+          : `Nothing is pending in ${label}.`,
     );
   });
 }

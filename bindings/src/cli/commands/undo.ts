@@ -1,12 +1,15 @@
 import type { Command } from "commander";
-import type { UndoOptions } from "../../protocol.js";
+import type { Outcome, UndoOptions } from "../../protocol.js";
 import { en } from "../../view/strings/en.js";
+import type { Workspace } from "../../workspace.js";
 import { pathMeant, positiveInteger, withHistory } from "../context.js";
 import { Refusal } from "../exit.js";
 import { REMEDIES } from "../outcome-text.js";
 import { takeBack } from "../take-back.js";
 import { type TargetFlags, targetMeant, withTargetOptions } from "../target.js";
-import { warn } from "../terminal.js";
+import { printJson, warn } from "../terminal.js";
+
+type Flags = UndoOptions & { json?: boolean };
 
 const AFTERWARDS = "`turnback redo` takes this back.";
 
@@ -19,8 +22,21 @@ function withUndoOptions(command: Command): Command {
     .option("--json", "print the outcome as JSON");
 }
 
-function undo(number: number | undefined, flags: TargetFlags & UndoOptions): Promise<void> {
-  return withHistory(async (workspace) => {
+/** A refusal that comes before there is a plan still owes `--json` an outcome. */
+async function answering(flags: Flags, work: (workspace: Workspace) => Promise<void>): Promise<void> {
+  try {
+    await withHistory(work);
+  } catch (error) {
+    if (flags.json && error instanceof Refusal) {
+      const empty = { files: [], obstacles: [], remedies: [], running: [], digest: "" };
+      printJson({ verdict: "nothing", dryRun: flags.dryRun === true, ...empty } satisfies Outcome);
+    }
+    throw error;
+  }
+}
+
+function undo(number: number | undefined, flags: TargetFlags & Flags): Promise<void> {
+  return answering(flags, async (workspace) => {
     const { target, label, turn } = await targetMeant(workspace, number, flags);
     for (const gap of turn?.gaps ?? []) warn(en.gap[gap]);
     // What was kept is undone only by name.
@@ -53,8 +69,8 @@ export function addRestore(program: Command): void {
     .command("restore")
     .description("go back to before a turn: undo it and the same session's later ones")
     .argument("<turn>", "the turn's number", positiveInteger);
-  withUndoOptions(command).action((turn: number, flags: UndoOptions) =>
-    withHistory(({ review }) =>
+  withUndoOptions(command).action((turn: number, flags: Flags) =>
+    answering(flags, ({ review }) =>
       takeBack((options) => review.undo({ scope: { kind: "since", turn }, ...options }), flags, {
         request: `restore the checkpoint before turn ${turn}`,
         done: `Restored the checkpoint before turn ${turn}`,
@@ -70,8 +86,8 @@ export function addRedo(program: Command): void {
     .description("take back the latest undo or restore")
     .argument("[turn]", "take back the undos of this turn instead", positiveInteger)
     .option("--file <path>", "only this file or folder");
-  withUndoOptions(command).action((turn: number | undefined, flags: UndoOptions & { file?: string }) =>
-    withHistory((workspace) => {
+  withUndoOptions(command).action((turn: number | undefined, flags: Flags & { file?: string }) =>
+    answering(flags, (workspace) => {
       const path = flags.file === undefined ? undefined : pathMeant(workspace, flags.file);
       return takeBack((options) => workspace.review.redo({ turn, path, ...options }), flags, {
         request: "redo",

@@ -116,6 +116,28 @@ export const laterWork: Plays = {
     stage.holds({ a: undefined, b: text() });
   },
 
+  async "a new file that was renamed since is a conflict, and not gone already"(stage) {
+    await stage.turn((agent) => agent.write("a", text()));
+    await stage.turn((agent) => agent.shell(() => renameSync(stage.at("a"), stage.at("b"))));
+    const { obstacles } = await stage.refuses(1, ["conflict b"]);
+    assert.equal(obstacles[0]?.by[0]?.turn, 2);
+    await stage.undo(1, { force: true });
+    stage.holds({ a: undefined, b: undefined });
+    await stage.redo();
+    stage.holds({ a: undefined, b: text() });
+    await stage.restore(1);
+    stage.holds({ a: undefined, b: undefined });
+  },
+
+  async "a redo of one file finds the latest undo of that file"(stage) {
+    await stage.turn((agent) => agent.write("a", "first\n"));
+    await stage.turn((agent) => agent.write("b", "second\n"));
+    await stage.restore(2);
+    await stage.undo(1);
+    await stage.redo({ path: "b" });
+    stage.holds({ a: undefined, b: "second\n" });
+  },
+
   async "a folder that a turn made stays while the user's file is in it"(stage) {
     await stage.turn((agent) => agent.write("made/deep/a", "agent\n"));
     stage.write({ "made/mine": "hand\n" });

@@ -54,8 +54,7 @@ export class Undoer {
 
   redo({ turn, path, ...options }: RedoRequest): Promise<Outcome> {
     const { ledger, undos } = this.site.store;
-    return this.perform(options, (host) => {
-      const ids = turn === undefined ? [undos.latest() ?? 0] : undos.ofTurn(ledger.existing(turn).turn);
+    const redoOf = (ids: number[], host: PlanHost): Job => {
       const written = ledger.edits("undo IN (SELECT value FROM json_each(?))", JSON.stringify(ids));
       const stored = undos.marks(ids);
       const marks = stored.map(({ mark }) => mark);
@@ -69,6 +68,17 @@ export class Undoer {
         undos.lift(gone, ids);
       };
       return { plan, remember };
+    };
+    return this.perform(options, (host) => {
+      if (turn !== undefined) return redoOf(undos.ofTurn(ledger.existing(turn).turn), host);
+      // The latest undo may be of other files, or have nothing left but an ignored file in conflict.
+      let idle: Job | undefined;
+      for (const id of undos.newestFirst()) {
+        const job = redoOf([id], host);
+        if (job.plan.outcome.verdict !== "nothing") return job;
+        idle ??= job;
+      }
+      return idle ?? redoOf([], host);
     });
   }
 

@@ -21,6 +21,10 @@ export class Undos {
     return this.db.value("SELECT max(id) FROM undos");
   }
 
+  newestFirst(): number[] {
+    return this.db.records("SELECT id AS data FROM undos ORDER BY id DESC");
+  }
+
   ofTurn(turn: number): number[] {
     return this.db.records("SELECT DISTINCT undo AS data FROM marks WHERE turn = ?", turn);
   }

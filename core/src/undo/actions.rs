@@ -6,7 +6,7 @@ use super::select::{Pick, folders_above, select};
 use super::{Mark, Target, UndoOptions, Verdict, Workspace};
 use crate::history::{Edit, State, Status};
 use crate::paths;
-use crate::review::net::fold;
+use crate::review::net::{Net, fold};
 use crate::review::nets_in;
 use crate::undo::Scope;
 use crate::versions::Versions;
@@ -78,23 +78,27 @@ pub fn redo(
     };
     let wanted = paths_of(marks.iter().filter(is_wanted));
     let is_everything = marks.iter().all(|mark| is_wanted(&mark));
+    let is_picked = |net: &&Net| match path {
+        // A revert marks nothing.
+        Some(path) if marks.is_empty() => net.is_within(path),
+        _ => is_everything || net.paths().any(|own| wanted.contains(own)),
+    };
     let nets = fold(written, workspace);
     let mut picks: Vec<Pick> =
-        (nets.iter().filter(|net| is_everything || net.paths().any(|own| wanted.contains(own))))
-            .map(|net| Pick { net, hunk: None, named: path.is_some() })
-            .collect();
+        (nets.iter().filter(is_picked)).map(|net| Pick { net, hunk: None, named: path.is_some() }).collect();
     picks.extend(folders_above(&picks, &nets));
     let mut plan = plan_with(workspace, options, false, |planner| {
         planner.draft.is_redo = true;
         planner.take_back(&picks);
     });
 
-    let (redone, stuck) = (paths_of(plan.marks.iter()), &plan.outcome.obstacles);
+    let redone = paths_of(plan.marks.iter());
+    let stuck: HashSet<&String> = plan.outcome.obstacles.iter().map(|obstacle| &obstacle.path).collect();
     let is_lifted = |mark: &Mark| {
         mark.paths.iter().any(|own| wanted.contains(&**own) || redone.contains(&**own))
-            && !stuck.iter().any(|obstacle| mark.paths.contains(&obstacle.path))
+            && !mark.paths.iter().any(|own| stuck.contains(own))
     };
-    let lifts_all_files = marks.iter().filter(|mark| mark.listed).all(is_lifted);
+    let lifts_all_files = !wanted.is_empty() && marks.iter().filter(|mark| mark.listed).all(is_lifted);
     let lifted: Vec<u32> = (0..)
         .zip(marks)
         .filter(|(_, mark)| is_lifted(mark) || (lifts_all_files && !mark.listed))

@@ -73,5 +73,11 @@ pub(super) fn culprits(
         }
     }
     guilty.dedup_by_key(|edit| (edit.author, edit.turn));
-    guilty.into_iter().map(|edit| Culprit { author: edit.author, turn: edit.turn, at: edit.at }).collect()
+    guilty.into_iter().map(Culprit::of).collect()
+}
+
+impl Culprit {
+    pub(super) fn of(edit: &Edit) -> Culprit {
+        Culprit { author: edit.author, turn: edit.turn, at: edit.at }
+    }
 }

@@ -4,7 +4,9 @@ use super::draft::{Draft, Write};
 use super::later::{Moves, culprits};
 use super::reverse::{Reversal, reverse};
 use super::select::{Decision, Pick};
-use super::{Mark, Obstacle, ObstacleReason, Outcome, Overlap, Remedy, UndoOptions, Verdict, Workspace};
+use super::{
+    Culprit, Mark, Obstacle, ObstacleReason, Outcome, Overlap, Remedy, UndoOptions, Verdict, Workspace,
+};
 use crate::history::{Author, State, Status};
 use crate::paths;
 use crate::versions::digest_of;
@@ -150,8 +152,9 @@ impl Planner<'_> {
         self.check_allowed(pick, decision)?;
         let (mut source, (destination, wanted)) = (decision.from.0.to_owned(), &decision.to);
         let moves = source != *destination;
+        let is_created = *wanted == State::Absent;
         if self.draft.slot(&source).state == State::Absent
-            && wanted.hash().is_some()
+            && (wanted.hash().is_some() || is_created)
             && decision.from.1.hash().is_some()
         {
             source = match moves && self.draft.slot(destination).state != State::Absent {
@@ -167,7 +170,15 @@ impl Planner<'_> {
         }
 
         let current = self.draft.slot(&source).state.clone();
+        // Removing a new file from under a later name would take that rename with it.
+        let is_adopted = is_created && source != decision.from.0;
         let (state, merged, mut forced) = match reverse(&current, wanted, &decision.from.1, self.workspace) {
+            Reversal::Clean { state, .. } if is_adopted && self.may_force(pick) => (state, false, true),
+            Reversal::Clean { .. } if is_adopted => {
+                let arrival = self.workspace.edits_after(&source, net.last().id).pop();
+                let by = arrival.iter().map(Culprit::of).collect();
+                return Err(Obstacle { by, ..obstacle(&source, ObstacleReason::Conflict) });
+            }
             Reversal::Clean { state, merged } => (state, merged, false),
             Reversal::Conflict { forced, .. } if self.may_force(pick) => (forced, false, true),
             Reversal::Conflict { overlaps, .. } => {

@@ -83,7 +83,7 @@ pub fn is_private_by_name(path: &str) -> bool {
         [".env", ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".tfvars", ".tfstate"];
     const KEYS: [&str; 4] = ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"];
     const DATA: [&str; 6] = ["json", "yaml", "yml", "toml", "ini", "txt"];
-    const TEMPLATES: [&str; 3] = [".example", ".sample", ".template"];
+    const TEMPLATES: [&str; 3] = ["example", "sample", "template"];
 
     let lower = path.to_lowercase();
     let file = name(&lower);
@@ -91,7 +91,8 @@ pub fn is_private_by_name(path: &str) -> bool {
     is_outside(path)
         || NAMES.contains(&file)
         || ENDINGS.iter().any(|ending| file.ends_with(ending))
-        || (file.starts_with(".env.") && !TEMPLATES.iter().any(|ending| file.ends_with(ending)))
+        || (file.strip_prefix(".env").is_some_and(|rest| rest.starts_with(['.', '-', '_', '~']))
+            && !TEMPLATES.iter().any(|ending| file.ends_with(ending)))
         || (KEYS.iter().any(|key| file.starts_with(key)) && extension != "pub")
         || (DATA.contains(&extension) && ["secret", "credential"].iter().any(|word| stem.contains(word)))
         || ancestors(&lower).any(|folder| [".ssh", ".aws", ".gnupg"].contains(&name(folder)))
@@ -128,7 +129,10 @@ mod tests {
         for path in [".env", "api/.env.local", "a/id_rsa", "TLS.PEM", "secrets.yaml", "/tmp/a", "/D:/a"] {
             assert!(is_private_by_name(path), "{path}");
         }
-        for path in [".env.example", "id_rsa.pub", "src/secrets.ts", "keys.ts"] {
+        assert!([".env-prod", ".env_local", ".env~"].into_iter().all(is_private_by_name));
+        for path in
+            [".env.example", ".env-sample", ".environment.ts", "id_rsa.pub", "src/secrets.ts", "keys.ts"]
+        {
             assert!(!is_private_by_name(path), "{path}");
         }
     }

@@ -7,7 +7,7 @@ import type { Entry } from "../store/tree.js";
 import { IGNORE_FILE } from "./ignore.js";
 import { ABSENT, type Inspection, inspect, isSameState, modeOf, stampOfOther } from "./inspect.js";
 import { limits } from "./limits.js";
-import { applyIgnoreRules } from "./reclassify.js";
+import { applyIgnoreRules, hideIgnoredHistory } from "./reclassify.js";
 import type { Site } from "./site.js";
 
 export class TooManyFiles extends Error {}
@@ -229,6 +229,10 @@ export class Observer {
   /** What has changed since the last call of this. */
   takeSeen(): Seen[] {
     for (const folder of this.rulesChangedIn) applyIgnoreRules(this.site, folder);
+    if (this.rulesChangedIn.size) {
+      const files = this.seen.filter(({ before }) => before.kind === "file").map(({ path }) => path);
+      hideIgnoredHistory(this.site, files);
+    }
     this.rulesChangedIn.clear();
     const revealed = new Set([...this.vanished].flatMap((identity) => this.arrivals.get(identity) ?? []));
     // What was ignored stays private under its new name.

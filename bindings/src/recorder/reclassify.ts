@@ -1,3 +1,5 @@
+import { parentOf } from "../disk/paths.js";
+import { engine } from "../engine/engine.js";
 import { inspect } from "./inspect.js";
 import type { Site } from "./site.js";
 
@@ -25,10 +27,20 @@ export function applyIgnoreRules(site: Site, folder: string): void {
   }
 }
 
-/** The same for the exclude files, which no scan or watcher sees. */
+/** A file that is gone lives on in the history, so a new rule must make it private too. */
+export function hideIgnoredHistory({ ignore, store }: Site, unsaved: string[] = []): void {
+  const recorded = store.db.records<string>("SELECT DISTINCT json_quote(path) AS data FROM timeline");
+  for (const path of [...recorded, ...unsaved]) {
+    if (engine().isOutside(path)) continue;
+    if (!ignore.isInView(parentOf(path)) || ignore.sight(path, false) !== "visible") store.privacy.add(path);
+  }
+}
+
+/** Applies a change to the exclude files, which no scan or watcher sees. */
 export function applyExcludes(site: Site): void {
   const excludes = site.ignore.currentExcludes();
   if (excludes === (site.store.meta<string>("excludes") ?? "")) return;
   site.store.setMeta("excludes", excludes);
   applyIgnoreRules(site, "");
+  hideIgnoredHistory(site);
 }

@@ -1,7 +1,7 @@
 /** Ignore rules and git. */
 import assert from "node:assert/strict";
 import { renameSync, statSync } from "node:fs";
-import type { Plays } from "./stage.js";
+import { type Plays, text } from "./stage.js";
 
 export const repositories: Plays = {
   async "what the user ignores later is not in the way of a restore"(stage) {
@@ -129,5 +129,45 @@ export const repositories: Plays = {
     );
     for (const path of ["sub/s", "nested/n", "a"]) await stage.undo(1, { path });
     assert.deepEqual(stage.snapshot(), before);
+  },
+
+  async "a commit of a later turn's lines alone leaves the earlier turn pending"(stage) {
+    stage.write({ a: text() });
+    stage.commitAll();
+    await stage.turn((agent) => agent.write("a", text({ 2: "unstaged" })));
+    await stage.turn((agent) => agent.write("a", text({ 2: "unstaged", 25: "draft" })));
+    await stage.turn((agent) => agent.write("a", text({ 2: "unstaged", 25: "final" })));
+    stage.write({ a: text({ 25: "final" }) });
+    stage.git("add a");
+    stage.write({ a: text({ 2: "unstaged", 25: "final" }) });
+    stage.git("commit -q -m part");
+    await stage.lists(1, ["modified a"]);
+    await stage.lists(2, ["modified a kept"]);
+    await stage.lists(3, ["modified a kept"]);
+  },
+
+  async "a redo that had to leave an ignored file does not hide earlier undos"(stage) {
+    stage.write({ ".gitignore": "*.log\n", "run.log": "one\n" });
+    await stage.turn((agent) => agent.write("a", "first\n"));
+    await stage.turn((agent) => agent.shell(() => stage.write({ b: "second\n", "run.log": "two\n" })));
+    await stage.undo(1);
+    await stage.undo(2);
+    stage.write({ "run.log": "three\n" });
+    await stage.redo();
+    await stage.redo();
+    stage.holds({ a: "first\n", b: "second\n", "run.log": "three\n" });
+  },
+
+  async "a deleted file is private once a rule ignores its name"(stage) {
+    stage.write({ "early.conf": "password one\n", "sub/late.conf": "password two\n", open: "open\n" });
+    await stage.turn((agent) => agent.shell(() => ["early.conf", "open"].map((path) => stage.remove(path))));
+    await stage.turn((agent) =>
+      agent.shell(() => {
+        stage.remove("sub");
+        stage.write({ ".gitignore": "*.conf\n" });
+      }),
+    );
+    const paths = ["early.conf", "sub/late.conf"];
+    assert.deepEqual(await (await stage.host()).review.privatePaths({ paths: [...paths, "open"] }), paths);
   },
 };

@@ -36,8 +36,17 @@ pub fn kept_by_commit(
     // git counts whole seconds.
     let is_in = |edit: &Edit| edit.at < at + 1000.0 && contains(committed, edit, versions) == Some(true);
     let through = edits.iter().rposition(is_in).map_or(0, |last| last + 1);
-    let mut kept: Vec<Edit> =
-        edits[..through].iter().filter(|edit| edit.review.status == Status::Pending).cloned().collect();
+    // Earlier edits led up to that one, unless they are still in the file and were not staged.
+    let latest = edits[..through].last().and_then(|edit| bytes_of(&edit.after, versions));
+    let is_left_out = |edit: &Edit| {
+        let reversed = Edit { before: edit.after.clone(), after: edit.before.clone(), ..edit.clone() };
+        !is_in(edit)
+            && edit.after.is_listed()
+            && contains(committed, &reversed, versions) == Some(true)
+            && latest.as_ref().is_some_and(|latest| contains(Some(latest), edit, versions) == Some(true))
+    };
+    let is_kept = |edit: &&Edit| edit.review.status == Status::Pending && !is_left_out(edit);
+    let mut kept: Vec<Edit> = edits[..through].iter().filter(is_kept).cloned().collect();
     for edit in &mut kept {
         edit.review.status = Status::Kept;
         edit.review.hunks.retain(|_, status| *status == Status::Undone);

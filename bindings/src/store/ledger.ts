@@ -70,10 +70,8 @@ export class Ledger {
     this.db.run("UPDATE turns SET active_at = ? WHERE turn = ?", now, turn);
   }
 
-  /** The latest with this key. */
   call(session: string, key: string): Call | undefined {
-    const sql = "SELECT data FROM calls WHERE session = ? AND key = ? ORDER BY id DESC LIMIT 1";
-    return this.db.record(sql, session, key);
+    return this.db.record("SELECT data FROM calls WHERE session = ? AND key = ?", session, key);
   }
 
   liveCalls(now: number): Call[] {
@@ -86,7 +84,11 @@ export class Ledger {
     return this.db.records("SELECT data FROM calls WHERE NOT live ORDER BY id DESC LIMIT 1000");
   }
 
+  /** A key names one call, so an earlier call that had this key gets another. */
   saveCall(call: Call): void {
+    const rename = `UPDATE calls SET data = json_set(data, '$.key', key || '#' || id)
+      WHERE session = ? AND key = ? AND id < ?`;
+    this.db.run(rename, call.session, call.key, call.id);
     this.db.run("REPLACE INTO calls (id, data) VALUES (?, ?)", call.id, JSON.stringify(call));
     this.changed = true;
   }

@@ -1,4 +1,5 @@
 /** The packaged extension in the real editor: how long it takes to activate, and to mark an edit. */
+import { execSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { eventually, setUpEditor } from "../hosts/vscode/driver/index.mjs";
 import { scratch } from "../support/scratch.mjs";
@@ -72,6 +73,7 @@ async function marking(view, project, host, lines) {
   return samples;
 }
 
+execSync("npx tsx plugin-vscode/build.mts", { stdio: ["ignore", "ignore", "inherit"] });
 try {
   const editor = await setUpEditor(t, { settings: { "turnback.autoTrigger": false } });
   const project = scratch(t, Object.fromEntries(SIZES.map((lines) => [`${lines}.txt`, textOf(lines)])));

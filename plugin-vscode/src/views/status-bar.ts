@@ -30,7 +30,9 @@ export function showStatus(projects: Projects, sheets: Sheets): Disposable {
 
   function showCount(): void {
     const files = projects.pendingFiles();
-    const counts = countsText(files.flatMap(({ changes }) => changes));
+    const all = files.flatMap(({ changes }) => changes);
+    // The counts of a partly decided change include hunks that no longer wait.
+    const counts = all.some(({ status }) => status === "mixed") ? "" : countsText(all);
     count.text = `$(diff-multiple) ${t.editor.toReview(t.files(files.length))} ${counts}`;
     showIf(count, files.length > 0);
     setContext("hasPending", files.length > 0);

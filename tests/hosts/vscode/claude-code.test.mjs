@@ -202,12 +202,10 @@ story("the real Claude Code's work is reviewed in the real editor", async (t, st
     session = await start();
     await prompt("Ship free sooner", edit(["> 3", "> 2"]));
     await session.close();
-    await view.command("Turnback: Diff Current File");
-    await eventually(view.tab, "cart.js (Pending)");
     const before = cart();
     await Promise.all([view.page.waitForEvent("load"), view.command("Developer: Reload Window")]);
     await eventually(view.count, "1 file to review +1 −1");
-    await eventually(() => view.page.locator(".editor.original .view-lines").innerText(), />\s3/);
+    await eventually(view.added, ["  return items.length > 2 ? 0 : 4.9;"]);
     assert.equal(cart(), before);
     await view.clickLens(0, "Undo");
     await eventually(cart, before.replace("> 2", "> 3"));

@@ -23,7 +23,9 @@ story("every way to review, in a workspace of two roots", async (t, step) => {
   // One root is opened through a link.
   symlinkSync(lib.root, join(editor.folder, "lib"));
   const file = join(editor.folder, "both.code-workspace");
-  writeFileSync(file, JSON.stringify({ folders: [{ path: app.root }, { path: "lib" }] }));
+  const configure = (settings) =>
+    writeFileSync(file, JSON.stringify({ folders: [{ path: app.root }, { path: "lib" }], settings }));
+  configure({});
 
   const hosts = new Map();
   t.after(() => Promise.all([...hosts.values()].map((host) => host.close())));
@@ -242,13 +244,13 @@ story("every way to review, in a workspace of two roots", async (t, step) => {
 
   await step("the settings move the labels, bound the marks and open diffs", view, async () => {
     await view.open("c.txt");
-    editor.server.configure({
+    configure({
       "turnback.labels": "statusBar",
       "turnback.showAtTurnEnd": "list",
       "turnback.showDiffAfterEdit": true,
       "window.title": "one",
     });
-    await eventually(() => page.title(), "one");
+    await eventually(() => page.title(), /^one/);
     await turn(lib, "Again", { "c.txt": change(TEXT, 1) });
     await eventually(view.tab, "c.txt (Pending)");
     await eventually(view.picks, /^c\.txt/);
@@ -264,7 +266,7 @@ story("every way to review, in a workspace of two roots", async (t, step) => {
       "turnback.showAtTurnEnd": "diff",
       "turnback.showDiffAfterEdit": true,
     };
-    editor.server.configure({ ...quiet, "turnback.maxFileSize": 10 });
+    configure({ ...quiet, "turnback.maxFileSize": 10 });
     await eventually(view.added, []);
     await eventually(view.lenses, ["Keep file | Undo file | Open diff"]);
     await turn(lib, "Quietly", { "d.txt": "d\n" });

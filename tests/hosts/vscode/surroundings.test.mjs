@@ -27,7 +27,7 @@ async function projectWithTurn(t, editor) {
 
 async function packageExtension(folder, name, manifest, files) {
   const cwd = join(folder, name);
-  const basics = { name, publisher: "test", version: "1.0.0", engines: { vscode: "*" } };
+  const basics = { name, publisher: "test", version: "1.0.0", engines: { vscode: "^1.104.0" } };
   mkdirSync(cwd);
   const all = { ...files, "package.json": JSON.stringify({ ...basics, ...manifest }), ".vscodeignore": "" };
   for (const [path, content] of Object.entries(all)) writeFileSync(join(cwd, path), content);
@@ -105,22 +105,21 @@ story("Workspace Trust", async (t, step) => {
       .click();
     await eventually(view.count, "1 file to review +1 −1");
   });
+
+  await step("connecting Codex names the step that is left", view, async () => {
+    await view.command("Turnback: Connect Codex");
+    await eventually(view.notifications, /One step is left/);
+    assert.ok(
+      readFileSync(join(editor.home, ".codex/hooks.json"), "utf8").includes(
+        join(editor.store, "cli/turnback"),
+      ),
+    );
+  });
 });
 
 story("Chinese", async (t, step) => {
-  // The editor changes its language only if a pack for it is installed. An empty one will do.
-  const translations = [{ id: "vscode", path: "main.json" }];
-  const localizations = [
-    { languageId: "zh-cn", languageName: "Chinese", localizedLanguageName: "中文", translations },
-  ];
-  const pack = await packageExtension(
-    scratch(t).folder,
-    "chinese",
-    { contributes: { localizations } },
-    { "main.json": '{"contents":{}}' },
-  );
-  const editor = await setUpEditor(t, { extensions: [pack], locale: "zh-cn" });
-  const view = await editor.openWindow((await projectWithTurn(t, editor)).root, { locale: "zh-CN" });
+  const editor = await setUpEditor(t);
+  const view = await editor.openWindow((await projectWithTurn(t, editor)).root, { language: "zh-cn" });
 
   await step("commands, lenses and counts are translated", view, async () => {
     await eventually(view.count, "1 个文件待审阅 +1 −1");

@@ -23,9 +23,11 @@ export async function setUpEditor(t, options) {
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   });
 
-  /** Opens a folder or a .code-workspace file. `browserOptions` are Playwright's, for a new context. */
-  async function openWindow(path, browserOptions) {
-    const page = await browser.newPage({ viewport: { width: 1200, height: 820 }, ...browserOptions });
+  /** Opens a folder or a .code-workspace file. */
+  async function openWindow(path, { userAgent, language } = {}) {
+    const page = await browser.newPage({ viewport: { width: 1200, height: 820 }, userAgent });
+    // This is how a language pack sets the editor's language.
+    if (language) await page.addInitScript(`globalThis._VSCODE_NLS_LANGUAGE = "${language}"`);
     const kind = path.endsWith(".code-workspace") ? "workspace" : "folder";
     await page.goto(`${server.url}?${kind}=${encodeURIComponent(path)}`, { timeout: 120_000 });
     await page.locator(".statusbar-item").first().waitFor({ timeout: 120_000 });

@@ -40,41 +40,25 @@ function installCodeServer() {
   }
 }
 
-let vsix;
-
-/** Packages the extension, once for each process. */
-export function packagedExtension() {
-  if (!vsix) {
-    execFileSync("npx", ["tsx", "plugin-vscode/build.mts"], {
-      cwd: REPOSITORY,
-      stdio: ["ignore", "ignore", "inherit"],
-    });
-    const { version } = JSON.parse(readFileSync(join(REPOSITORY, "plugin-vscode/package.json")));
-    vsix = join(REPOSITORY, `dist/turnback-${version}.vsix`);
-  }
-  return vsix;
-}
+const { version } = JSON.parse(readFileSync(join(REPOSITORY, "plugin-vscode/package.json")));
+const VSIX = join(REPOSITORY, `dist/turnback-${version}.vsix`);
 
 /** The real code-server on loopback, with an empty environment, its own home and the packaged extension. */
-export async function startServer(home, { settings, trust = false, extensions = [], locale } = {}) {
+export async function startServer(home, { settings, trust = false } = {}) {
   installCodeServer();
   const data = join(home, "editor");
   const node = join(PREFIX, "bin/node");
   const common = [join(PREFIX, "share/code-server/out/node/entry.js"), "--user-data-dir", data];
   const env = { HOME: home, PATH: "/usr/bin:/bin", EXTENSIONS_GALLERY: "{}" };
   const install = (file) => execFileSync(node, [...common, "--install-extension", file, "--force"], { env });
-  function configure(more) {
-    mkdirSync(join(data, "User"), { recursive: true });
-    writeFileSync(join(data, "User/settings.json"), JSON.stringify({ ...QUIET, ...settings, ...more }));
-  }
-  configure();
-  for (const file of [packagedExtension(), ...extensions]) install(file);
+  mkdirSync(join(data, "User"), { recursive: true });
+  writeFileSync(join(data, "User/settings.json"), JSON.stringify({ ...QUIET, ...settings }));
+  install(VSIX);
 
   const flags = [
     ...["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-telemetry", "--disable-update-check"],
     ...["--disable-proxy", "--disable-getting-started-override"],
     ...(trust ? [] : ["--disable-workspace-trust"]),
-    ...(locale ? ["--locale", locale] : []),
   ];
   // It has children of its own, so it gets a process group to be stopped by.
   const child = spawn(node, [...common, ...flags], {
@@ -97,5 +81,5 @@ export async function startServer(home, { settings, trust = false, extensions = 
     process.off("exit", kill);
     if (kill()) await once(child, "exit");
   }
-  return { url, data, configure, install, stop };
+  return { url, data, install, stop };
 }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setImmediate as nextTick } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { type BirpcReturn, createBirpc } from "birpc";
 import type { Backend as Functions } from "./worker/main.js";
@@ -6,15 +7,17 @@ import type { Backend as Functions } from "./worker/main.js";
 export type Backend = BirpcReturn<Functions>;
 
 export function startBackend(): { backend: Backend; stop(): Promise<unknown> } {
-  const worker = new Worker(join(__dirname, "worker.cjs"));
-  const backend = createBirpc<Functions>(
+  // Activation does not wait for a thread to start.
+  const worker = nextTick().then(() =>
+    new Worker(join(__dirname, "worker.cjs")).on("error", (error) => backend.$close(error)),
+  );
+  const backend: Backend = createBirpc<Functions>(
     {},
     {
-      post: (message) => worker.postMessage(message),
-      on: (listener) => worker.on("message", listener),
+      post: async (message) => (await worker).postMessage(message),
+      on: async (listener) => (await worker).on("message", listener),
       timeout: -1,
     },
   );
-  worker.on("error", (error) => backend.$close(error));
-  return { backend, stop: () => worker.terminate() };
+  return { backend, stop: async () => (await worker).terminate() };
 }

@@ -1,5 +1,6 @@
 /** The addresses of the read-only documents that diffs are made of. */
 import type { State } from "turnback/protocol";
+import { splitPath } from "turnback/view";
 import { Uri } from "vscode";
 import type { ProjectFile } from "../project.js";
 import type { Projects } from "../projects.js";
@@ -17,14 +18,20 @@ export interface Version {
 
 export function versionUri({ project, path }: ProjectFile, version: Version, scheme = TEXT_SCHEME): Uri {
   const query = JSON.stringify({ root: project.root, path, ...version });
-  return Uri.from({ scheme, path: project.uriOf(path).path, query });
+  if (scheme === TEXT_SCHEME) return Uri.from({ scheme, path: project.uriOf(path).path, query });
+  // The image preview cannot load an address that has a query.
+  return Uri.from({ scheme, path: `/${Buffer.from(query).toString("base64url")}/${splitPath(path).name}` });
 }
 
 export async function versionAt(projects: Projects, uri: Uri): Promise<(ProjectFile & Version) | undefined> {
   if (uri.scheme !== TEXT_SCHEME && uri.scheme !== BYTES_SCHEME) return undefined;
   // Tabs that a reload brings back ask before any history is open.
   await projects.ready;
-  const { root, ...version } = JSON.parse(uri.query) as Version & { root: string; path: string };
+  const query =
+    uri.scheme === TEXT_SCHEME
+      ? uri.query
+      : Buffer.from(uri.path.split("/")[1] ?? "", "base64url").toString();
+  const { root, ...version } = JSON.parse(query) as Version & { root: string; path: string };
   const project = projects.at(root);
   return project && { project, ...version };
 }

@@ -46,7 +46,13 @@ export async function showSides(
   options?: TextDocumentShowOptions,
 ): Promise<void> {
   const title = `${reveal(splitPath(sides.path).name)} (${label})`;
-  await commands.executeCommand("vscode.diff", sides.before, sides.after, title, options);
+  // An image that is not there would show as one that failed to load.
+  const only =
+    sides.after.scheme === BYTES_SCHEME &&
+    sides.missing &&
+    sides[sides.missing === "before" ? "after" : "before"];
+  if (only) await commands.executeCommand("vscode.open", only, options, title);
+  else await commands.executeCommand("vscode.diff", sides.before, sides.after, title, options);
 }
 
 /** Says what a diff editor cannot show. False if it would show nothing at all. */

@@ -230,8 +230,11 @@ story("every way to review, in a workspace of two roots", async (t, step) => {
     await eventually(view.added, ["new"]);
     await view.command("Turnback: Show Changes");
     await view.pick("shot.png");
-    await eventually(view.tab, "shot.png (Pending)");
-    await page.locator("iframe.webview.ready").first().waitFor({ state: "attached" });
+    await eventually(view.tab, /^shot\.png/);
+    const widths = () =>
+      page.frames().map((frame) => frame.evaluate(() => document.querySelector("img")?.naturalWidth));
+    await eventually(async () => (await Promise.all(widths())).includes(picture.readUInt32BE(16)), true);
+    await page.locator(".tab.active").click({ button: "middle" });
 
     await view.command("Turnback: Restore Checkpoint");
     await view.pick(app.root);

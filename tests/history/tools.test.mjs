@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { chmodSync, readFileSync, statSync } from "node:fs";
 import { test } from "node:test";
 import { versionNote } from "turnback/host";
+import { seeded } from "../support/random.mjs";
 import { recordedProject, sha256 } from "./project.mjs";
 
 const [FIRST, GOOD, HALF, BROKEN] = [
@@ -182,6 +183,33 @@ test("search finds deleted code, each line once, and pages", async (t) => {
     await tool("search_versions", { query: "new", path: "src/a", sha256: 2 }),
     /line 2: item new$/,
   );
+});
+
+test("search over all versions finds what searching each version finds", async (t) => {
+  const random = seeded(3);
+  const lines = Array.from({ length: 200 }, (_, index) => `filler line ${index}`);
+  const { tool, turn } = recordedProject(t, { "a.txt": lines.join("\n") });
+  const steps = Array.from({ length: 40 }, (_, step) => {
+    const line = random.pick([`mark ${random.below(12)}`, `é mark ${step % 3}`, "mark", "other"]);
+    lines.splice(random.pick([0, 1, 100, lines.length - 1]), random.below(3), line);
+    const text = `${lines.join(random.pick(["\n", "\n", "\n", "\r\n"]))}\nstep ${step}${random.pick(["", "\n"])}`;
+    return {
+      "a.txt": step % 9 === 4 ? `\0${text}` : step % 9 === 7 ? Buffer.from(`\ufeff${text}`, "utf16le") : text,
+    };
+  });
+  await turn("edit", ...steps);
+  for (const query of ["mark", "^mark \\d$", "step 1", "mark\\s+filler", "\\Amark", "2\\d\\z"]) {
+    const search = (sha256) => tool("search_versions", { query, regex: true, path: "a.txt", sha256 });
+    const [expected, seen] = [[], new Set()];
+    for (let number = steps.length + 1; number > 0; number--) {
+      const answer = await search(number).catch((error) => assert.match(error.message, /is binary/) ?? "");
+      const found = [...answer.matchAll(/^a.txt #.* line \d+: (.*)$/gm)];
+      expected.push(...found.filter(([, text]) => !seen.has(text)).map(([row]) => row));
+      for (const [, text] of found) seen.add(text);
+    }
+    assert.ok(expected.length > 0, query);
+    assert.deepEqual((await search()).replaceAll(", since removed", "").split("\n"), expected, query);
+  }
 });
 
 test("files are read as people save them", async (t) => {

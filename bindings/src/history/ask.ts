@@ -5,6 +5,7 @@ import { parsers } from "../engine/parsers.js";
 import { timeText } from "../time.js";
 import type { Workspace } from "../workspace.js";
 import { pathMeant } from "./path-meant.js";
+import { Runs } from "./runs.js";
 import { SyntaxChecks } from "./syntax.js";
 import { selectVersions } from "./timeline.js";
 
@@ -18,7 +19,12 @@ export function ask<Answer>(
   const { db } = store;
   const plans = workspace.undoer.planHost();
   const checks = new SyntaxChecks(store);
+  const runs = new Runs(store);
   let matcher: Matcher | undefined;
+  const matcherFor = (query: string, regex: boolean): Matcher => {
+    matcher ??= new (parsers().Matcher)({ query, regex });
+    return matcher;
+  };
   // The record learns of a new ignore rule only at its next look.
   const isIgnored = (path: string): boolean =>
     path !== "" && (!ignore.isInView(parentOf(path)) || ignore.sight(path, false) !== "visible");
@@ -27,16 +33,15 @@ export function ask<Answer>(
       ...plans,
       state: (path) => workspace.recorder.exclusively(() => workspace.undoer.planHost().state(path)),
       versions: (filter) => selectVersions(db, filter),
+      run: (path, through) => runs.read(path, through),
       pathAfter: (path) => db.value("SELECT min(path) FROM timeline WHERE path > ?", path),
       locate: (typed) => pathMeant(workspace, typed, cwd),
       isPrivate: (path) => store.isPrivate(path) || isIgnored(path),
       turn: (turn) => store.ledger.turn(turn),
       call: (call) => db.record("SELECT data FROM calls WHERE id = ?", call),
       syntax: (path, hash) => checks.of(path, hash),
-      find: (query, regex, text) => {
-        matcher ??= new (parsers().Matcher)({ query, regex });
-        return matcher.find(text);
-      },
+      find: (query, regex, text) => matcherFor(query, regex).find(text),
+      isByLine: (query, regex) => matcherFor(query, regex).isByLine(),
       clock: timeText,
     });
     checks.save();

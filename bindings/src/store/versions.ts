@@ -21,7 +21,7 @@ export function versionsOf({ before, after }: Edit): string[] {
   return [before, after].flatMap((state) => (state.kind === "file" ? [state.hash] : []));
 }
 
-function byteCache<Key extends string | number>(maxSize: number): LRUCache<Key, Uint8Array> {
+export function byteCache<Key extends string | number>(maxSize: number): LRUCache<Key, Uint8Array> {
   return new LRUCache({ maxSize, sizeCalculation: (bytes) => bytes.length + 200 });
 }
 
@@ -85,13 +85,13 @@ export class Versions {
   }
 
   /** A block's bytes, or nothing if it is missing or corrupt. */
-  block(id: number): Uint8Array | undefined {
-    const cached = this.blocks.get(id);
+  block(id: number, cache = this.blocks): Uint8Array | undefined {
+    const cached = cache.get(id);
     if (cached) return cached;
     const data = this.db.value<Uint8Array>("SELECT data FROM blocks WHERE id = ?", id);
     try {
       const bytes = data && inflateBlock(data);
-      return this.blocks.set(id, bytes).peek(id) ?? bytes;
+      return cache.set(id, bytes).peek(id) ?? bytes;
     } catch {
       return undefined;
     }

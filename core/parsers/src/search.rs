@@ -3,6 +3,8 @@
 pub use crate::findings::FoundLine;
 use crate::wire::{apply, wire};
 use regex::bytes::{Regex, RegexBuilder};
+use regex_syntax::ParserBuilder;
+use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
 const MAX_QUERY_BYTES: usize = 1000;
 const EXCERPT_BYTES: usize = 240;
@@ -47,6 +49,12 @@ impl Matcher {
         Ok(Matcher { first: others.pop().ok_or("The query is empty.")?, others })
     }
 
+    /// Whether a line matches or not wherever it stands, whatever the lines around it are.
+    pub fn is_by_line(&self) -> bool {
+        let mut parser = ParserBuilder::new().utf8(false).multi_line(true).crlf(true).build();
+        parser.parse(self.first.as_str()).is_ok_and(|pattern| stays_in_line(&pattern))
+    }
+
     /// The lines of UTF-8 `text` on which a match begins.
     pub fn find(&self, text: &[u8]) -> Vec<FoundLine> {
         let is_newline = |byte: &u8| *byte == b'\n';
@@ -66,6 +74,20 @@ impl Matcher {
             (from, number) = (end + 1, number + 1);
         }
         found
+    }
+}
+
+fn stays_in_line(pattern: &Hir) -> bool {
+    match pattern.kind() {
+        HirKind::Literal(literal) => !literal.0.contains(&b'\n'),
+        HirKind::Class(Class::Unicode(class)) => {
+            !class.iter().any(|range| (range.start()..=range.end()).contains(&'\n'))
+        }
+        HirKind::Class(Class::Bytes(class)) => {
+            !class.iter().any(|range| (range.start()..=range.end()).contains(&b'\n'))
+        }
+        HirKind::Look(look) => !matches!(look, Look::Start | Look::End),
+        other => other.subs().iter().all(stays_in_line),
     }
 }
 

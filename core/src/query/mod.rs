@@ -9,6 +9,7 @@ pub mod privacy;
 mod read;
 mod revert;
 mod search;
+mod sieve;
 mod timeline;
 mod wording;
 
@@ -18,6 +19,7 @@ pub use findings::{FoundLine, Syntax};
 pub use read::{CheckArgs, ReadArgs, check_version, read_version};
 pub use revert::{Revert, RevertArgs, prepare_revert};
 pub use search::{SearchArgs, search_versions};
+pub use sieve::Run;
 pub use timeline::{TimelineArgs, timeline_versions};
 pub use wording::{WrittenFile, version_note};
 
@@ -62,6 +64,8 @@ pub struct VersionFilter {
 /// What a question may ask of the record, the tree and the parsers.
 pub trait History: Workspace {
     fn versions(&self, filter: &VersionFilter) -> Vec<Version>;
+    /// Some of a path's versions, up to and with the newest whose number is not above `through`.
+    fn run(&self, path: &str, through: u32) -> Run;
     /// The first path with a timeline that sorts after this one.
     fn path_after(&self, path: &str) -> Option<String>;
     /// The record's name for a path as it was typed.
@@ -72,6 +76,8 @@ pub trait History: Workspace {
     /// Nothing if no parser takes files with such a name.
     fn syntax(&self, path: &str, hash: &str) -> Option<Syntax>;
     fn find(&self, query: &str, regex: bool, text: &str) -> Vec<FoundLine>;
+    /// Whether `find` judges each line by itself.
+    fn is_by_line(&self, query: &str, regex: bool) -> bool;
     /// A time as the user's clock shows it.
     fn clock(&self, at: f64) -> String;
 }

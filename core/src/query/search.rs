@@ -1,13 +1,13 @@
 //! `search_versions`: lines in one version, or in every version of every file that has changed.
 
 use super::file::{FileHistory, Name, Named, locate};
+use super::sieve::{Sifted, sift};
 use super::{Answer, FoundLine, History, Version};
 use crate::paths;
 use serde::Deserialize;
 use std::collections::HashSet;
 
 const PAGE: usize = 40;
-const VERSIONS_AT_ONCE: u32 = 128;
 /// One call reads about this many bytes, then hands back a cursor.
 const BUDGET: usize = 512 << 20;
 /// Fetching a version takes about as long as searching this many bytes.
@@ -48,14 +48,15 @@ impl Cursor {
 struct Search<'a> {
     args: &'a SearchArgs,
     history: &'a dyn History,
+    is_by_line: bool,
     lines: Vec<String>,
     spent: usize,
 }
 
 pub fn search_versions(args: &SearchArgs, history: &dyn History) -> Answer {
-    let mut search = Search { args, history, lines: Vec::new(), spent: 0 };
-    // A bad query is an error even where there is nothing to search.
-    search.find("");
+    // This makes a bad query an error even where there is nothing to search.
+    let is_by_line = history.is_by_line(&args.query, args.regex == Some(true));
+    let mut search = Search { args, history, is_by_line, lines: Vec::new(), spent: 0 };
     let cursor =
         args.cursor.as_ref().map(|text| Cursor::parse(text).ok_or("That is not a cursor from this tool."));
     let cursor = cursor.transpose()?;
@@ -127,12 +128,21 @@ impl Search<'_> {
         let (mut seen, mut listed, mut through) = (HashSet::new(), 0, start);
         let rest = |through, skip| Some(Cursor { path: file.path.clone(), through, skip });
         loop {
-            let versions = file.versions(through, VERSIONS_AT_ONCE);
-            let oldest = versions.last()?.number;
+            let run = self.history.run(&file.path, through);
+            let oldest = run.oldest()?;
             if self.spent > BUDGET && listed >= from.skip {
                 return rest(through, 0);
             }
-            for (version, found) in self.scan(file, &versions) {
+            let Sifted { numbers, cost } = sift(&run, self.is_by_line, |text| self.find(text));
+            self.spent = self.spent.saturating_add(cost);
+            let versions = if numbers.is_empty() { Vec::new() } else { file.versions(through, run.count()) };
+            let sifted = versions.iter().filter(|version| numbers.binary_search(&version.number).is_ok());
+            let mut results = self.scan(file, sifted);
+            // The sieve checks no hash, and a damaged version must not hide the lines of those before it.
+            if results.len() < numbers.len() {
+                results = self.scan(file, versions.iter());
+            }
+            for (version, found) in results {
                 let fresh: Vec<&FoundLine> =
                     found.iter().filter(|found| !seen.contains(&found.text)).collect();
                 for FoundLine { line, text } in fresh {
@@ -152,7 +162,7 @@ impl Search<'_> {
                 }
                 seen.extend(found.into_iter().map(|found| found.text));
             }
-            through = oldest - 1;
+            through = Some(oldest - 1).filter(|older| *older > 0)?;
         }
     }
 
@@ -160,10 +170,10 @@ impl Search<'_> {
     fn scan<'v>(
         &mut self,
         file: &FileHistory,
-        versions: &'v [Version],
+        versions: impl DoubleEndedIterator<Item = &'v Version>,
     ) -> Vec<(&'v Version, Vec<FoundLine>)> {
         let mut results: Vec<(&Version, Vec<FoundLine>)> = Vec::new();
-        for version in versions.iter().rev() {
+        for version in versions.rev() {
             let Ok(text) = file.text(&version.into()) else { continue };
             self.spent = self.spent.saturating_add(text.len() + VERSION_COST);
             let found = self.find(&text);

@@ -5,7 +5,7 @@ use turnback_core::history::{Call, Turn};
 use turnback_core::query::bisect::{self, Step, Trial};
 use turnback_core::query::privacy::{self, Exposure};
 use turnback_core::query::{
-    self, FoundLine, History, RevertArgs, Syntax, Version, VersionFilter, WrittenFile,
+    self, FoundLine, History, RevertArgs, Run, Syntax, Version, VersionFilter, WrittenFile,
 };
 use wasm_bindgen::prelude::*;
 
@@ -13,6 +13,7 @@ use wasm_bindgen::prelude::*;
 const TYPES: &str = r#"
 export interface HistoryHost extends PlanHost {
     versions(filter: VersionFilter): Version[];
+    run(path: string, through: number): Run;
     pathAfter(path: string): string | undefined;
     locate(typed: string): string;
     isPrivate(path: string): boolean;
@@ -20,7 +21,14 @@ export interface HistoryHost extends PlanHost {
     call(call: number): Call | undefined;
     syntax(path: string, hash: string): Syntax | undefined;
     find(query: string, regex: boolean, text: string): FoundLine[];
+    isByLine(query: string, regex: boolean): boolean;
     clock(at: number): string;
+}
+
+/** Versions, oldest first. Each has three `entries`: its number, its length in `bytes`, and 1 for a delta. */
+export interface Run {
+    entries: Uint32Array;
+    bytes: Uint8Array;
 }
 "#;
 
@@ -30,6 +38,8 @@ extern "C" {
     pub type HistoryHost;
     #[wasm_bindgen(method, catch)]
     fn versions(this: &HistoryHost, filter: JsValue) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn run(this: &HistoryHost, path: &str, through: u32) -> Result<HostRun, JsValue>;
     #[wasm_bindgen(method, catch, js_name = pathAfter)]
     fn path_after(this: &HistoryHost, path: &str) -> Result<Option<String>, JsValue>;
     #[wasm_bindgen(method, catch)]
@@ -44,8 +54,16 @@ extern "C" {
     fn syntax(this: &HistoryHost, path: &str, hash: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
     fn find(this: &HistoryHost, query: &str, regex: bool, text: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = isByLine)]
+    fn is_by_line(this: &HistoryHost, query: &str, regex: bool) -> Result<bool, JsValue>;
     #[wasm_bindgen(method, catch)]
     fn clock(this: &HistoryHost, at: f64) -> Result<String, JsValue>;
+
+    type HostRun;
+    #[wasm_bindgen(method, getter)]
+    fn entries(this: &HostRun) -> Vec<u32>;
+    #[wasm_bindgen(method, getter)]
+    fn bytes(this: &HostRun) -> Vec<u8>;
 }
 
 fn whole(host: &PlanHost) -> &HistoryHost {
@@ -55,6 +73,11 @@ fn whole(host: &PlanHost) -> &HistoryHost {
 impl History for Guarded<'_> {
     fn versions(&self, filter: &VersionFilter) -> Vec<Version> {
         self.ask_data(|host| whole(host).versions(to_js(filter)?)).unwrap_or_default()
+    }
+
+    fn run(&self, path: &str, through: u32) -> Run {
+        let run = self.ask(|host| whole(host).run(path, through));
+        run.map(|run| Run { entries: run.entries(), bytes: run.bytes() }).unwrap_or_default()
     }
 
     fn path_after(&self, path: &str) -> Option<String> {
@@ -83,6 +106,10 @@ impl History for Guarded<'_> {
 
     fn find(&self, query: &str, regex: bool, text: &str) -> Vec<FoundLine> {
         self.ask_data(|host| whole(host).find(query, regex, text)).unwrap_or_default()
+    }
+
+    fn is_by_line(&self, query: &str, regex: bool) -> bool {
+        self.ask(|host| whole(host).is_by_line(query, regex)).unwrap_or_default()
     }
 
     fn clock(&self, at: f64) -> String {

@@ -36,6 +36,11 @@ impl Matcher {
             .map_err(|cause| JsError::new(&cause))
     }
 
+    #[wasm_bindgen(js_name = isByLine)]
+    pub fn is_by_line(&self) -> bool {
+        self.0.is_by_line()
+    }
+
     #[wasm_bindgen(unchecked_return_type = "FoundLine[]")]
     pub fn find(&self, text: &str) -> Result<JsValue, JsError> {
         convert::to_js(&self.0.find(text.as_bytes()))

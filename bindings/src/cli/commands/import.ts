@@ -1,7 +1,6 @@
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import { type Command, InvalidArgumentError } from "commander";
 import { importSessions } from "../../import/import-sessions.js";
 import type { ImportedSession, ImportReport } from "../../import/report.js";
@@ -10,6 +9,7 @@ import { timeText } from "../../time.js";
 import { openWorkspace } from "../../workspace.js";
 import { recordedRoot } from "../context.js";
 import { Refusal } from "../exit.js";
+import { keepMemoryLow } from "../memory.js";
 import { paint, plain, plural, print, printJson, progressBar, warn } from "../terminal.js";
 import { promptText } from "../turn-text.js";
 
@@ -73,8 +73,7 @@ function reportText(
 async function run(logs: string[], { dryRun, only, since, git, json }: Options): Promise<void> {
   const missing = logs.find((log) => !existsSync(log));
   if (missing) throw new Error(`There is no ${missing}.`);
-  // Nearly all that an import allocates is garbage at once, and V8 would let a great deal of it pile up.
-  setFlagsFromString("--optimize-for-size --semi-space-growth-factor=1");
+  keepMemoryLow();
   const recorded = recordedRoot();
   const root = recorded ?? findRoot(process.cwd());
   // A dry run must not leave a store where there was none.

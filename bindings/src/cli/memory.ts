@@ -1,0 +1,24 @@
+import { getHeapStatistics, setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+
+const CHECK_MS = 5;
+const MAX_GROWTH_BYTES = 12 << 20;
+
+/**
+ * For a command whose allocations are nearly all garbage at once. V8 would let its heap grow, and 64 MB of
+ * buffers pile up beside it. This holds for the rest of the process, so it is not for the SDK.
+ */
+export function keepMemoryLow(): void {
+  setFlagsFromString("--optimize-for-size --semi-space-growth-factor=1 --expose-gc");
+  // Otherwise a collection returns before the buffers are freed.
+  setFlagsFromString("--no-concurrent-array-buffer-sweeping");
+  const collect: () => void = runInNewContext("gc");
+  const held = (): number => getHeapStatistics().external_memory;
+  let least = held();
+  setInterval(() => {
+    least = Math.min(least, held());
+    if (held() - least < MAX_GROWTH_BYTES) return;
+    collect();
+    least = held();
+  }, CHECK_MS).unref();
+}

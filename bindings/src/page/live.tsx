@@ -1,10 +1,11 @@
 /** The page of `turnback review`. */
 import { Redo2 } from "lucide-react";
 import { useEffect } from "react";
-import { connect } from "../protocol.js";
+import { type ChangeSet, connect } from "../protocol.js";
 import { useUi } from "../ui/context.js";
 import { Button } from "../ui/controls.js";
 import { changesIn, useStatus } from "../view.js";
+import { answerOf, fetchFirstRows } from "./first-screen.js";
 import { Frame } from "./frame.js";
 import { createPageStore, mount } from "./mount.js";
 import { usePageStrings } from "./strings.js";
@@ -30,11 +31,29 @@ async function redeem(ticket: string): Promise<string> {
 
 const ticket = address.get("ticket");
 const token = ticket ? redeem(ticket) : address.get("token");
+const nextTask = () => new Promise((resolve) => setTimeout(resolve));
+
+let firstRows: Promise<void> | undefined;
 const store = createPageStore({
-  service: connect(async (method, request) => post(`/api/${method}`, await token, request)),
+  service: connect(async (method, request) => {
+    // Listing turns takes both the server and the page about as long as the first diff, so it comes second.
+    if (method === "log") await firstScreen;
+    const answer = await post(`/api/${method}`, await token, request);
+    if (method === "changes" && !firstRows) {
+      firstRows = fetchFirstRows(store, answer as ChangeSet);
+      // That request must leave before the panel is built, for the server to work on it meanwhile.
+      await nextTask();
+    }
+    return answer;
+  }),
 });
 const turn = Number(address.get("turn"));
 if (turn) store.open({ scope: { kind: "turn", turn } });
+const changes = changesIn(store, store.location.get()?.scope ?? { kind: "pending" });
+const firstScreen: Promise<unknown> = answerOf(changes)
+  .then(() => firstRows)
+  .then(() => new Promise(requestAnimationFrame))
+  .then(nextTask);
 // A new run on the same port has a new token, and pasting its address changes only the fragment.
 addEventListener("hashchange", () => location.reload());
 
@@ -62,17 +81,14 @@ function Bar() {
   );
 }
 
-// The changes are asked for as soon as the status is in. The page is built while the server diffs them.
-const release = changesIn(store, store.location.get()?.scope ?? { kind: "pending" }).subscribe(() => {});
-const stop = store.queries.status.subscribe(() => {
-  stop();
-  setTimeout(() => {
+// The page is built while the server diffs the changes.
+void answerOf(store.queries.status)
+  .then(nextTask)
+  .then(() =>
     mount(
       store,
       <Frame bar={<Bar />}>
         <Workspace />
       </Frame>,
-    );
-    release();
-  });
-});
+    ),
+  );

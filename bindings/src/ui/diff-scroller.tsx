@@ -1,5 +1,5 @@
 import { measureElement, useVirtualizer, type VirtualItem } from "@tanstack/react-virtual";
-import { type CSSProperties, type PointerEvent, useCallback, useRef } from "react";
+import { type CSSProperties, type PointerEvent, useCallback, useEffect, useRef, useState } from "react";
 import type { DiffList, Item, Section } from "../view.js";
 import { FileHeader, type FileTools } from "./file-header.js";
 import { FileNotes } from "./file-notes.js";
@@ -7,6 +7,8 @@ import { ROW_HEIGHT, RowBlock } from "./row-block.js";
 import { GAP, type Jump, type Scroller, startOf, useAnchor, useJump } from "./scrolling.js";
 
 const HEADER_HEIGHT = 41;
+/** For this long only what is in sight is mounted: the rest would double the work before the first paint. */
+const OPENING_MS = 250;
 
 interface DiffScrollerProps {
   list: DiffList;
@@ -22,12 +24,17 @@ interface DiffScrollerProps {
 export function DiffScroller({ list, label, inline, tools, jump, onReach }: DiffScrollerProps) {
   const { items } = list;
   const ref = useRef<HTMLElement>(null);
+  const [isOpening, setOpening] = useState(true);
+  useEffect(() => {
+    const timer = setTimeout(() => setOpening(false), OPENING_MS);
+    return () => clearTimeout(timer);
+  }, []);
   const scroller: Scroller = useVirtualizer({
     count: items.length,
     getScrollElement: () => ref.current,
     getItemKey: useCallback((index: number) => items[index]?.key ?? index, [items]),
     estimateSize: (index) => estimate(items[index]),
-    overscan: 3,
+    overscan: isOpening ? 0 : 3,
     paddingStart: inline ? 0 : GAP,
     // What is mounted out of sight, as in a dialog about to open, has no size to go by.
     measureElement: (element, entry, instance) =>

@@ -1,4 +1,5 @@
 /** What views say about the service's answers. */
+
 import type {
   Change,
   Counts,
@@ -14,6 +15,7 @@ import type {
 } from "../protocol.js";
 import type { Intent, Notice } from "./flow.js";
 import { reveal } from "./highlight.js";
+import { grouped } from "./numbers.js";
 import { imageType } from "./paths.js";
 import type { Strings } from "./strings/index.js";
 
@@ -32,8 +34,8 @@ export interface Badge {
 export function formatCounts({ added, removed, approximate }: Counts): { added: string; removed: string } {
   const about = approximate ? "~" : "";
   return {
-    added: `+${about}${added.toLocaleString("en")}`,
-    removed: `−${about}${removed.toLocaleString("en")}`,
+    added: `+${about}${grouped(added)}`,
+    removed: `−${about}${grouped(removed)}`,
   };
 }
 

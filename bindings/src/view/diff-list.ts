@@ -86,7 +86,7 @@ export function counterpart(
   return next && { index: next.first, same: false };
 }
 
-function sourceOf(file: DiffFile, wanted: Layout, expanded: Span[], expandAll: boolean): RowSource {
+export function sourceOf(file: DiffFile, wanted: Layout, expanded: Span[], expandAll: boolean): RowSource {
   const { change, path, pair } = file;
   // A new or deleted file would leave one side empty.
   const layout = change?.kind === "created" || change?.kind === "deleted" ? "unified" : wanted;

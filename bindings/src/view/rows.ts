@@ -1,6 +1,7 @@
 /** Windows of a diff's rows, fetched by page and made ready to draw. */
 import { useMemo } from "react";
 import type { Layout, Line, Pair, Row, RowWindow, Span } from "../protocol.js";
+import { useCell } from "./cell.js";
 import { colour, needsLeadIn } from "./colouring.js";
 import type { Token } from "./highlight.js";
 import { useLatest, useQuery } from "./hooks.js";
@@ -113,6 +114,18 @@ async function headsOf({ service }: ReviewStore, pair: Pair) {
   return { before: before.split(/\r?\n/), after: after.split(/\r?\n/) };
 }
 
+/** The page of rows that starts at row `page`. It is fetched once something subscribes. */
+export function pageOf(store: ReviewStore, source: RowSource, page: number) {
+  return store.queries.fixed(JSON.stringify(["rows", source.key, page]), async () => {
+    // One row more at each end tells whether a fold meets a hunk across the page's edge.
+    const window = await fetchRows(store, source, Math.max(0, page - 1), PAGE_ROWS + 2);
+    const shape = { total: window.total, hunkRows: window.hunkRows };
+    const doubtful =
+      needsLeadIn(linesOn("before", window.rows)) || needsLeadIn(linesOn("after", window.rows));
+    return { shape, window, doubtful, layout: source.layout, rows: viewRows(source.path, window) };
+  });
+}
+
 export interface Block {
   /** While new rows load, the ones shown before. */
   rows?: ViewRow[];
@@ -125,14 +138,8 @@ export interface Block {
 /** The `BLOCK_ROWS` rows from `start`, which is a multiple of that. */
 export function useBlock(store: ReviewStore, source: RowSource, start: number): Block {
   const page = start - (start % PAGE_ROWS);
-  const { value, error } = useQuery(store, "fixed", ["rows", source.key, page], async () => {
-    // One row more at each end tells whether a fold meets a hunk across the page's edge.
-    const window = await fetchRows(store, source, Math.max(0, page - 1), PAGE_ROWS + 2);
-    const shape = { total: window.total, hunkRows: window.hunkRows };
-    const doubtful =
-      needsLeadIn(linesOn("before", window.rows)) || needsLeadIn(linesOn("after", window.rows));
-    return { shape, window, doubtful, layout: source.layout, rows: viewRows(source.path, window) };
-  });
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the key stands for `source`
+  const { value, error } = useCell(useMemo(() => pageOf(store, source, page), [store, source.key, page]));
   // The rows are drawn first, and coloured again once the text above them is known.
   const heads = useQuery(store, "fixed", value?.doubtful ? ["heads", source.sides] : undefined, () =>
     headsOf(store, source.pair),

@@ -1,5 +1,6 @@
-const count = (n: number, one: string, many = `${one}s`) =>
-  `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
+import { grouped } from "../numbers.js";
+
+const count = (n: number, one: string, many = `${one}s`) => `${grouped(n)} ${n === 1 ? one : many}`;
 
 export const en = {
   tag: "en",
@@ -20,7 +21,7 @@ export const en = {
   sinceTurn: (turn: number) => `Since turn ${turn}`,
   files: (n: number) => count(n, "file"),
   edited: (n: number) => (n ? `Edited ${count(n, "file")}` : "No files edited"),
-  more: (n: number) => `${n.toLocaleString("en")} more`,
+  more: (n: number) => `${grouped(n)} more`,
   fewer: "Show fewer",
   steps: (n: number) => count(n, "step"),
   duration: (seconds: number) =>
@@ -105,7 +106,7 @@ export const en = {
   expandAll: "Show unchanged lines",
   fileTree: "Files",
   filter: "Filter files",
-  position: (at: number, of: number) => `${at.toLocaleString("en")} of ${of.toLocaleString("en")}`,
+  position: (at: number, of: number) => `${grouped(at)} of ${grouped(of)}`,
   previous: "Previous change",
   next: "Next change",
   reviewed: "Reviewed",

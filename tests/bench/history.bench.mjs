@@ -1,14 +1,14 @@
 /**
  * Questions to a history of 10,000 turns and 100,000 versions, beside git with the same history as commits.
- * Making it takes minutes. Give a folder as the argument to keep it there for the next run.
+ * Making it takes minutes, so it is kept in the temporary folder. Remove it there to have it made again.
  */
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { HISTORY_TOOLS, openWorkspace, why } from "turnback/host";
 import { plainGit } from "../support/git.mjs";
 import { startLineProcess } from "../support/line-process.mjs";
@@ -22,8 +22,7 @@ const [TURNS, FILES_PER_TURN, LIMIT_MS] = [10_000, 10, 20];
 /** One file changes in every turn; the other is like the rest. */
 const [HOT, USUAL] = ["rules/no-shadow.js", "rules/no-unused-vars.js"];
 
-const kept = process.argv[2];
-const folder = kept ? resolve(kept) : mkdtempSync(join(tmpdir(), "turnback-bench-"));
+const folder = join(tmpdir(), "turnback-bench", "history");
 const [root, home, repository] = ["project", "home", "git"].map((name) => join(folder, name));
 const random = seeded(5);
 
@@ -69,7 +68,7 @@ async function makeHistory() {
   );
   const others = paths.filter((path) => texts.get(path).some((line) => line.includes(";"))).sort();
   plainGit(folder, ["init", "--bare", "-b", "main", repository]);
-  const git = spawn("git", ["fast-import", "--quiet"], {
+  const git = spawn("git", ["-c", "pack.compression=1", "fast-import", "--quiet"], {
     cwd: repository,
     stdio: ["pipe", "inherit", "inherit"],
   });
@@ -110,11 +109,19 @@ async function makeHistory() {
   git.stdin.end();
   await once(git, "exit");
   // Git at its best: deltas by path, and a filter for the paths that each commit changes.
-  plainGit(repository, ["repack", "-adf"]);
+  plainGit(repository, ["repack", "-adF"]);
   plainGit(repository, ["commit-graph", "write", "--reachable", "--changed-paths"]);
 }
 
-if (!existsSync(home)) await makeHistory();
+// Written last, so that a history that is unfinished, or in tables that have changed since, is made again.
+const stamp = join(folder, "made-from");
+const schema = readFileSync(new URL("../../bindings/src/store/schema.ts", import.meta.url), "utf8");
+const recipe = [TURNS, FILES_PER_TURN, schema].join();
+if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== recipe) {
+  rmSync(folder, { recursive: true, force: true });
+  await makeHistory();
+  writeFileSync(stamp, recipe);
+}
 
 const env = { ...process.env, TURNBACK_HOME: home };
 const workspace = openWorkspace(root, { home, exact: true });
@@ -224,4 +231,3 @@ table.versus("search all history, SDK", {
 table.print();
 
 await Promise.all([server.close(), workspace.close()]);
-if (!kept) rmSync(folder, { recursive: true });

@@ -9,11 +9,13 @@ import { createProject } from "../support/review-project.mjs";
 import { CASES, patchOf, side, watch } from "./review-cases.mjs";
 import { servePeers } from "./review-peers.mjs";
 import { Table } from "./table.mjs";
-import { median } from "./timing.mjs";
+import { median, sum } from "./timing.mjs";
 
 const ROUNDS = 5;
-/** A peer that has not painted by then is given this as its time, and sits out the other rounds. */
+/** A peer that has not painted by then is given this as its time. */
 const PATIENCE_MS = 20_000;
+/** A peer that has used this much on a case sits out the other rounds. */
+const BUDGET_MS = 5000;
 
 /** Runs in the page: wheels down, then drags through the whole list. */
 async function scrollThrough() {
@@ -83,7 +85,7 @@ for (const [name, { files, target }] of Object.entries(CASES)) {
       await server.stop();
     }
     for (const { name, url, line } of peers) {
-      if (!(theirs[name][0] > PATIENCE_MS / 4)) theirs[name].push(await visit(url, line));
+      if (sum(theirs[name]) < BUDGET_MS) theirs[name].push(await visit(url, line));
     }
   }
   const medians = Object.fromEntries(Object.entries(theirs).map(([peer, times]) => [peer, median(times)]));

@@ -161,13 +161,15 @@ export class Disk {
     }
   }
 
-  read(path: string, length: number, position = 0): Buffer {
+  /** With a `scratch` buffer that is large enough, the bytes are read into that. */
+  read(path: string, length: number, scratch?: Buffer): Buffer {
     const file = this.fs.openSync(this.native(path), READ_FLAGS);
     try {
-      const bytes = Buffer.allocUnsafe(length);
+      const bytes =
+        scratch && length <= scratch.length ? scratch.subarray(0, length) : Buffer.allocUnsafe(length);
       let filled = 0;
       while (filled < length) {
-        const count = this.fs.readSync(file, bytes, filled, length - filled, position + filled);
+        const count = this.fs.readSync(file, bytes, filled, length - filled, filled);
         if (count === 0) return bytes.subarray(0, filled);
         filled += count;
       }

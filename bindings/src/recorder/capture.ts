@@ -9,8 +9,8 @@ import type { Site } from "./site.js";
 import { Slices } from "./slices.js";
 
 /** Each batch is one transaction, so a capture that is killed resumes from the last. */
-const BATCH_BYTES = 12 << 20;
-const BATCH_FILES = 2500;
+const BATCH_BYTES = 8 << 20;
+const BATCH_FILES = 1500;
 
 export type Progress = (done: number, total: number) => void;
 
@@ -45,6 +45,7 @@ class Batch {
 export class Capture {
   private readonly slices = new Slices();
   private readonly hashes = new Set<string>();
+  private readonly scratch = Buffer.allocUnsafeSlow(256 << 10);
   private batch = new Batch();
   private previous = new Batch();
 
@@ -113,7 +114,14 @@ export class Capture {
     const { disk, ignore } = this.site;
     const stats = disk.statIfAllowed(path);
     if (!stats) return false;
-    const { bytes, ...entry } = inspect(disk, path, stats, ignore.sight(path, stats.isDirectory()));
+    const { bytes, ...entry } = inspect(
+      disk,
+      path,
+      stats,
+      ignore.sight(path, stats.isDirectory()),
+      false,
+      this.scratch,
+    );
     this.batch.entries.push([path, entry]);
     if (bytes && entry.state.kind === "file" && !this.hashes.has(entry.state.hash)) {
       this.hashes.add(entry.state.hash);

@@ -22,7 +22,14 @@ export function stampOfOther(stats: Stats): number {
 }
 
 /** Reads one path. A folder comes back unlisted. `named` captures it even if it is out of view. */
-export function inspect(disk: Disk, path: string, stats: Stats, sight: Sight, named = false): Inspection {
+export function inspect(
+  disk: Disk,
+  path: string,
+  stats: Stats,
+  sight: Sight,
+  named = false,
+  scratch?: Buffer,
+): Inspection {
   const ignored = sight !== "visible";
   const hidden = (): Inspection => ({
     stamp: stampOfOther(stats),
@@ -44,7 +51,7 @@ export function inspect(disk: Disk, path: string, stats: Stats, sight: Sight, na
     if (!stats.isFile()) return named ? uncaptured("special") : hidden();
     if (stats.size > (isOptional ? limits().maxIgnoredBytes : limits().maxFileBytes))
       return uncaptured("tooLarge");
-    const bytes = disk.read(path, stats.size);
+    const bytes = disk.read(path, stats.size, scratch);
     if (isOptional && !engine().keepsIgnored(bytes)) return hidden();
     return { stamp, state: { kind: "file", hash: hashOf(bytes), mode: modeOf(stats) }, ignored, bytes };
   } catch (error) {

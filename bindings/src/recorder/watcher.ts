@@ -1,16 +1,20 @@
-import { type FSWatcher, mkdirSync, readFileSync, rmdirSync, type Stats, statfsSync, watch } from "node:fs";
-import { join } from "node:path";
+import { type FSWatcher, readFileSync, type Stats, statfsSync, watch } from "node:fs";
 import { type Disk, isDenied, spellName } from "../disk/disk.js";
 import { childOf, isUnderAny, nameOf, parentOf } from "../disk/paths.js";
 import { identityOf } from "../disk/stamp.js";
 import { hasCode } from "../errors.js";
+import { Barrier } from "./barrier.js";
 import { IGNORE_FILE } from "./ignore.js";
 
-const BARRIER_TIMEOUT_MS = 250;
+/** Where barriers never arrive, as in some sandboxes, each call would wait for one in vain. */
+const MAX_LOST_BARRIERS = 3;
 /** ext, XFS, Btrfs, tmpfs, overlay, ZFS, F2FS and bcachefs. Others can change without an event. */
 const LOCAL_FILE_SYSTEMS = [
   0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010, 0xca451a4e,
 ];
+
+/** Counted for the whole process, since all its watchers share one queue. */
+let events = 0;
 
 /**
  * Says which paths to look at, so that a call costs as much as it changed. It is only a hint: whenever it
@@ -21,12 +25,11 @@ export class Watcher {
   /** A write through another name of these files raises no event here. */
   private readonly hardLinked = new Set<string>();
   private dirty = new Set<string>();
-  private events = 0;
+  private eventsAtDrain = events;
+  private lostBarriers = 0;
   private isExhausted = false;
   /** The root's identity when a scan last put a watch on every folder. */
   private primedFor: number | undefined;
-  private readonly signals: FSWatcher;
-  private barrier: { name: string; passed: () => void } | undefined;
 
   /** Only inotify is known to deliver all of a process's events in one order, which the barrier needs. */
   static start(disk: Disk, storeFolder: string): Watcher | undefined {
@@ -34,7 +37,7 @@ export class Watcher {
       if (process.platform !== "linux" || !LOCAL_FILE_SYSTEMS.includes(statfsSync(disk.root).type))
         return undefined;
       const queueLength = Number(readFileSync("/proc/sys/fs/inotify/max_queued_events", "utf8"));
-      return new Watcher(disk, join(storeFolder, "signals"), queueLength / 2);
+      return new Watcher(disk, new Barrier(storeFolder), queueLength / 2);
     } catch {
       return undefined;
     }
@@ -42,15 +45,10 @@ export class Watcher {
 
   private constructor(
     private readonly disk: Disk,
-    private readonly signalFolder: string,
+    private readonly barrier: Barrier,
     /** The kernel drops events unannounced once its queue is full, so a burst near that is distrusted. */
     private readonly maxEvents: number,
-  ) {
-    mkdirSync(signalFolder, { recursive: true });
-    this.signals = watch(signalFolder, { persistent: false }, (_, name) => {
-      if (name === this.barrier?.name) this.barrier.passed();
-    }).on("error", () => this.giveUp());
-  }
+  ) {}
 
   /** Call it before reading the folder, so that no change falls between the two. */
   watch(folder: string): void {
@@ -58,7 +56,8 @@ export class Watcher {
     try {
       const options = { persistent: false, encoding: "buffer" } as const;
       const watcher = watch(this.disk.native(folder), options, (_, name) => {
-        if (++this.events < this.maxEvents) this.dirty.add(name ? childOf(folder, spellName(name)) : folder);
+        if (++events - this.eventsAtDrain < this.maxEvents)
+          this.dirty.add(name ? childOf(folder, spellName(name)) : folder);
       });
       this.watches.set(
         folder,
@@ -103,10 +102,11 @@ export class Watcher {
 
   /** Where to scan for everything that changed before this call. */
   async drain(): Promise<Set<string> | undefined> {
-    const isComplete = !this.isExhausted && (await this.passBarrier()) && this.events < this.maxEvents;
+    const isComplete =
+      !this.isExhausted && (await this.passBarrier()) && events - this.eventsAtDrain < this.maxEvents;
     const dirty = this.dirty;
     this.dirty = new Set();
-    this.events = 0;
+    this.eventsAtDrain = events;
     if (!isComplete || this.primedFor === undefined || this.primedFor !== this.rootIdentity()) {
       this.unwatchAll();
       return undefined;
@@ -124,27 +124,15 @@ export class Watcher {
     return dirty;
   }
 
-  /** Raises an event of our own. Once it arrives, so has every earlier one. */
-  private passBarrier(): Promise<boolean> {
-    return new Promise((resolve) => {
-      const name = `${process.pid}-${Math.random()}`;
-      const settle = (passed: boolean): void => {
-        clearTimeout(timer);
-        resolve(passed);
-      };
-      const timer = setTimeout(settle, BARRIER_TIMEOUT_MS, false);
-      this.barrier = { name, passed: () => settle(true) };
-      try {
-        mkdirSync(join(this.signalFolder, name));
-        rmdirSync(join(this.signalFolder, name));
-      } catch {
-        settle(false);
-      }
-    });
+  private async passBarrier(): Promise<boolean> {
+    const passed = await this.barrier.pass();
+    this.lostBarriers = passed ? 0 : this.lostBarriers + 1;
+    if (this.lostBarriers === MAX_LOST_BARRIERS) this.giveUp();
+    return passed;
   }
 
   close(): void {
     this.giveUp();
-    this.signals.close();
+    this.barrier.close();
   }
 }

@@ -19,37 +19,64 @@ export interface Packed {
   depth: number;
 }
 
+const OPTIONS: BrotliOptions = { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } };
+
+/** Buffers of blocks that are done. A capture fills thousands, faster than garbage is collected. */
+const spare: Buffer[] = [];
+const SPARE_BYTES = BLOCK_BYTES * 1.5;
+const MAX_SPARES = 8;
+
 /** Versions on their way into the store, to be compressed as one. */
 export class Block {
   readonly versions: Packed[] = [];
-  private readonly pieces: Uint8Array[] = [];
-  length = 0;
+  private buffer: Buffer | undefined;
+  private length = 0;
 
   add(version: Omit<Packed, "start" | "length">, piece: Uint8Array): void {
     const { hash, size, base, depth } = version;
     this.versions.push({ hash, size, base, depth, start: this.length, length: piece.length });
-    this.pieces.push(piece);
-    this.length += piece.length;
+    const end = this.length + piece.length;
+    this.buffer ??= spare.pop() ?? Buffer.allocUnsafeSlow(SPARE_BYTES);
+    if (end > this.buffer.length) {
+      const larger = Buffer.concat([this.bytes()], end);
+      this.release();
+      this.buffer = larger;
+    }
+    this.buffer.set(piece, this.length);
+    this.length = end;
   }
 
   get isFull(): boolean {
     return this.length >= BLOCK_BYTES;
   }
 
+  private bytes(): Buffer {
+    return this.buffer?.subarray(0, this.length) ?? Buffer.alloc(0);
+  }
+
+  private release(): void {
+    if (this.buffer?.length === SPARE_BYTES && spare.length < MAX_SPARES) spare.push(this.buffer);
+    this.buffer = undefined;
+  }
+
+  /** Source shrinks to under a third, so that it comes out in one chunk. */
   private options(): BrotliOptions {
-    // One output chunk, so that the worker thread needs no help from this one to finish.
-    return { params: { [constants.BROTLI_PARAM_QUALITY]: 1 }, chunkSize: this.length + 1024 };
+    return { ...OPTIONS, chunkSize: Math.ceil(this.length / 3) + 1024 };
   }
 
   compress(): Buffer {
-    return brotliCompressSync(Buffer.concat(this.pieces.splice(0)), this.options());
+    const data = brotliCompressSync(this.bytes(), this.options());
+    this.release();
+    return data;
   }
 
   compressInBackground(): Promise<Buffer> {
     return new Promise((resolve, reject) => {
-      brotliCompress(Buffer.concat(this.pieces.splice(0)), this.options(), (error, data) =>
-        error ? reject(error) : resolve(data),
-      );
+      brotliCompress(this.bytes(), this.options(), (error, data) => {
+        this.release();
+        if (error) reject(error);
+        else resolve(data);
+      });
     });
   }
 }

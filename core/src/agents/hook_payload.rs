@@ -59,8 +59,8 @@ pub fn read_hook(agent: &str, payload: &[u8]) -> Result<Option<Hook>, String> {
         "SubagentStart" => Action::SubagentStart,
         "SubagentStop" => Action::SubagentEnd,
         "Stop" | "StopFailure" | "Interrupt" if subagent.is_some() => Action::SubagentEnd,
-        "Stop" => Action::TurnEnd { interrupted: false },
-        "StopFailure" | "Interrupt" => Action::TurnEnd { interrupted: true },
+        "Stop" => Action::TurnEnd { interrupted: false, immediate: false },
+        "StopFailure" | "Interrupt" => Action::TurnEnd { interrupted: true, immediate: false },
         "SessionEnd" => Action::SessionEnd,
         _ => return Ok(None),
     };

@@ -117,7 +117,8 @@ impl Attribution<'_> {
 
     fn attribute(&self, seen: &Seen) -> Vec<Edit> {
         let edit = Edit {
-            turn: self.context.running.last().map(|turn| turn.turn),
+            turn: (self.context.running.iter().rfind(|turn| turn.started_at - TICK_MS <= seen.at))
+                .map(|turn| turn.turn),
             ignored: seen.ignored,
             ..Edit::new(seen.path.clone(), seen.before.clone(), seen.after.clone(), Author::Outside, seen.at)
         };

@@ -57,6 +57,9 @@ pub enum Action {
     TurnEnd {
         #[serde(default)]
         interrupted: bool,
+        /// It directly follows the end of the turn's last call, so the tree needs no second look.
+        #[serde(default)]
+        immediate: bool,
     },
     SessionEnd,
 }

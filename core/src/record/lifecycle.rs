@@ -18,7 +18,9 @@ pub fn extent(event: &HostEvent, context: &Context) -> Extent {
         Action::CallStart { call } | Action::CallEnd { call, .. } if call.reach != Reach::Anywhere => {
             Extent::Named
         }
-        Action::SubagentStart => Extent::Named,
+        Action::SubagentStart
+        | Action::ParallelTurnStart { .. }
+        | Action::TurnEnd { immediate: true, .. } => Extent::Named,
         _ => Extent::Tree,
     }
 }
@@ -101,7 +103,7 @@ impl<'a> Step<'a> {
                 finished = self.start_call(event, call, turn.turn);
             }
             Action::CallEnd { .. } => finished = self.end_call(event, turn.turn),
-            Action::TurnEnd { interrupted } if is_main => {
+            Action::TurnEnd { interrupted, .. } if is_main => {
                 (turn.ended_at, turn.interrupted) = (Some(self.now), *interrupted);
                 let number = turn.turn;
                 let is_left = |call: &Call| call.turn == number && (*interrupted || call.subagent.is_none());

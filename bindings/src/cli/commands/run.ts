@@ -69,7 +69,7 @@ async function run(command: string[], { message }: { message?: string }): Promis
     process.exitCode = await execute(command);
   } finally {
     await record(workspace, key, { kind: "callEnd", call });
-    const turn = await record(workspace, key, { kind: "turnEnd" });
+    const turn = await record(workspace, key, { kind: "turnEnd", immediate: true });
     const [summary] = turn && process.stderr.isTTY ? await workspace.review.log({ turn }) : [];
     if (summary)
       warn(

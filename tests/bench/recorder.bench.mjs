@@ -5,6 +5,7 @@ import {
   mkdirSync,
   mkdtempSync,
   readdirSync,
+  readFileSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -47,11 +48,13 @@ const versus = (name, { ours, git }, target) =>
   table.versus(name, { ours: ours.median, peers: { "shadow git": git.median }, target });
 
 async function firstCapture(count, targets) {
-  const { root } = projectTree(count);
+  const { root, paths } = projectTree(count);
   const folders = {};
   const renew = (name) => () => {
     if (folders[name]) rmSync(folders[name], { recursive: true });
     folders[name] = fresh();
+    // The system may have dropped the files from its cache since the last round.
+    for (const path of paths) readFileSync(join(root, path));
     execFileSync("sync");
   };
   let stall = 0;
@@ -216,8 +219,8 @@ if (mode === "resident") {
     const { time, early, late } = resident(count, folders.ours, isMain ? 10_000 : 1000);
     table.under(`added to a shell call in-process, ${label(count)}`, { ours: time, limit: 3 });
     if (!isMain) continue;
-    table.under("  resident memory, first 2,000 calls", { ours: early, limit: 150, unit: "MB" });
-    table.under("  resident memory, last 2,000 of 10,000", { ours: late, limit: 150, unit: "MB" });
+    table.under("  memory of that process, first 2,000 calls", { ours: early, limit: 150, unit: "MB" });
+    table.under("  memory of that process, last 2,000 of 10,000", { ours: late, limit: 150, unit: "MB" });
   }
   await manyEdits();
   table.print();

@@ -6,6 +6,7 @@ import { Block, inflateBlock, type Packed } from "./block.js";
 import type { Database } from "./sqlite.js";
 
 const MIN_DELTA_BYTES = 2048;
+const SMALL_FILE_BYTES = 32 << 10;
 /** A read replays the whole chain of deltas, so it is bounded in steps and in bytes copied. */
 const MAX_DEPTH = 64;
 const MAX_CHAIN_BYTES = 128 << 20;
@@ -31,7 +32,7 @@ export class Versions {
   private readonly unflushed = new Map<string, Uint8Array>();
   /** Merges and the like, which are stored only if an edit comes to name them. */
   private readonly derived = new Map<string, Uint8Array>();
-  private readonly recent = byteCache<string>(8 << 20);
+  private readonly recent = byteCache<string>(4 << 20);
   private readonly blocks = byteCache<number>(4 << 20);
 
   constructor(private readonly db: Database) {}
@@ -128,7 +129,10 @@ export class Versions {
   /** `base` is the path's previous version, against which this one may be kept as a delta. */
   put(hash: string, bytes: Uint8Array, base?: string): void {
     if (this.has(hash)) return;
-    this.pack(hash, bytes, base, (own) => this.read(own));
+    // Reading a base inflates its whole block, which a small file's delta does not repay.
+    this.pack(hash, bytes, base, (own) =>
+      bytes.length < SMALL_FILE_BYTES ? this.recent.get(own) : this.read(own),
+    );
     this.recent.set(hash, bytes);
   }
 

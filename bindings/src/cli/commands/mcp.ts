@@ -1,8 +1,12 @@
 import type { Command } from "commander";
+import { keepMemoryLow } from "../memory.js";
 
 export function addMcp(program: Command): void {
   program
     .command("mcp")
     .description("run the MCP server on stdio; agents start this")
-    .action(async () => (await import("../../mcp/server.js")).serveMcp());
+    .action(async () => {
+      keepMemoryLow();
+      await (await import("../../mcp/server.js")).serveMcp();
+    });
 }

@@ -1,6 +1,6 @@
 // The fixture is a released store. It is never made again: a new format adds a fixture of its own.
 import assert from "node:assert/strict";
-import { chmodSync, copyFileSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { scratch } from "../support/scratch.mjs";
@@ -15,9 +15,9 @@ test("a store of format 1 opens whole: its log, every version, a redo and a rest
   );
   for (const path of Object.keys(files)) chmodSync(project.at(path), path === "run.sh" ? 0o755 : 0o644);
   symlinkSync("long.txt", project.at("link"));
-  const empty = project.host();
-  const { folder } = empty.workspace.site.store;
-  await empty.close();
+  project.run("true");
+  const stores = join(project.home, "workspaces");
+  const folder = join(stores, readdirSync(stores)[0]);
   for (const side of ["wal", "shm"]) rmSync(join(folder, `history.db-${side}`), { force: true });
   copyFileSync(fixture("history.db"), join(folder, "history.db"));
 

@@ -40,7 +40,7 @@ await build({
 for (const name of ["engine", "parsers"]) cpSync(`bindings/dist/${name}.wasm`, `${stage}/lib/${name}.wasm`);
 for (const file of ["package.json", "cordis.patch.yml", "README.md"])
   cpSync(`plugin-dsh/${file}`, `${stage}/${file}`);
-cpSync("LICENSE", `${stage}/LICENSE`);
+cpSync("bindings/dist/LICENSE", `${stage}/LICENSE`);
 
 mkdirSync("dist", { recursive: true });
 run("npm", "pack", `./${stage}`, "--pack-destination=dist", "--loglevel=warn");

@@ -41,4 +41,4 @@ for (const [half, { entry, ...options }] of Object.entries(HALVES)) {
 }
 for (const file of ["paseo-plugin.json", "package.json", "README.md"])
   cpSync(`plugin-paseo/${file}`, `${OUT}/${file}`);
-cpSync("LICENSE", `${OUT}/LICENSE`);
+cpSync("bindings/dist/LICENSE", `${OUT}/LICENSE`);

@@ -56,7 +56,7 @@ writeFileSync(`${CLI}/BUILD`, `${version}+${digest.digest("hex").slice(0, 12)}`)
 for (const name of ["package.json", "package.nls.json", "package.nls.zh-cn.json", "README.md", "media"]) {
   cpSync(`${SOURCE}/${name}`, `${STAGE}/${name}`, { recursive: true });
 }
-cpSync("LICENSE", `${STAGE}/LICENSE`);
+cpSync("bindings/dist/LICENSE", `${STAGE}/LICENSE`);
 writeFileSync(`${STAGE}/.vscodeignore`, "");
 
 mkdirSync("dist", { recursive: true });

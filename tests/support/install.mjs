@@ -30,7 +30,7 @@ export function installed(name, ...packages) {
 const NODE = "24.24.0";
 
 /** The path of a Node that has `node:sqlite`, for hosts that need one. */
-export function installedNode() {
+export function installedNode(version = NODE) {
   const nodePackage = `node-${process.platform === "darwin" && process.arch === "arm64" ? "bin-" : ""}${process.platform}-${process.arch}`;
-  return join(installed(`node-${NODE}`, `${nodePackage}@${NODE}`), nodePackage, "bin/node");
+  return join(installed(`node-${version}`, `${nodePackage}@${version}`), nodePackage, "bin/node");
 }

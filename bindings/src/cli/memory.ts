@@ -5,11 +5,17 @@ const CHECK_MS = 5;
 const MAX_GROWTH_BYTES = 12 << 20;
 
 /**
- * For a command whose allocations are nearly all garbage at once. V8 would let its heap grow, and 64 MB of
- * buffers pile up beside it. This holds for the rest of the process, so it is not for the SDK.
+ * For a command whose allocations are nearly all garbage at once, of which V8 would let much pile up.
+ * This holds for the rest of the process, so it is not for the SDK.
  */
+export function keepHeapSmall(): void {
+  setFlagsFromString("--optimize-for-size --semi-space-growth-factor=1");
+}
+
+/** Also collects dead buffers early, of which V8 allows 64 MB. It polls, so it is for commands that never idle. */
 export function keepMemoryLow(): void {
-  setFlagsFromString("--optimize-for-size --semi-space-growth-factor=1 --expose-gc");
+  keepHeapSmall();
+  setFlagsFromString("--expose-gc");
   // Otherwise a collection returns before the buffers are freed.
   setFlagsFromString("--no-concurrent-array-buffer-sweeping");
   const collect: () => void = runInNewContext("gc");

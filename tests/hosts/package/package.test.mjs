@@ -9,19 +9,13 @@ import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { buildSync } from "esbuild";
 import { launchBrowser } from "../../support/browser.mjs";
-import { installed, REPOSITORY } from "../../support/install.mjs";
+import { installed, installedNode, REPOSITORY } from "../../support/install.mjs";
 import { scratch } from "../../support/scratch.mjs";
 
 const { version } = JSON.parse(readFileSync(join(REPOSITORY, "package.json"), "utf8"));
 const tarball = join(REPOSITORY, "dist", `turnback-${version}.tgz`);
 const tools = installed("package-tools", "publint@0.3", "@arethetypeswrong/cli@0.18", "vite@7");
-const nodePackage = `node-${process.platform}-${process.arch}`;
-const NODES = Object.fromEntries(
-  [20, 24].map((major) => [
-    major,
-    join(installed(`node-${major}`, `${nodePackage}@${major}`), nodePackage, "bin/node"),
-  ]),
-);
+const NODES = { 20: installedNode("20.20.2"), 24: installedNode() };
 
 const run = (program, args, options) => execFileSync(program, args, { encoding: "utf8", ...options });
 

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
-import { keepMemoryLow } from "../memory.js";
+import { keepHeapSmall } from "../memory.js";
 
 export function addMcp(program: Command): void {
   program
     .command("mcp")
     .description("run the MCP server on stdio; agents start this")
     .action(async () => {
-      keepMemoryLow();
+      keepHeapSmall();
       await (await import("../../mcp/server.js")).serveMcp();
     });
 }

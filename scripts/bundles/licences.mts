@@ -1,0 +1,54 @@
+/** Turnback's licence, followed by those of the libraries that its bundles and wasm modules hold. */
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import manifest from "../../package.json" with { type: "json" };
+import { INLINED } from "../node-bundle.mjs";
+import { WASM_TARGET } from "../toolchain.mjs";
+
+interface Library {
+  name: string;
+  license: string;
+  folder: string;
+}
+
+/** Development dependencies that are bundled in. The plugins bundle the runtime ones too. */
+const BUNDLED = ["@tanstack/react-virtual", "birpc", "lucide-react", "react", "react-dom", "sugar-high"];
+
+function packages(): Library[] {
+  const names = new Set([...BUNDLED, ...Object.keys(INLINED), ...Object.keys(manifest.dependencies)]);
+  const libraries: Library[] = [];
+  for (const name of names) {
+    const folder = join("node_modules", name);
+    const { license, dependencies = {} } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    for (const dependency of Object.keys(dependencies)) names.add(dependency);
+    libraries.push({ name, license, folder });
+  }
+  return libraries;
+}
+
+function crates(): Library[] {
+  const args = ["metadata", "--locked", "--format-version=1", `--filter-platform=${WASM_TARGET}`];
+  const metadata: { packages: (Library & { source: string | null; manifest_path: string })[] } = JSON.parse(
+    execFileSync("cargo", args, { encoding: "utf8", maxBuffer: 1 << 28 }),
+  );
+  return metadata.packages
+    .filter(({ source }) => source)
+    .map(({ name, license, manifest_path }) => ({ name, license, folder: dirname(manifest_path) }));
+}
+
+const usersByText = new Map<string, Set<string>>();
+for (const { name, license, folder } of [...packages(), ...crates()]) {
+  const files = readdirSync(folder, { withFileTypes: true }).filter(
+    (file) => file.isFile() && /^(licen[cs]e|copying)/i.test(file.name),
+  );
+  const texts = files.map((file) => readFileSync(join(folder, file.name), "utf8").trim());
+  for (const text of texts.length ? texts : [`Licensed under ${license}.`]) {
+    usersByText.set(text, (usersByText.get(text) ?? new Set()).add(name));
+  }
+}
+const notices = [...usersByText].map(
+  ([text, users]) => `${"-".repeat(79)}\n${[...users].join(", ")}\n\n${text}\n`,
+);
+const preface = "Turnback is built with the following libraries, under their own licences.\n";
+writeFileSync("bindings/dist/LICENSE", [readFileSync("LICENSE", "utf8"), preface, ...notices].join("\n"));

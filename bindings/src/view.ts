@@ -8,6 +8,7 @@ export * from "./view/file-tree.js";
 export type { Choices, Confirmation, Flow, Intent, Notice } from "./view/flow.js";
 export * from "./view/highlight.js";
 export * from "./view/hooks.js";
+export { reveal } from "./view/invisible.js";
 export { useLead } from "./view/lead.js";
 export * from "./view/paths.js";
 export { type Loaded, messageOf, type Queries } from "./view/queries.js";

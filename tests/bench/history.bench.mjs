@@ -123,7 +123,7 @@ if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== recipe) {
   writeFileSync(stamp, recipe);
 }
 
-const env = { ...process.env, TURNBACK_HOME: home };
+const env = { PATH: process.env.PATH, TURNBACK_HOME: home };
 const workspace = openWorkspace(root, { home, exact: true });
 const server = startLineProcess(process.execPath, [CLI, "mcp"], { cwd: root, env }, () => {});
 let serial = 0;

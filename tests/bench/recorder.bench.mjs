@@ -131,7 +131,7 @@ async function warm(count, folders, undoTarget) {
   const cli = (...args) =>
     execFileSync(process.execPath, [CLI, ...args], {
       cwd: tree.root,
-      env: { ...process.env, TURNBACK_HOME: folders.ours },
+      env: { PATH: process.env.PATH, TURNBACK_HOME: folders.ours },
     });
   versus(`turnback undo, ${label(count)}`, await race(undos(() => cli("undo"))), 2);
   await host.close();

@@ -14,7 +14,7 @@ import type {
   TurnSummary,
 } from "../protocol.js";
 import type { Intent, Notice } from "./flow.js";
-import { reveal } from "./highlight.js";
+import { reveal } from "./invisible.js";
 import { grouped } from "./numbers.js";
 import { imageType } from "./paths.js";
 import type { Strings } from "./strings/index.js";

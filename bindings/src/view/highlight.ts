@@ -1,6 +1,7 @@
 import { parse, type TokenType } from "sugar-high/core";
 import { lang, languages } from "sugar-high/lang";
 import type { Line } from "../protocol.js";
+import { codePoint, INVISIBLE } from "./invisible.js";
 import { splitPath } from "./paths.js";
 
 export type TokenKind = "plain" | "keyword" | "string" | "constant" | "name" | "comment" | "invisible";
@@ -27,19 +28,6 @@ const KINDS: Partial<Record<TokenType, TokenKind>> = {
 
 /** Longer lines are minified or data: colour would cost thousands of nodes and help nobody. */
 const LONGEST_COLOURED = 500;
-/** Controls, and the marks that hide or reorder code. */
-// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
-const INVISIBLE = /([\0-\x08\x0a-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2066-\u2069\ufeff])/;
-
-const codePoint = (mark: string) => `U+${mark.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
-
-/** Spells out characters that would otherwise disguise a name. */
-export function reveal(text: string): string {
-  return text
-    .split(INVISIBLE)
-    .map((part, index) => (index % 2 ? `‹${codePoint(part)}›` : part))
-    .join("");
-}
 
 /** The syntax of successive lines of a file. Empty if its language is not known. */
 export function syntaxOf(path: string, lines: string[]): Syntax[] {

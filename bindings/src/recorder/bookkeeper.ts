@@ -47,15 +47,16 @@ export class Bookkeeper {
     const isInDoubt = ({ id, startedAt }: Call): boolean =>
       id !== call?.id ||
       (action?.kind === "callEnd" && action.duration === undefined && now - startedAt > QUICK_CALL_MS);
+    const provisional = call ? store.ledger.edits("call = ?", call.id) : [];
     const findings = {
       seen,
       unknown,
       gap,
       head,
       reflog: call?.head && call.head.offset !== head?.offset ? git.reflogSince(call.head.offset) : "",
-      endings: seen.length ? this.endings(context.live.filter(isInDoubt)) : [],
+      endings: seen.length + provisional.length ? this.endings(context.live.filter(isInDoubt)) : [],
       recent: seen.some(({ missed }) => missed) ? store.ledger.recentCalls() : [],
-      provisional: call ? store.ledger.edits("call = ?", call.id) : [],
+      provisional,
     };
     return engine().record(cause, context, findings, now, store.versions);
   }

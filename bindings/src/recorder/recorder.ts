@@ -10,6 +10,7 @@ import { Observer, TooManyFiles } from "./observer.js";
 import { applyExcludes } from "./reclassify.js";
 import { scan } from "./scan.js";
 import type { Site } from "./site.js";
+import { Vigil } from "./vigil.js";
 
 export interface RecorderOptions {
   /** The process lives on between events, so it watches the tree and works in the background. */
@@ -48,6 +49,7 @@ export class Recorder {
   readonly bookkeeper: Bookkeeper;
   readonly coverage: Coverage;
   private readonly closing = new AbortController();
+  private readonly vigil: Vigil;
   private queue: Promise<unknown> = Promise.resolve();
   private background: Promise<unknown> | undefined;
 
@@ -57,6 +59,9 @@ export class Recorder {
   ) {
     this.bookkeeper = new Bookkeeper(site);
     this.coverage = new Coverage(site, this.closing.signal, options.onProgress);
+    this.vigil = new Vigil(site.disk, (paths) =>
+      this.inOrder(() => this.lookAtNamed(paths, { waiting: true })),
+    );
   }
 
   /** Runs `work` after everything asked for earlier. */
@@ -121,7 +126,20 @@ export class Recorder {
     const recorded = this.look({ event }, suspects, gap, action.kind === "callStart" ? Date.now() : raisedAt);
     const isBoundary = ["sessionStart", "turnStart", "turnEnd"].includes(action.kind);
     if (isBoundary && this.options.resident) this.checkInBackground(suspects?.reported !== undefined);
+    if (this.options.resident) {
+      const awaited = action.kind === "callStart" ? (action.call.paths ?? []) : [];
+      this.vigil.keep(JSON.stringify([event.session, event.subagent]), awaited);
+    }
     return recorded;
+  }
+
+  /** For the paths of calls that have begun and not ended. */
+  private lookAtNamed(paths: string[], cause: Cause): void {
+    this.exclusively(() => {
+      const observer = new Observer(this.site);
+      for (const path of paths) observer.checkNamed(path, true);
+      this.bookkeeper.file(observer.takeSeen(), cause);
+    });
   }
 
   private async findSuspects(): Promise<Suspects> {
@@ -208,7 +226,12 @@ export class Recorder {
       const scanned = capture ? [] : await scan(this.site, [""], this.closing.signal);
       await this.inOrder(async () => {
         const { paths, reported } = await this.findSuspects();
-        this.look({}, { paths: new Set([...paths, ...scanned]), reported }, undefined, Date.now());
+        this.look(
+          { waiting: true },
+          { paths: new Set([...paths, ...scanned]), reported },
+          undefined,
+          Date.now(),
+        );
       });
     };
     // Whatever fails here fails again at the next event, which can report it.
@@ -238,11 +261,10 @@ export class Recorder {
       const hasEnded = (): boolean => this.bookkeeper.endings(open).some(({ at }) => at < Date.now() - 1000);
       if (onlyIfEnded ? !hasEnded() : !live.length) return;
       const suspects = await this.findSuspects();
-      this.exclusively(() => {
-        const observer = new Observer(this.site);
-        for (const path of open.flatMap(({ paths }) => paths)) observer.checkNamed(path, true);
-        this.bookkeeper.file(observer.takeSeen());
-      });
+      this.lookAtNamed(
+        open.flatMap(({ paths }) => paths),
+        {},
+      );
       this.look({ settle: true }, suspects, undefined, Date.now());
     });
   }
@@ -281,6 +303,7 @@ export class Recorder {
   async close(): Promise<void> {
     await this.queue;
     this.closing.abort();
+    this.vigil.close();
     await this.background;
   }
 }

@@ -1,7 +1,7 @@
 //! Whose change it was.
 
 use super::unseen_save::{self, UnseenSave};
-use super::{Context, Findings, Fragment, Seen};
+use super::{Cause, Context, Findings, Fragment, Seen};
 use crate::history::{Author, Call, Doubt, Edit, Phase, Reach, State, UncapturedReason};
 use crate::paths;
 use crate::versions::Versions;
@@ -90,7 +90,7 @@ pub(super) struct Attribution<'a> {
     pub context: &'a Context,
     pub findings: &'a Findings,
     pub finished: Option<Finished<'a>>,
-    pub by_user: bool,
+    pub cause: &'a Cause,
     pub versions: &'a dyn Versions,
 }
 
@@ -122,14 +122,17 @@ impl Attribution<'_> {
             ignored: seen.ignored,
             ..Edit::new(seen.path.clone(), seen.before.clone(), seen.after.clone(), Author::Outside, seen.at)
         };
-        if self.by_user || seen.unwatched {
-            return vec![Edit { by_user: self.by_user, ..edit }];
+        if self.cause.by_user || seen.unwatched {
+            return vec![Edit { by_user: self.cause.by_user, ..edit }];
         }
         if let Some(finished) = self.finished.as_ref().filter(|finished| names(&finished.call, &edit)) {
             return self.around_unseen_save(finished, edit);
         }
         if let Some(call) = self.silent().rfind(|call| names(call, &edit) && self.was_running(call, edit.at))
         {
+            if self.cause.waiting {
+                return vec![Edit { turn: Some(call.turn), call: Some(call.id), ..edit }];
+            }
             return vec![under(call, Some(Doubt::Unfinished), edit)];
         }
         let commands = self.commands_at(edit.at);

@@ -74,6 +74,8 @@ pub struct Cause {
     pub settle: bool,
     /// An editor saw the user save these very changes.
     pub by_user: bool,
+    /// A file tool is waiting, so changes to its paths are not its own unless its end says so.
+    pub waiting: bool,
 }
 
 /// How much of the disk an event needs looked at, beyond the paths it names.

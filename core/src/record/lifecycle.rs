@@ -67,7 +67,7 @@ pub fn record(
     if cause.settle {
         step.move_calls(Phase::Lapsed, |_| true);
     }
-    let attribution = Attribution { context, findings, finished, by_user: cause.by_user, versions };
+    let attribution = Attribution { context, findings, finished, cause, versions };
     Entries { edits: attribution.edits(), ..step.entries }
 }
 

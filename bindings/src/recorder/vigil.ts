@@ -1,0 +1,45 @@
+import type { Disk } from "../disk/disk.js";
+import { stampOf } from "../disk/stamp.js";
+
+const POLL_MS = 250;
+const MAX_POLLS = (30 * 60_000) / POLL_MS;
+
+/**
+ * Watches the paths of a file tool that has been announced but has not ended, as when it waits for
+ * permission. A save made meanwhile must be stored before the tool overwrites it.
+ */
+export class Vigil {
+  private readonly timers = new Map<string, NodeJS.Timeout>();
+
+  constructor(
+    private readonly disk: Disk,
+    private readonly onChange: (paths: string[]) => Promise<unknown>,
+  ) {}
+
+  /** Ends the lane's earlier watch, and begins one on these paths, if any. */
+  keep(lane: string, paths: string[]): void {
+    clearInterval(this.timers.get(lane));
+    this.timers.delete(lane);
+    if (!paths.length) return;
+    const stamps = (): string =>
+      paths
+        .map((path) => this.disk.statIfAllowed(path))
+        .map((stats) => stats && stampOf(stats))
+        .join();
+    let known = stamps();
+    let polls = 0;
+    const poll = async (): Promise<void> => {
+      if (++polls === MAX_POLLS) this.keep(lane, []);
+      const current = stamps();
+      if (current === known) return;
+      known = current;
+      await this.onChange(paths);
+    };
+    // Whatever fails here fails again at the call's end, which can report it.
+    this.timers.set(lane, setInterval(() => poll().catch(() => {}), POLL_MS).unref());
+  }
+
+  close(): void {
+    for (const lane of this.timers.keys()) this.keep(lane, []);
+  }
+}

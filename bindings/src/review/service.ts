@@ -70,7 +70,7 @@ export function createReviewService(
   };
 
   const viewOf = (pair: Pair): FileView => {
-    const key = JSON.stringify(pair);
+    const key = JSON.stringify([store.reopenings, pair]);
     let view = views.get(key);
     if (!view) {
       const { before, after } = sidesOf(pair);

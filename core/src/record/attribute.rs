@@ -187,9 +187,10 @@ impl Attribution<'_> {
     }
 
     fn unclaimed(&self, edit: Edit, missed: bool) -> Edit {
+        // An event counts whole milliseconds, and a file's date has a fraction.
         let spans = |call: &&Call| {
             call.reach == Reach::Anywhere
-                && (call.started_at - TICK_MS..=call.ended_at.unwrap_or_default()).contains(&edit.at)
+                && (call.started_at - TICK_MS..call.ended_at.unwrap_or_default() + 1.0).contains(&edit.at)
         };
         if let Some(call) = self.findings.recent.iter().filter(|_| missed).find(spans) {
             return under(call, Some(Doubt::Missed), edit);

@@ -61,6 +61,7 @@ try {
       peers,
       target: 2,
     });
+    table.under("  against the in-process limit", { ours: withPlugin - without, limit: 3 });
   }
 
   await host.api("workspace.create", { path: host.project("panel").root });

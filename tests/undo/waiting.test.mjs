@@ -17,7 +17,7 @@ async function saveDuringPrompt(t) {
 test("a save during a file tool's permission prompt comes back, even if the tool then deletes the file", async (t) => {
   const { project, host, end } = await saveDuringPrompt(t);
   rmSync(project.at("a"));
-  await end(5);
+  await end();
   assert.equal((await host.undo(1)).verdict, "done");
   assert.equal(project.read("a"), "saved meanwhile\n");
 });

@@ -12,6 +12,8 @@ const START_SLACK_MS: f64 = 1000.0;
 const END_SLACK_MS: f64 = 250.0;
 /// File systems date changes by a clock that ticks this coarsely.
 const TICK_MS: f64 = 10.0;
+/// How long one write can take, from emptying a file to filling it.
+const ONE_WRITE_MS: f64 = 50.0;
 /// A call silent for longer than agents let a command run has died with its agent.
 const MAX_SILENCE_MS: f64 = 10.0 * 60_000.0;
 /// Long enough for the user to have saved something meanwhile.
@@ -107,10 +109,18 @@ impl Attribution<'_> {
         let Some(finished) = &self.finished else { return Vec::new() };
         let is_provisional =
             |edit: &&Edit| edit.author == Author::Outside || edit.doubt == Some(Doubt::Unfinished);
+        // A file tool writes each path once, so what came before that write was someone else's.
+        let is_earlier_save = |edit: &&Edit| {
+            let seen = self.findings.seen.iter().map(|seen| (&seen.path, seen.at));
+            let mut changes = seen.chain(self.findings.provisional.iter().map(|it| (&it.path, it.at)));
+            finished.call.reach == Reach::Named
+                && edit.author == Author::Outside
+                && changes.any(|(path, at)| *path == edit.path && at > edit.at + ONE_WRITE_MS)
+        };
         self.findings
             .provisional
             .iter()
-            .filter(is_provisional)
+            .filter(|edit| is_provisional(edit) && !is_earlier_save(edit))
             .map(|edit| finished.claim(edit.clone()))
             .collect()
     }

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { HostEvent } from "../../generated/engine.js";
-import { hasCode } from "../errors.js";
+import { isAlive } from "../processes.js";
 
 const KEPT_MS = 30 * 24 * 3_600_000;
 
@@ -51,11 +51,7 @@ export class Lanes {
   /** Whether a running MCP server is taking the lane's events. */
   isServed(name: LaneName): boolean {
     const server = this.read(name)?.server;
-    try {
-      return !!server && process.kill(server, 0);
-    } catch (error) {
-      return hasCode(error, "EPERM");
-    }
+    return !!server && isAlive(server);
   }
 
   dropStale(): void {

@@ -3,6 +3,7 @@ import type { Disk } from "../disk/disk.js";
 import { childOf, parentOf } from "../disk/paths.js";
 import { engine } from "../engine/engine.js";
 import { hasCode, messageOf } from "../errors.js";
+import { sleepSync } from "../processes.js";
 import { ABSENT, inspect, isSameState, modeOf } from "../recorder/inspect.js";
 import { limits } from "../recorder/limits.js";
 import type { Versions } from "../store/versions.js";
@@ -17,7 +18,7 @@ function persistently(action: () => void): void {
       return;
     } catch (error) {
       if (attempt === ATTEMPTS || !hasCode(error, "EPERM", "EBUSY", "EACCES")) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
+      sleepSync(50);
     }
   }
 }

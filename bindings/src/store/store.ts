@@ -2,6 +2,7 @@ import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { UNLISTED } from "../disk/stamp.js";
 import { messageOf } from "../errors.js";
+import { sleepSync } from "../processes.js";
 import { Ledger } from "./ledger.js";
 import { DATABASE_FILE } from "./location.js";
 import { Privacy } from "./privacy.js";
@@ -99,7 +100,7 @@ export class Store {
         return;
       } catch (error) {
         if (!/locked|busy/i.test(messageOf(error)) || Date.now() > deadline) throw error;
-        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+        sleepSync(5);
       }
     }
   }

@@ -2,6 +2,7 @@ import { constants } from "node:os";
 import type { Command } from "commander";
 import type { Action } from "../../../generated/engine.js";
 import { hasCode } from "../../errors.js";
+import { isAlive } from "../../processes.js";
 import { findRoot, isWorkTree } from "../../root.js";
 import { openWorkspace, type Workspace } from "../../workspace.js";
 import { recordedRoot } from "../context.js";
@@ -13,14 +14,6 @@ async function record(workspace: Workspace, turn: string, action: Action): Promi
   const recorded = await workspace.record({ agent: "run", session: SESSION, turn, action });
   if (recorded.warning) warn(recorded.warning);
   return recorded.turn;
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return hasCode(error, "EPERM");
-  }
 }
 
 /** Ends the turns of runs that were killed, so that they cast no doubt on this one. Keys begin with the pid. */

@@ -3,5 +3,5 @@ export function messageOf(error: unknown): string {
 }
 
 export function hasCode(error: unknown, ...codes: string[]): boolean {
-  return codes.includes((error as NodeJS.ErrnoException | undefined)?.code ?? "");
+  return codes.includes((error as { code?: string } | undefined)?.code ?? "");
 }

@@ -1,7 +1,6 @@
 /** The review service's protocol. It needs no wasm and no Node, so any runtime can import it. */
 import type {
   Author,
-  ChangeSet,
   Counts,
   Outcome,
   RowRequest,
@@ -12,13 +11,13 @@ import type {
   TurnSummary,
   UndoOptions,
   Verdict,
+  ChangeSet as WholeChangeSet,
 } from "../generated/engine.js";
 
 export type {
   Author,
   Change,
   ChangeKind,
-  ChangeSet,
   Content,
   Counts,
   Culprit,
@@ -56,6 +55,19 @@ export interface WorkspaceStatus {
   /** Turns up to this number were dropped to keep the store under its cap. */
   droppedThrough: number;
   canRedo: boolean;
+}
+
+export interface ChangesRequest {
+  scope: Scope;
+  /** Only the changes to this file or folder. */
+  path?: string;
+  /** In place of `path`: only about so many files, from the top of the tree. The others are not diffed. */
+  first?: number;
+}
+
+export interface ChangeSet extends WholeChangeSet {
+  /** `first` left files out, of the totals too. */
+  partial?: boolean;
 }
 
 export interface LogRequest {
@@ -98,7 +110,7 @@ export interface ReviewService {
   log(request: LogRequest): Promise<TurnSummary[]>;
   /** A turn's tool calls that changed something, in order. A `call` scope takes the key. */
   calls(request: { turn: number }): Promise<{ key: string; tool: string }[]>;
-  changes(request: { scope: Scope; path?: string }): Promise<ChangeSet>;
+  changes(request: ChangesRequest): Promise<ChangeSet>;
   rows(request: { pair: Pair } & RowRequest): Promise<RowWindow>;
   /** One side, whole or its first `limit` bytes: `text` is decoded for display, `base64` is the exact bytes. */
   content(request: {

@@ -1,4 +1,4 @@
-import type { Turn, TurnChanges, TurnSummary } from "../../generated/engine.js";
+import type { Comparisons, Turn, TurnChanges, TurnSummary } from "../../generated/engine.js";
 import { engine } from "../engine/engine.js";
 import type { LogRequest } from "../protocol.js";
 import type { SqlValue } from "../store/sqlite.js";
@@ -12,7 +12,11 @@ interface Row {
 }
 
 /** Turns with their summaries. Those take a diff of every file, so they are kept until an edit changes. */
-export function readLog(store: Store, { session, key, turn, before, limit }: LogRequest): TurnSummary[] {
+export function readLog(
+  store: Store,
+  comparisons: () => Comparisons,
+  { session, key, turn, before, limit }: LogRequest,
+): TurnSummary[] {
   const keyed = key === undefined ? undefined : (store.ledger.turnByKey(String(session), key)?.turn ?? 0);
   const filters = Object.entries({
     "session = ?": session,
@@ -32,6 +36,7 @@ export function readLog(store: Store, { session, key, turn, before, limit }: Log
       row.turn.turn,
       store.ledger.edits("turn = ?", row.turn.turn),
       store.versions,
+      comparisons(),
     );
   }
   if (unsummarised.length) rememberSummaries(store, unsummarised);

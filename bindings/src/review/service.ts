@@ -1,9 +1,10 @@
 import { LRUCache } from "lru-cache";
-import type { ChangeSet, Edit, FileView, State } from "../../generated/engine.js";
+import type { ChangeSet, Comparisons, Edit, State } from "../../generated/engine.js";
 import { engine } from "../engine/engine.js";
 import type { FileVersion, Pair, ReviewService, WorkspaceStatus } from "../protocol.js";
 import type { Recorder } from "../recorder/recorder.js";
 import type { Site } from "../recorder/site.js";
+import { inTreeOrder } from "../view/paths.js";
 import { keepCommitted } from "./commits.js";
 import { readLog } from "./log.js";
 import type { Undoer } from "./undoer.js";
@@ -14,6 +15,13 @@ const POLL_MS = 50;
 const POLLS_PER_CATCH_UP = 20;
 const MAX_WAIT_MS = 20_000;
 
+/** The first files that a tree of these edits lists. Nothing if that is all of them. */
+function leadingPaths(edits: Edit[], count: number): string[] | undefined {
+  const files = edits.filter(({ before, after }) => before.kind !== "folder" && after.kind !== "folder");
+  const paths = [...new Set(inTreeOrder(files).map(({ path }) => path))];
+  return paths.length > count ? paths.slice(0, count) : undefined;
+}
+
 export function createReviewService(
   site: Site,
   recorder: Recorder,
@@ -22,9 +30,10 @@ export function createReviewService(
 ): ReviewService {
   const { store } = site;
   const { ledger, versions } = store;
-  /** The diffs being scrolled through. */
-  const views = new LRUCache<string, FileView>({ max: 16, dispose: (view) => view.free() });
-  /** A set takes a diff of every file, and each open view asks for it again whenever anything is recorded. */
+  let kept: Comparisons | undefined;
+  const comparisons = (): Comparisons => (kept ??= new (engine().Comparisons)());
+  closing.addEventListener("abort", () => kept?.free());
+  /** Each open view asks for its set again whenever anything is recorded. */
   const sets = new LRUCache<string, ChangeSet>({
     maxSize: 2 ** 23,
     sizeCalculation: (set, key) =>
@@ -69,17 +78,6 @@ export function createReviewService(
     return sides;
   };
 
-  const viewOf = (pair: Pair): FileView => {
-    const key = JSON.stringify([store.reopenings, pair]);
-    let view = views.get(key);
-    if (!view) {
-      const { before, after } = sidesOf(pair);
-      view = new (engine().FileView)(before, after, versions);
-      views.set(key, view);
-    }
-    return view;
-  };
-
   const toVersion = ({ id, before, after, author, turn, call, at }: Edit): FileVersion => ({
     edit: id,
     before,
@@ -114,24 +112,28 @@ export function createReviewService(
     },
     async log(request) {
       freshen();
-      return readLog(store, request);
+      return readLog(store, comparisons, request);
     },
     async calls({ turn }) {
       const sql = `SELECT json_object('key', key, 'tool', data ->> 'tool') AS data FROM calls
         WHERE id IN (SELECT call FROM edits WHERE turn = ?) ORDER BY id`;
       return store.db.records(sql, ledger.existing(turn).turn);
     },
-    async changes({ scope, path }) {
+    async changes({ scope, path, first }) {
       freshen();
       const edits = ledger.editsIn(scope);
-      const key = JSON.stringify([scope, path, edits]);
-      const set = sets.get(key) ?? engine().changeSet(scope, path, edits, versions);
+      const leading = first === undefined ? undefined : leadingPaths(edits, first);
+      const paths = typeof path === "string" ? [path] : leading;
+      const key = JSON.stringify([scope, paths, edits]);
+      const set = sets.get(key) ?? engine().changeSet(scope, paths, edits, versions, comparisons());
       // A damaged version can come back without any change to its edits.
       if (set.changes.every(({ content }) => content !== "damaged")) sets.set(key, set);
-      return { ...set, changes: [...set.changes] };
+      return { ...set, changes: [...set.changes], ...(leading && paths === leading && { partial: true }) };
     },
     async rows({ pair, ...request }) {
-      return viewOf(pair).rows(request);
+      closing.throwIfAborted();
+      const { before, after } = sidesOf(pair);
+      return engine().rowsBetween(before, after, request, versions, comparisons());
     },
     async content({ pair, side, as, limit }) {
       const bytes = engine().bytesOf(sidesOf(pair)[side], versions)?.subarray(0, limit);

@@ -1,4 +1,6 @@
 /** Undo, restore and redo: preview, ask, then write exactly what was previewed. */
+
+import { messageOf } from "../errors.js";
 import type {
   Obstacle,
   Outcome,
@@ -9,7 +11,6 @@ import type {
   UndoOptions,
 } from "../protocol.js";
 import { type Cell, createCell } from "./cell.js";
-import { messageOf } from "./queries.js";
 
 export type Intent =
   { action: "undo" | "restore"; target: Target; path?: string } | { action: "redo"; request: RedoRequest };

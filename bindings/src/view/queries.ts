@@ -1,3 +1,4 @@
+import { messageOf } from "../errors.js";
 import type { ReviewService, WorkspaceStatus } from "../protocol.js";
 import { type Cell, createCell, type WritableCell } from "./cell.js";
 
@@ -25,8 +26,6 @@ interface Entry {
 
 const IDLE_ENTRIES = 400;
 const RETRY_MS = 2000;
-
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 export function createQueries(service: ReviewService): Queries {
   const entries = new Map<string, Entry>();

@@ -1,7 +1,8 @@
+import { messageOf } from "../errors.js";
 import type { Layout, RedoRequest, ReviewService, Scope, Target } from "../protocol.js";
 import { type Cell, createCell } from "./cell.js";
 import { createFlow, type Flow, type Notice } from "./flow.js";
-import { createQueries, messageOf, type Queries } from "./queries.js";
+import { createQueries, type Queries } from "./queries.js";
 import type { Locale } from "./strings/index.js";
 
 export interface Settings {

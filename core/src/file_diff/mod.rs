@@ -61,6 +61,11 @@ impl FileDiff {
         self.binary
     }
 
+    /// The bytes of both sides together.
+    pub fn size(&self) -> usize {
+        self.before.bytes.len() + self.after.bytes.len()
+    }
+
     /// The sides differ, but only in how their lines end.
     pub fn only_line_endings(&self) -> bool {
         let all = |side: &Side| Span::from(0..side.lines().count());

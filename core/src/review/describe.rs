@@ -1,9 +1,9 @@
 //! Net changes as the lists, summaries and patches that people see.
 
-use super::compare::{Comparison, bytes_of, patch_side};
+use super::compare::{bytes_of, patch_side};
 use super::net::{Net, fold};
 use super::parts::Parts;
-use super::{Change, ChangeKind, ChangeSet, Content, FileSummary, HunkView, Sides, TurnChanges};
+use super::{Change, ChangeKind, ChangeSet, Comparisons, Content, FileSummary, HunkView, Sides, TurnChanges};
 use crate::history::{Author, Edit, Status};
 use crate::patch::{self, PatchFile};
 use crate::paths;
@@ -11,19 +11,22 @@ use crate::undo::Scope;
 use crate::versions::Versions;
 use std::collections::BTreeSet;
 
-fn describe(net: &Net, versions: &dyn Versions) -> Change {
+fn describe(net: &Net, versions: &dyn Versions, comparisons: &mut Comparisons) -> Change {
     let last = net.last();
-    let comparison = Comparison::new(&net.before, &net.after, versions);
-    let parts = Parts::new(net, (!last.review.hunks.is_empty()).then_some(&comparison));
-    let hunks = comparison.diff.iter().flat_map(|diff| diff.hunks()).enumerate();
-    let is_excerpt = last.fragment && comparison.diff.is_some();
+    let outline = comparisons.outline(&net.before, &net.after, versions);
+    let by_hunk =
+        (!last.review.hunks.is_empty()).then(|| comparisons.between(&net.before, &net.after, versions));
+    let parts = Parts::new(net, by_hunk.as_deref());
+    let hunks = outline.hunks.iter().enumerate();
+    let is_excerpt =
+        last.fragment && matches!(outline.content, Content::Text | Content::LineEndings | Content::Link);
     Change {
         id: net.id(),
         view: net.view(),
         path: net.path.to_owned(),
         from: net.from.map(str::to_owned),
         kind: net.kind(),
-        content: if is_excerpt { Content::Fragment } else { comparison.content },
+        content: if is_excerpt { Content::Fragment } else { outline.content },
         before: net.before.clone(),
         after: net.after.clone(),
         author: last.author,
@@ -35,7 +38,7 @@ fn describe(net: &Net, versions: &dyn Versions) -> Change {
         outside_root: paths::is_outside(net.path),
         turns: net.edits.iter().filter_map(|edit| edit.turn).collect::<BTreeSet<_>>().into_iter().collect(),
         edits: net.edits.iter().map(|edit| edit.id).collect(),
-        counts: comparison.counts(),
+        counts: outline.counts,
         hunks: hunks
             .map(|(index, hunk)| HunkView {
                 before: hunk.before,
@@ -43,7 +46,7 @@ fn describe(net: &Net, versions: &dyn Versions) -> Change {
                 status: parts.statuses[parts.of_hunk(index)],
             })
             .collect(),
-        rows: comparison.diff.as_ref().map(|diff| diff.row_counts()).unwrap_or_default(),
+        rows: outline.rows,
     }
 }
 
@@ -63,13 +66,22 @@ pub fn nets_in<'a>(scope: &Scope, edits: &'a [Edit], versions: &dyn Versions) ->
     nets
 }
 
-fn listed<'a>(nets: &'a [Net<'a>], path: Option<&'a str>) -> impl Iterator<Item = &'a Net<'a>> {
-    nets.iter().filter(move |net| net.is_listed() && path.is_none_or(|path| net.is_within(path)))
+fn listed<'a>(nets: &'a [Net<'a>], paths: Option<&'a [String]>) -> impl Iterator<Item = &'a Net<'a>> {
+    let is_wanted = move |net: &Net| paths.is_none_or(|paths| paths.iter().any(|path| net.is_within(path)));
+    nets.iter().filter(move |net| net.is_listed() && is_wanted(net))
 }
 
-pub fn change_set(scope: &Scope, path: Option<&str>, edits: &[Edit], versions: &dyn Versions) -> ChangeSet {
+/// With `paths`, only the changes to those files and folders.
+pub fn change_set(
+    scope: &Scope,
+    paths: Option<&[String]>,
+    edits: &[Edit],
+    versions: &dyn Versions,
+    comparisons: &mut Comparisons,
+) -> ChangeSet {
     let nets = nets_in(scope, edits, versions);
-    let mut changes: Vec<Change> = listed(&nets, path).map(|net| describe(net, versions)).collect();
+    let mut changes: Vec<Change> =
+        listed(&nets, paths).map(|net| describe(net, versions, comparisons)).collect();
     if let Scope::Pending { .. } = scope {
         let is_pending = |status| status == Status::Pending;
         changes.retain(|change| {
@@ -103,10 +115,15 @@ fn summarize_file(changes: &[Change]) -> FileSummary {
     }
 }
 
-pub fn turn_changes(turn: u32, edits: &[Edit], versions: &dyn Versions) -> TurnChanges {
+pub fn turn_changes(
+    turn: u32,
+    edits: &[Edit],
+    versions: &dyn Versions,
+    comparisons: &mut Comparisons,
+) -> TurnChanges {
     let nets = nets_in(&Scope::Turn { turn }, edits, versions);
     let (outside, own): (Vec<_>, Vec<_>) = listed(&nets, None)
-        .map(|net| describe(net, versions))
+        .map(|net| describe(net, versions, comparisons))
         .partition(|change| change.author == Author::Outside);
     let by_file = |changes: &[Change]| {
         changes.chunk_by(|one, next| one.path == next.path).map(summarize_file).collect()

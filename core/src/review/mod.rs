@@ -3,6 +3,7 @@
 pub mod commit_message;
 mod committed;
 pub mod compare;
+mod comparisons;
 mod describe;
 pub mod net;
 pub mod overlay;
@@ -11,5 +12,6 @@ mod renames;
 mod view;
 
 pub use committed::kept_by_commit;
+pub use comparisons::Comparisons;
 pub use describe::{change_set, nets_in, patch_of, sides_of, turn_changes};
 pub use view::*;

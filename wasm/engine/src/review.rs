@@ -1,25 +1,49 @@
 use crate::export;
+use crate::from_js;
 use crate::host::{VersionHost, asking};
-use crate::{convert::to_js, from_js};
 use turnback_core::history::{Edit, State};
 use turnback_core::review::compare::{self, Comparison};
 use turnback_core::review::{self, Change};
+use turnback_core::rows::RowRequest;
 use turnback_core::undo::Scope;
 use wasm_bindgen::prelude::*;
 
-export! {
-    fn change_set as "changeSet"(
-        scope: Scope as "Scope", path: Option<String> as "string | undefined", edits: Vec<Edit> as "Edit[]";
-        host: &VersionHost
-    ) -> "ChangeSet" {
-        asking(host, |versions| review::change_set(&scope, path.as_deref(), &edits, versions))?
+/// The diffs that are kept between calls.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Comparisons(review::Comparisons);
+
+#[wasm_bindgen]
+impl Comparisons {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Comparisons {
+        Comparisons::default()
     }
 }
 
 export! {
-    fn turn_changes as "turnChanges"(turn: u32 as "number", edits: Vec<Edit> as "Edit[]"; host: &VersionHost)
-    -> "TurnChanges" {
-        asking(host, |versions| review::turn_changes(turn, &edits, versions))?
+    fn change_set as "changeSet"(
+        scope: Scope as "Scope", paths: Option<Vec<String>> as "string[] | undefined", edits: Vec<Edit> as "Edit[]";
+        host: &VersionHost, known: &mut Comparisons
+    ) -> "ChangeSet" {
+        asking(host, |versions| review::change_set(&scope, paths.as_deref(), &edits, versions, &mut known.0))?
+    }
+}
+
+export! {
+    fn turn_changes as "turnChanges"(
+        turn: u32 as "number", edits: Vec<Edit> as "Edit[]"; host: &VersionHost, known: &mut Comparisons
+    ) -> "TurnChanges" {
+        asking(host, |versions| review::turn_changes(turn, &edits, versions, &mut known.0))?
+    }
+}
+
+export! {
+    fn rows_between as "rowsBetween"(
+        before: State as "State", after: State as "State", request: RowRequest as "RowRequest";
+        host: &VersionHost, known: &mut Comparisons
+    ) -> "RowWindow" {
+        asking(host, |versions| known.0.between(&before, &after, versions).rows(&request))?
     }
 }
 
@@ -60,29 +84,4 @@ pub fn patch_of(
 ) -> Result<Option<Vec<u8>>, JsValue> {
     let change: Change = from_js(change, "change")?;
     asking(host, |versions| review::patch_of(&change, versions))
-}
-
-/// One file's diff, kept while it is scrolled through.
-#[wasm_bindgen]
-pub struct FileView(Comparison);
-
-#[wasm_bindgen]
-impl FileView {
-    #[wasm_bindgen(constructor)]
-    pub fn new(
-        #[wasm_bindgen(unchecked_param_type = "State")] before: JsValue,
-        #[wasm_bindgen(unchecked_param_type = "State")] after: JsValue,
-        host: &VersionHost,
-    ) -> Result<FileView, JsValue> {
-        let (before, after) = (from_js(before, "state")?, from_js(after, "state")?);
-        asking(host, |versions| FileView(Comparison::new(&before, &after, versions)))
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "RowWindow")]
-    pub fn rows(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "RowRequest")] request: JsValue,
-    ) -> Result<JsValue, JsError> {
-        to_js(&self.0.rows(&from_js(request, "request")?))
-    }
 }

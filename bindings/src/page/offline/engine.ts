@@ -3,6 +3,9 @@ import init, * as engine from "../../../generated/engine.js";
 
 export { engine };
 
+/** The diffs that the page keeps. It is there once the engine is. */
+export let comparisons: engine.Comparisons;
+
 export function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
   const binary = atob(base64);
   const bytes = new Uint8Array(binary.length);
@@ -21,4 +24,5 @@ export async function toBase64(bytes: Uint8Array): Promise<string> {
 export async function loadEngine(): Promise<void> {
   const stream = new Blob([fromBase64(packed)]).stream().pipeThrough(new DecompressionStream("gzip"));
   await init({ module_or_path: await new Response(stream).arrayBuffer() });
+  comparisons = new engine.Comparisons();
 }

@@ -1,6 +1,6 @@
-import type { FileView, VersionHost } from "../../../generated/engine.js";
+import type { VersionHost } from "../../../generated/engine.js";
 import type { Pair, ReviewService, State } from "../../protocol.js";
-import { engine, toBase64 } from "./engine.js";
+import { comparisons, engine, toBase64 } from "./engine.js";
 
 export function memoryVersions(): VersionHost {
   const stored = new Map<string, Uint8Array>();
@@ -25,7 +25,6 @@ export function readerOf(
   versions: VersionHost,
   sidesOfChange: (id: string) => { before: State; after: State } | undefined,
 ): Pick<ReviewService, "rows" | "content"> {
-  const views = new Map<string, FileView>();
   function sidesOf(pair: Pair) {
     const sides = "change" in pair ? sidesOfChange(pair.change) : pair;
     if (!sides) throw new Error("That change is not in this page.");
@@ -34,10 +33,7 @@ export function readerOf(
   return {
     async rows({ pair, ...request }) {
       const { before, after } = sidesOf(pair);
-      const key = JSON.stringify([before, after]);
-      const view = views.get(key) ?? new engine.FileView(before, after, versions);
-      views.set(key, view);
-      return view.rows(request);
+      return engine.rowsBetween(before, after, request, versions, comparisons);
     },
     async content({ pair, side, as, limit }) {
       const bytes = engine.bytesOf(sidesOf(pair)[side], versions)?.subarray(0, limit);

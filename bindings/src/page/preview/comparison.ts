@@ -1,7 +1,7 @@
 /** Two files, or a patch, behind a service that the changes panel can read. */
 import type { ParsedFile, ParsedHunk } from "../../../generated/engine.js";
 import type { Change, ChangeSet, Layout, Line, ReviewService, Row, State } from "../../protocol.js";
-import { engine } from "../offline/engine.js";
+import { comparisons, engine } from "../offline/engine.js";
 import { frozenService } from "../offline/frozen.js";
 import { fileState, memoryVersions, readerOf } from "../offline/versions.js";
 
@@ -11,7 +11,7 @@ type Versions = ReturnType<typeof memoryVersions>;
 
 function changeSetOf(versions: Versions, path: string, before: State, after: State): ChangeSet {
   const edit = engine.editOfWrite({ path, before, after, ignored: false }, "agent", 0);
-  return engine.changeSet(COMPARED, undefined, [{ ...edit, id: 1, turn: 1 }], versions);
+  return engine.changeSet(COMPARED, undefined, [{ ...edit, id: 1, turn: 1 }], versions, comparisons);
 }
 
 export function compareFiles(path: string, before: Uint8Array, after: Uint8Array): ReviewService {
@@ -27,9 +27,8 @@ const NO_LINES = { start: 0, count: 0 };
 function rowsOfHunk(hunk: ParsedHunk, layout: Layout): Row[] {
   const versions = memoryVersions();
   const side = (text: string) => fileState(versions, new TextEncoder().encode(text));
-  const view = new engine.FileView(side(hunk.before), side(hunk.after), versions);
-  const { rows } = view.rows({ layout, expandAll: true, start: 0, count: 2 ** 31 });
-  view.free();
+  const all = { layout, expandAll: true, start: 0, count: 2 ** 31 };
+  const { rows } = engine.rowsBetween(side(hunk.before), side(hunk.after), all, versions, comparisons);
   const shift = (line: Line | undefined, by = 0) => line && { ...line, number: line.number + by };
   return rows.flatMap((row) =>
     row.kind === "same" || row.kind === "changed"

@@ -1,7 +1,7 @@
 /** A workspace that lives in the page. It keeps the records; every fold and plan is the engine's. */
 import type { Edit, Mark, Plan, PlanHost, Turn } from "../../../generated/engine.js";
 import type { Author, Outcome, ReviewService, Scope, State, WorkspaceStatus } from "../../protocol.js";
-import { engine } from "../offline/engine.js";
+import { comparisons, engine } from "../offline/engine.js";
 import { selectTurns } from "../offline/log.js";
 import { fileState, memoryVersions, readerOf } from "../offline/versions.js";
 import type { SampleTurn } from "./sample.js";
@@ -130,11 +130,11 @@ export function sampleService(files: Record<string, string>, script: SampleTurn[
     log: async (request) =>
       selectTurns(turns, request).map((it) => ({
         ...it,
-        ...engine.turnChanges(it.turn, editsIn({ kind: "turn", turn: it.turn }), versions),
+        ...engine.turnChanges(it.turn, editsIn({ kind: "turn", turn: it.turn }), versions, comparisons),
         steps: calls.filter(({ turn }) => turn === it.turn).length,
       })),
     calls: async (request) => calls.filter(({ turn }) => turn === request.turn),
-    changes: async ({ scope, path }) => engine.changeSet(scope, path, editsIn(scope), versions),
+    changes: async ({ scope }) => engine.changeSet(scope, undefined, editsIn(scope), versions, comparisons),
     history: async ({ path }) =>
       host
         .editsAfter(path, 0)

@@ -3,6 +3,7 @@ import { normalize } from "node:path";
 import type { HostEvent, TurnReport } from "../generated/engine.js";
 import { Disk, type FileSystem } from "./disk/disk.js";
 import { Git } from "./disk/git.js";
+import { StatThread } from "./disk/stat-thread.js";
 import { messageOf } from "./errors.js";
 import type { ReviewService } from "./protocol.js";
 import { Ignore } from "./recorder/ignore.js";
@@ -65,7 +66,8 @@ export class Workspace {
     const store = new Store(storeFolder(this.home, this.root), this.root);
     const ignore = new Ignore(disk, git, disk.locate(nodeFs.realpathSync.native(this.home)));
     const watcher = options.resident && !options.fs ? Watcher.start(disk, store.folder) : undefined;
-    this.site = { disk, git, ignore, store, watcher };
+    const statThread = watcher || options.fs ? undefined : new StatThread();
+    this.site = { disk, git, ignore, store, watcher, statThread };
     this.recorder = new Recorder(this.site, options);
     this.undoer = new Undoer(this.site, this.recorder);
     this.reporter = new Reporter(this.site, this.recorder);
@@ -177,6 +179,7 @@ export class Workspace {
     await this.recorder.close();
     this.closing.abort(new Error("The workspace is closed."));
     this.site.watcher?.close();
+    this.site.statThread?.stop();
     this.site.ignore.close();
     this.site.store.close();
   }

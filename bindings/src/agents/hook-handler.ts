@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import type { Hook, HookReply, HostEvent } from "../../generated/engine.js";
+import type { Hook, HookReply, HostEvent, LaneState } from "../../generated/engine.js";
 import { engine } from "../engine/engine.js";
 import { messageOf } from "../errors.js";
 import { shellDenial } from "../history/guard.js";
@@ -69,10 +69,11 @@ export class HookHandler {
   private async record(hook: Hook, at: number): Promise<Partial<HookReply>> {
     const { event } = hook;
     const previous = this.lanes.read(event);
-    const { root } = this.enterLane(hook, previous);
+    const { state, standIn } = engine().laneStep(event, previous ?? {}, this.role === "standby", Date.now());
+    const { root } = this.enterLane(hook, previous, state);
     const workspace = await this.workspaces.at(root);
     if (event.action.kind === "turnStart" && event.action.automatic) await sleep(LOG_DELAY_MS);
-    if (this.missedCalls(event, previous)) await workspace.record(unrecordedCalls(event), at);
+    if (standIn) await workspace.record(standIn, at);
     const guarded = guard(workspace, hook);
     if (guarded.denial) return guarded;
     const recorded = await workspace.record(event, at);
@@ -82,27 +83,19 @@ export class HookHandler {
     };
   }
 
-  private enterLane(hook: Hook, previous: Lane | undefined): Lane {
-    const { agent, session, subagent, action } = hook.event;
+  private enterLane(hook: Hook, previous: Lane | undefined, state: LaneState): Lane {
+    const { agent, session, subagent } = hook.event;
     const known = previous ?? this.lanes.read({ agent, session });
     const lane: Lane = {
       root: rootOf(hook, known?.root),
       ...(this.role === "server" && { server: process.pid }),
-      ...(this.role === "standby" && { standby: true }),
-      busy: !["sessionStart", "sessionEnd", "turnEnd", "subagentEnd"].includes(action.kind),
+      ...state,
     };
     if (!isDeepStrictEqual(lane, previous)) this.lanes.write(hook.event, lane);
     if (!known) this.lanes.dropStale();
     if (!subagent) this.sessions.set(session, { agent, session });
     this.latestRoot = lane.root;
     return lane;
-  }
-
-  /** Whether the agent may have made calls since the last event that anyone took. */
-  private missedCalls({ action }: HostEvent, previous: Lane | undefined): boolean {
-    const begins = ["sessionStart", "turnStart", "subagentStart"].includes(action.kind);
-    if (this.role === "standby") return !begins || !!previous?.busy;
-    return !begins && !!previous?.standby && previous.busy;
   }
 
   /** The server ends its sessions itself, since neither agent sends it SessionEnd. */
@@ -136,13 +129,6 @@ function rootOf({ event, folder, launched }: Hook, known: string | undefined): s
   if (!start) return known;
   const root = findRoot(start);
   return `${root}${sep}`.startsWith(`${known}${sep}`) && !isBroad(known) ? known : root;
-}
-
-/** Stands for whatever calls went unheard, so that their changes are listed in the turn they belong to. */
-function unrecordedCalls(event: HostEvent): HostEvent {
-  const call = { key: `unrecorded-${Date.now()}`, tool: "unrecorded calls", reach: "anywhere" } as const;
-  const turn = event.action.kind === "turnStart" ? undefined : event.turn;
-  return { ...event, turn, action: { kind: "callEnd", call, unexplained: true } };
 }
 
 /** Made without the engine, which may be what failed. */

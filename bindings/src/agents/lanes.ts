@@ -1,21 +1,17 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { HostEvent } from "../../generated/engine.js";
+import type { HostEvent, LaneState } from "../../generated/engine.js";
 import { isAlive } from "../processes.js";
 
 const KEPT_MS = 30 * 24 * 3_600_000;
 
 /** What the processes that serve one agent, or one of its subagents, need to know of each other. */
-export interface Lane {
+export interface Lane extends LaneState {
   /** Where the session began. Payloads only tell where the agent is now. */
   root: string;
   /** The process id of the MCP server that took the last event, if one did. */
   server?: number;
-  /** A standby hook took the last event, so calls are going unrecorded. */
-  standby?: boolean;
-  /** In the middle of a turn. */
-  busy: boolean;
 }
 
 export type LaneName = Pick<HostEvent, "agent" | "session" | "subagent">;

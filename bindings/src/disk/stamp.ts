@@ -9,7 +9,9 @@ export const UNLISTED = -1;
 const FINE_TICK_MS = 20;
 const COARSE_TICK_MS = 2000;
 
-const numbers = new Float64Array(5);
+export const STAMP_FIELDS = ["mode", "size", "ino", "mtimeMs", "ctimeMs"] as const;
+
+const numbers = new Float64Array(STAMP_FIELDS.length);
 const words = new Int32Array(numbers.buffer);
 
 /** A positive 52-bit hash of `numbers`: one number per file keeps the stat cache small. */
@@ -33,6 +35,12 @@ export function stampOf(stats: Stats): number {
   numbers[2] = stats.ino;
   numbers[3] = stats.mtimeMs;
   numbers[4] = stats.ctimeMs;
+  return hashNumbers();
+}
+
+/** The same, of `STAMP_FIELDS` that were read on another thread. */
+export function stampOfFields(fields: Float64Array, start: number): number {
+  for (let index = 0; index < numbers.length; index++) numbers[index] = fields[start + index] as number;
   return hashNumbers();
 }
 

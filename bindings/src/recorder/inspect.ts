@@ -6,7 +6,6 @@ import { engine } from "../engine/engine.js";
 import { hasCode } from "../errors.js";
 import type { Entry } from "../store/tree.js";
 import { hashOf } from "../store/versions.js";
-import { limits } from "./limits.js";
 
 export const ABSENT: State = { kind: "absent" };
 
@@ -36,28 +35,28 @@ export function inspect(
     state: { kind: "hidden", identity: identityOf(stats) },
     ignored,
   });
-  const isOptional = ignored && !named;
-  const uncaptured = (reason: UncapturedReason): Inspection =>
-    isOptional ? hidden() : { stamp: stampOf(stats), state: { kind: "uncaptured", reason }, ignored };
+  const handling = engine().handling(stats.mode, stats.size, sight, named);
+  const uncaptured = (reason: UncapturedReason): Inspection => ({
+    stamp: stampOf(stats),
+    state: { kind: "uncaptured", reason },
+    ignored,
+  });
 
-  if (sight === "hidden" && (!named || stats.isDirectory())) return hidden();
-  if (stats.isDirectory())
+  if (handling === "hide") return hidden();
+  if (handling === "folder")
     return { stamp: UNLISTED, state: { kind: "folder", mode: modeOf(stats) }, ignored };
+  if (handling === "tooLarge" || handling === "special") return uncaptured(handling);
   const stamp = trustedStamp(stats, Date.now());
   try {
     if (stats.isSymbolicLink())
       return { stamp, state: { kind: "link", target: disk.readLink(path) }, ignored };
-    // Sockets and pipes hold nobody's work.
-    if (!stats.isFile()) return named ? uncaptured("special") : hidden();
-    if (stats.size > (isOptional ? limits().maxIgnoredBytes : limits().maxFileBytes))
-      return uncaptured("tooLarge");
     const bytes = disk.read(path, stats.size, scratch);
-    if (isOptional && !engine().keepsIgnored(bytes)) return hidden();
+    if (handling === "sample" && !engine().keepsIgnored(bytes)) return hidden();
     return { stamp, state: { kind: "file", hash: hashOf(bytes), mode: modeOf(stats) }, ignored, bytes };
   } catch (error) {
     if (hasCode(error, "ENOENT", "ENOTDIR")) return { stamp: UNTRUSTED, state: ABSENT, ignored };
-    if (isDenied(error) || hasCode(error, "ELOOP", "EISDIR", "EINVAL")) return uncaptured("unreadable");
-    throw error;
+    if (!isDenied(error) && !hasCode(error, "ELOOP", "EISDIR", "EINVAL")) throw error;
+    return handling === "sample" ? hidden() : uncaptured("unreadable");
   }
 }
 

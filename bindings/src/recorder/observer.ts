@@ -1,28 +1,24 @@
 import type { Stats } from "node:fs";
-import type { Seen, State } from "../../generated/engine.js";
-import { childOf, isUnderAny, nameOf, parentOf } from "../disk/paths.js";
+import type { Seen, Sighting, State } from "../../generated/engine.js";
+import { childOf, parentOf } from "../disk/paths.js";
 import { identityOf, trustedStamp, UNLISTED, UNTRUSTED } from "../disk/stamp.js";
 import { engine } from "../engine/engine.js";
 import type { Entry } from "../store/tree.js";
-import { IGNORE_FILE } from "./ignore.js";
-import { ABSENT, type Inspection, inspect, isSameState, modeOf, stampOfOther } from "./inspect.js";
+import { ABSENT, inspect, modeOf, stampOfOther } from "./inspect.js";
 import { limits } from "./limits.js";
 import { applyIgnoreRules, hideIgnoredHistory } from "./reclassify.js";
 import type { Site } from "./site.js";
 
 export class TooManyFiles extends Error {}
 
-/** One look at the disk, inside a transaction: brings the stored tree up to date and lists what changed. */
+/** One look at the disk, inside a transaction: brings the stored tree up to date and tells the core what it saw. */
 export class Observer {
   /** Named paths that had never been looked at. */
   readonly unknown: string[] = [];
-  private seen: Seen[] = [];
+  private sightings: Sighting[] = [];
   private readonly visited = new Set<string>();
   private readonly listings = new Map<string, Set<string>>();
-  private readonly rulesChangedIn = new Set<string>();
-  /** A path that arrives with the identity of a hidden one that vanished has only come into view. */
-  private readonly vanished = new Set<number>();
-  private readonly arrivals = new Map<number, string>();
+  private arrivals = 0;
 
   constructor(private readonly site: Site) {
     site.ignore.expire();
@@ -79,9 +75,8 @@ export class Observer {
     if (found.bytes && found.state.kind === "file")
       store.versions.repair(found.state.hash, found.bytes, versionIn(known));
     if (!known && !isCovered) this.unknown.push(path);
-    if (isCovered || known) this.compare(path, known, found, stats?.ctimeMs);
-    const change = this.seen.at(-1);
-    if (change?.path === path && !isCovered && !wasAnnounced) change.unwatched = true;
+    if (isCovered || known)
+      this.note(path, known, found, stats?.ctimeMs, { unwatched: !isCovered && !wasAnnounced });
     store.tree.put(path, found);
     this.visited.add(path);
     return found.state as State;
@@ -105,8 +100,8 @@ export class Observer {
     const isListed = isCovered && tree.isListed(folder);
     if (!isListed && known?.state.kind === "absent" && stats.isDirectory()) {
       if (!isCovered) tree.remove(folder);
-      if (wasAnnounced)
-        this.report(folder, ABSENT, { kind: "folder", mode: modeOf(stats) }, false, stats.ctimeMs);
+      const state: State = { kind: "folder", mode: modeOf(stats) };
+      if (wasAnnounced) this.note(folder, known, { ...known, state, ignored: false }, stats.ctimeMs);
     }
     return isListed;
   }
@@ -131,22 +126,17 @@ export class Observer {
     const isNew = !known || known.state.kind === "absent";
     // Its folder is going out of view in this very look.
     if (isNew && !ignore.isInView(parentOf(path))) return;
-    if (isNew && this.arrivals.set(identityOf(stats), path).size > limits().maxFiles)
-      throw new TooManyFiles();
+    if (isNew && ++this.arrivals > limits().maxFiles) throw new TooManyFiles();
 
     const found = inspect(disk, path, stats, ignore.sight(path, stats.isDirectory()));
     if (found.bytes && found.state.kind === "file")
       store.versions.put(found.state.hash, found.bytes, versionIn(known));
     if (known) this.clearUnder(path, known, found);
     const at = Math.max(stats.ctimeMs, arrivedAt);
-    // A hidden folder that has taken a file's place has still removed that file.
-    const tookOver = found.state.kind === "hidden" && stats.isDirectory() && !isNew;
-    this.compare(
-      path,
-      known,
-      tookOver ? { ...found, state: { kind: "folder", mode: modeOf(stats) } } : found,
-      at,
-    );
+    this.note(path, known, found, at, {
+      folderMode: stats.isDirectory() ? modeOf(stats) : undefined,
+      ...(isNew && { identity: identityOf(stats) }),
+    });
     store.tree.put(path, found);
     if (found.state.kind === "folder" && known?.state.kind !== "hidden") this.list(path, stats, at);
   }
@@ -154,7 +144,7 @@ export class Observer {
   private visitFolder(path: string, stats: Stats, known: Entry, arrivedAt: number): void {
     if (known.stamp === UNLISTED) return;
     const state: State = { kind: "folder", mode: modeOf(stats) };
-    if (path) this.compare(path, known, { ...known, state }, stats.ctimeMs);
+    if (path) this.note(path, known, { ...known, state }, stats.ctimeMs);
     this.site.store.tree.put(path, { ...known, state, stamp: UNTRUSTED });
     this.list(path, stats, arrivedAt);
   }
@@ -183,7 +173,7 @@ export class Observer {
     const absent = { stamp: UNTRUSTED, state: ABSENT, ignored: known.ignored };
     this.clearUnder(path, known, absent);
     if (!path) return;
-    this.compare(path, known, absent, undefined);
+    this.note(path, known, absent, undefined);
     this.site.store.tree.remove(path);
   }
 
@@ -193,30 +183,29 @@ export class Observer {
     if (known.state.kind === "folder") {
       for (const child of tree.children(path)) this.remove(child, tree.get(child));
     } else if (known.state.kind === "hidden" && found.state.kind !== "hidden") {
-      this.vanished.add(known.state.identity);
       tree.removeUnder(path);
     }
   }
 
-  private compare(path: string, known: Entry | undefined, found: Inspection, at: number | undefined): void {
-    const before = known?.state ?? ABSENT;
-    const differs =
-      before.kind === "uncaptured" ? known?.stamp !== found.stamp : !isSameState(before, found.state);
-    if (!differs) return;
-    if (nameOf(path) === IGNORE_FILE) this.rulesChangedIn.add(parentOf(path));
-    if (before.kind === "hidden" || found.state.kind === "hidden") return;
-    this.report(path, before, found.state, found.ignored, found.state.kind === "absent" ? undefined : at);
-  }
-
-  private report(path: string, before: State, after: State, ignored: boolean, at: number | undefined): void {
-    this.seen.push({
+  private note(
+    path: string,
+    known: Entry | undefined,
+    found: Entry,
+    at: number | undefined,
+    more?: Partial<Sighting>,
+  ): void {
+    const [before, after] = [known?.state ?? ABSENT, found.state];
+    this.sightings.push({
       path,
-      before,
-      after,
-      ignored,
-      missed: false,
+      before: before.kind === "hidden" ? undefined : before,
+      after: after.kind === "hidden" ? undefined : after,
+      restamped: known?.stamp !== found.stamp,
+      folderMode: undefined,
+      identity: before.kind === "hidden" ? before.identity : undefined,
+      at: Math.min(at === undefined || after.kind === "absent" ? this.removedAt(path) : at, Date.now()),
+      ignored: found.ignored,
       unwatched: false,
-      at: Math.min(at ?? this.removedAt(path), Date.now()),
+      ...more,
     });
   }
 
@@ -228,17 +217,15 @@ export class Observer {
 
   /** What has changed since the last call of this. */
   takeSeen(): Seen[] {
-    for (const folder of this.rulesChangedIn) applyIgnoreRules(this.site, folder);
-    if (this.rulesChangedIn.size) {
-      const files = this.seen.filter(({ before }) => before.kind === "file").map(({ path }) => path);
+    if (!this.sightings.length) return [];
+    const { seen, rulesChangedIn, revealed } = engine().differences(this.sightings);
+    this.sightings = [];
+    for (const folder of rulesChangedIn) applyIgnoreRules(this.site, folder);
+    if (rulesChangedIn.length) {
+      const files = seen.filter(({ before }) => before.kind === "file").map(({ path }) => path);
       hideIgnoredHistory(this.site, files);
     }
-    this.rulesChangedIn.clear();
-    const revealed = new Set([...this.vanished].flatMap((identity) => this.arrivals.get(identity) ?? []));
-    // What was ignored stays private under its new name.
     for (const path of revealed) this.site.store.privacy.add(path);
-    const seen = this.seen.filter(({ path }) => !isUnderAny(path, revealed));
-    this.seen = [];
     return seen;
   }
 }

@@ -3,6 +3,7 @@ import { isUnderAny } from "../disk/paths.js";
 import { engine } from "../engine/engine.js";
 import { messageOf } from "../errors.js";
 import { recover } from "../review/journal.js";
+import { Background } from "./background.js";
 import { Bookkeeper } from "./bookkeeper.js";
 import type { Progress } from "./capture.js";
 import { Coverage } from "./coverage.js";
@@ -10,6 +11,7 @@ import { Observer, TooManyFiles } from "./observer.js";
 import { applyExcludes } from "./reclassify.js";
 import { scan } from "./scan.js";
 import type { Site } from "./site.js";
+import { Slices } from "./slices.js";
 import { Vigil } from "./vigil.js";
 
 export interface RecorderOptions {
@@ -37,6 +39,9 @@ interface Suspects {
   reported?: Set<string>;
 }
 
+/** A call passes through its host's event loop dozens of times, and each time waits out a slice. */
+const BACKGROUND_SLICE_MS = 0.1;
+
 const WARNINGS: Partial<Record<Gap, string>> = {
   broadRoot:
     "Turnback records only file tools in a home folder or a whole drive. Shell changes cannot be undone.",
@@ -51,7 +56,10 @@ export class Recorder {
   private readonly closing = new AbortController();
   private readonly vigil: Vigil;
   private queue: Promise<unknown> = Promise.resolve();
-  private background: Promise<unknown> | undefined;
+  // Whatever fails here fails again at the next event, which can report it.
+  private readonly background = new Background((trustedWatcher) =>
+    this.check(trustedWatcher).catch(() => this.site.watcher?.distrust()),
+  );
 
   constructor(
     private readonly site: Site,
@@ -113,23 +121,20 @@ export class Recorder {
   }
 
   private async take(event: HostEvent, raisedAt: number): Promise<Recorded> {
-    const { action } = event;
-    const extent = engine().extent(event, this.bookkeeper.context(event, raisedAt));
-    if (extent === "skip") return { versions: [] };
-    const startsCommand = action.kind === "callStart" && action.call.reach === "anywhere";
-    const mayWait = startsCommand || (action.kind === "turnStart" && !this.options.resident);
-    const gap = mayWait
-      ? await this.coverage.waitUpTo(this.options.patience ?? 20_000)
-      : this.coverage.limit();
-    const suspects = extent === "tree" ? await this.findSuspects() : undefined;
+    const { resident = false, patience = 20_000 } = this.options;
+    const approach = engine().approach(event, this.bookkeeper.context(event, raisedAt), resident);
+    if (!approach) return { versions: [] };
+    const gap = approach.awaitsCapture ? await this.coverage.waitUpTo(patience) : this.coverage.limit();
+    const suspects = approach.wholeTree ? await this.findSuspects() : undefined;
 
-    const recorded = this.look({ event }, suspects, gap, action.kind === "callStart" ? Date.now() : raisedAt);
-    const isBoundary = ["sessionStart", "turnStart", "turnEnd"].includes(action.kind);
-    if (isBoundary && this.options.resident) this.checkInBackground(suspects?.reported !== undefined);
-    if (this.options.resident) {
-      const awaited = action.kind === "callStart" ? (action.call.paths ?? []) : [];
-      this.vigil.keep(JSON.stringify([event.session, event.subagent]), awaited);
-    }
+    const recorded = this.look(
+      { event },
+      suspects,
+      gap,
+      event.action.kind === "callStart" ? Date.now() : raisedAt,
+    );
+    if (approach.checksAfterwards) this.checkInBackground(suspects?.reported !== undefined);
+    this.vigil.keep(JSON.stringify([event.session, event.subagent]), approach.awaited);
     return recorded;
   }
 
@@ -170,8 +175,6 @@ export class Recorder {
     const { event } = cause;
     const action = event?.action;
     const context = this.bookkeeper.context(event, now);
-    // Another process may have recorded the same event meanwhile.
-    const isRepeat = event && engine().extent(event, context) === "skip";
     const observer = new Observer(this.site);
     const named =
       action && "call" in action ? [...(action.call.paths ?? []), ...(context.call?.paths ?? [])] : [];
@@ -183,22 +186,13 @@ export class Recorder {
     const seen = observer.takeSeen().map((change) => this.flagIfMissed(change, suspects));
     if (action?.kind === "turnStart") applyExcludes(this.site);
 
-    const taken = isRepeat ? undefined : event;
-    const entries = this.bookkeeper.judge(
-      { ...cause, event: taken },
-      context,
-      { seen, unknown: observer.unknown, gap },
-      now,
-    );
-    this.bookkeeper.save(entries, taken, now);
-
-    const isPrompt = action?.kind === "turnStart" && !action.automatic && taken && !taken.subagent;
-    const knownGaps = [context.keyed, context.latest].find((turn) => turn?.turn === entries.turn)?.gaps ?? [];
-    const isNewGap = gap && !knownGaps.includes(gap) && entries.turns.some((turn) => turn.gaps.includes(gap));
+    const entries = this.bookkeeper.judge(cause, context, { seen, unknown: observer.unknown, gap }, now);
+    this.bookkeeper.save(entries, event, now);
+    const { undos } = this.site.store;
     return {
       turn: entries.turn,
-      note: isPrompt ? engine().noteForAgent(this.site.store.undos.takeUntold(taken.session)) : undefined,
-      warning: isNewGap ? WARNINGS[gap] : undefined,
+      note: event && entries.prompted ? engine().noteForAgent(undos.takeUntold(event.session)) : undefined,
+      warning: entries.newGap && WARNINGS[entries.newGap],
       versions,
     };
   }
@@ -219,34 +213,29 @@ export class Recorder {
 
   /** The first capture, and the scan for what the watcher missed, run while the model thinks. */
   checkInBackground(trustedWatcher: boolean): void {
-    const check = async (): Promise<void> => {
-      const capture = this.coverage.complete();
-      await capture;
-      if (!this.site.watcher || !(capture || trustedWatcher)) return;
-      const scanned = capture ? [] : await scan(this.site, [""], this.closing.signal);
-      await this.inOrder(async () => {
-        const { paths, reported } = await this.findSuspects();
-        this.look(
-          { waiting: true },
-          { paths: new Set([...paths, ...scanned]), reported },
-          undefined,
-          Date.now(),
-        );
-      });
-    };
-    // Whatever fails here fails again at the next event, which can report it.
-    const current = Promise.resolve(this.background)
-      .then(check)
-      .catch(() => this.site.watcher?.distrust())
-      .finally(() => {
-        if (this.background === current) this.background = undefined;
-      });
-    this.background = current;
+    this.background.ask(trustedWatcher);
+  }
+
+  private async check(trustedWatcher: boolean): Promise<void> {
+    const capture = this.coverage.complete();
+    await capture;
+    if (!this.site.watcher || !(capture || trustedWatcher)) return;
+    const slices = new Slices(BACKGROUND_SLICE_MS);
+    const scanned = capture ? [] : await scan(this.site, [""], this.closing.signal, slices);
+    await this.inOrder(async () => {
+      const { paths, reported } = await this.findSuspects();
+      this.look(
+        { waiting: true },
+        { paths: new Set([...paths, ...scanned]), reported },
+        undefined,
+        Date.now(),
+      );
+    });
   }
 
   /** Resolves once the work begun in the background so far is in the store. */
   async idle(): Promise<void> {
-    await this.background;
+    await this.background.idle();
     await this.queue;
   }
 
@@ -304,6 +293,6 @@ export class Recorder {
     await this.queue;
     this.closing.abort();
     this.vigil.close();
-    await this.background;
+    await this.background.idle();
   }
 }

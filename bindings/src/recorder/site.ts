@@ -1,5 +1,6 @@
 import type { Disk } from "../disk/disk.js";
 import type { Git } from "../disk/git.js";
+import type { StatThread } from "../disk/stat-thread.js";
 import type { Store } from "../store/store.js";
 import type { Ignore } from "./ignore.js";
 import type { Watcher } from "./watcher.js";
@@ -12,4 +13,6 @@ export interface Site {
   store: Store;
   /** Only in a long-lived process, where the system orders its events reliably. */
   watcher: Watcher | undefined;
+  /** Only with no watcher, when every command waits for a scan. */
+  statThread: StatThread | undefined;
 }

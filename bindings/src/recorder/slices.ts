@@ -1,13 +1,13 @@
 import { setImmediate } from "node:timers/promises";
 
-const SLICE_MS = 8;
-
 /** Lets long synchronous work hand the event loop back to its host every few milliseconds. */
 export class Slices {
   private since = performance.now();
 
+  constructor(private readonly milliseconds = 8) {}
+
   get isDue(): boolean {
-    return performance.now() - this.since > SLICE_MS;
+    return performance.now() - this.since > this.milliseconds;
   }
 
   async pause(): Promise<void> {

@@ -4,6 +4,7 @@ mod calls;
 pub(crate) mod fields;
 mod hook_output;
 mod hook_payload;
+mod lane;
 #[cfg(test)]
 mod tests;
 mod tools;
@@ -13,5 +14,6 @@ pub use calls::describe_call;
 pub use hook_output::{HookReply, hook_output};
 pub(crate) use hook_payload::is_automatic;
 pub use hook_payload::{Hook, read_hook};
+pub use lane::{LaneState, LaneStep, lane_step};
 pub(crate) use transcript::leaves_command_running;
 pub use transcript::{call_ending, log_time};

@@ -64,6 +64,12 @@ pub enum Action {
     SessionEnd,
 }
 
+impl Action {
+    pub(super) fn starts_command(&self) -> bool {
+        matches!(self, Action::CallStart { call } if call.reach == Reach::Anywhere)
+    }
+}
+
 #[apply(wire)]
 pub struct ToolCall {
     /// Unique within the turn.

@@ -78,16 +78,6 @@ pub struct Cause {
     pub waiting: bool,
 }
 
-/// How much of the disk an event needs looked at, beyond the paths it names.
-#[apply(wire)]
-#[derive(Copy)]
-pub enum Extent {
-    /// Nothing at all: the event is a repeat.
-    Skip,
-    Named,
-    Tree,
-}
-
 #[apply(wire)]
 #[derive(Default)]
 pub struct Entries {
@@ -98,4 +88,8 @@ pub struct Entries {
     pub calls: Vec<Call>,
     /// New if their id is zero, else changed.
     pub edits: Vec<Edit>,
+    /// The user has just given a prompt, so the agent can be told what was undone.
+    pub prompted: bool,
+    /// A reason why the turn is incomplete, which the user has not been told yet.
+    pub new_gap: Option<Gap>,
 }

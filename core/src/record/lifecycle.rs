@@ -1,44 +1,14 @@
 //! Turns and calls through their lives. Events may repeat, come late or never come.
 
+use super::approach::is_repeat;
 use super::attribute::{Attribution, Finished};
-use super::{Action, Cause, Context, Entries, Extent, Findings, HostEvent, ToolCall, reflog};
+use super::{Action, Cause, Context, Entries, Findings, HostEvent, ToolCall, reflog};
 use crate::history::{Call, Doubt, Gap, Phase, Reach, Turn};
 use crate::versions::Versions;
 
 pub(crate) const MAX_PROMPT_CHARS: usize = 20_000;
 
-pub fn extent(event: &HostEvent, context: &Context) -> Extent {
-    let interrupts_command = || {
-        let is_open_command = |call: &&Call| call.phase == Phase::Open && call.reach == Reach::Anywhere;
-        context.live.iter().filter(is_open_command).any(|call| shares_lane(call, event))
-    };
-    match &event.action {
-        _ if is_repeat(event, context) => Extent::Skip,
-        Action::CallStart { .. } if interrupts_command() => Extent::Tree,
-        Action::CallStart { call } | Action::CallEnd { call, .. } if call.reach != Reach::Anywhere => {
-            Extent::Named
-        }
-        Action::SubagentStart
-        | Action::ParallelTurnStart { .. }
-        | Action::TurnEnd { immediate: true, .. } => Extent::Named,
-        _ => Extent::Tree,
-    }
-}
-
-fn is_repeat(event: &HostEvent, context: &Context) -> bool {
-    match &event.action {
-        Action::CallStart { call } => {
-            // Some models number their calls afresh in each turn.
-            let turn = existing_turn(event, context).map(|turn| turn.turn);
-            !call.has_made_up_key() && context.call.as_ref().is_some_and(|known| Some(known.turn) == turn)
-        }
-        Action::CallEnd { .. } => context.call.as_ref().is_some_and(|call| call.phase == Phase::Ended),
-        Action::TurnStart { .. } => context.keyed.as_ref().is_some_and(|turn| !turn.prompt.is_empty()),
-        _ => false,
-    }
-}
-
-fn existing_turn<'a>(event: &HostEvent, context: &'a Context) -> Option<&'a Turn> {
+pub(super) fn existing_turn<'a>(event: &HostEvent, context: &'a Context) -> Option<&'a Turn> {
     let carries_on = match event.action {
         _ if event.subagent.is_some() => true,
         Action::TurnStart { automatic, .. } => automatic,
@@ -50,7 +20,7 @@ fn existing_turn<'a>(event: &HostEvent, context: &'a Context) -> Option<&'a Turn
 }
 
 /// The main agent and each subagent make their calls one after another, but beside each other.
-fn shares_lane(call: &Call, event: &HostEvent) -> bool {
+pub(super) fn shares_lane(call: &Call, event: &HostEvent) -> bool {
     call.session == event.session && call.subagent == event.subagent
 }
 
@@ -63,7 +33,9 @@ pub fn record(
     versions: &dyn Versions,
 ) -> Entries {
     let mut step = Step { context, findings, now, entries: Entries::default() };
-    let finished = cause.event.as_ref().and_then(|event| step.take(event));
+    // Another process may have recorded the same event since this one began to look.
+    let event = cause.event.as_ref().filter(|event| !is_repeat(event, context));
+    let finished = event.and_then(|event| step.take(event));
     if cause.settle {
         step.move_calls(Phase::Lapsed, |_| true);
     }
@@ -93,7 +65,8 @@ impl<'a> Step<'a> {
         match &event.action {
             Action::TurnStart { automatic: true, .. } if is_main => turn.ended_at = None,
             Action::TurnStart { prompt, .. } | Action::ParallelTurnStart { prompt } if is_main => {
-                turn.prompt = prompt.chars().take(MAX_PROMPT_CHARS).collect()
+                turn.prompt = prompt.chars().take(MAX_PROMPT_CHARS).collect();
+                self.entries.prompted = matches!(event.action, Action::TurnStart { .. });
             }
             Action::CallStart { call } => {
                 // A Stop hook can send the agent back to work.
@@ -127,6 +100,7 @@ impl<'a> Step<'a> {
         }
         if let Some(gap) = self.gap(event).filter(|gap| !turn.gaps.contains(gap)) {
             turn.gaps.push(gap);
+            self.entries.new_gap = Some(gap);
         }
         self.entries.turn = Some(turn.turn);
         if original.as_ref() != Some(&turn) {
@@ -168,9 +142,7 @@ impl<'a> Step<'a> {
 
     /// An unfinished capture only matters once a command runs on the part not yet captured.
     fn gap(&self, event: &HostEvent) -> Option<Gap> {
-        let starts_command =
-            matches!(&event.action, Action::CallStart { call } if call.reach == Reach::Anywhere);
-        self.findings.gap.filter(|gap| *gap != Gap::CaptureUnfinished || starts_command)
+        self.findings.gap.filter(|gap| *gap != Gap::CaptureUnfinished || event.action.starts_command())
     }
 
     fn new_call(&self, event: &HostEvent, call: &ToolCall, turn: u32) -> Call {

@@ -1,31 +1,12 @@
-//! Which paths are in view, and which of those are captured.
+//! Which paths are in view.
 
 use crate::paths;
-use crate::text;
 use crate::wire::{apply, wire};
 use gix_ignore::glob::{Pattern, pattern::Case, wildmatch::Mode};
 use std::collections::HashMap;
 
-const MAX_IGNORED_BYTES: u32 = 1 << 20;
-const TEMPORARY_PREFIX: &str = ".turnback-tmp-";
-
-#[apply(wire)]
-pub struct Limits {
-    pub max_files: u32,
-    pub max_file_bytes: u32,
-    pub max_ignored_bytes: u32,
-    /// Begins the name of the temporary files that an undo writes.
-    pub temporary_prefix: String,
-}
-
-pub fn limits() -> Limits {
-    Limits {
-        max_files: 500_000,
-        max_file_bytes: 16 << 20,
-        max_ignored_bytes: MAX_IGNORED_BYTES,
-        temporary_prefix: TEMPORARY_PREFIX.to_owned(),
-    }
-}
+pub(super) const IGNORE_FILE: &str = ".gitignore";
+pub(super) const TEMPORARY_PREFIX: &str = ".turnback-tmp-";
 
 /// Ignored even with no ignore file. They rank lowest, so `!venv/` brings one back into view.
 const DEPENDENCY_FOLDERS: &str = "node_modules/\nbower_components/\n.pnpm-store/\n.venv/\nvenv/\n.tox/\n\
@@ -95,11 +76,6 @@ impl IgnoreRules {
             })
             .map(|rule| !rule.is_negative())
     }
-}
-
-/// Whether an ignored file is captured: `.env` is what people cannot get back.
-pub fn keeps_ignored(bytes: &[u8]) -> bool {
-    bytes.len() <= MAX_IGNORED_BYTES as usize && !text::is_binary(bytes)
 }
 
 #[cfg(test)]

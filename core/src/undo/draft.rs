@@ -1,7 +1,7 @@
 //! The tree as it would be after the writes planned so far.
 
 use super::{FileWrite, ObstacleReason, Workspace};
-use crate::history::{Author, State, Status};
+use crate::history::{Author, Edit, State, Status};
 use crate::paths;
 use crate::review::compare::Comparison;
 use crate::wire::{apply, wire};
@@ -16,6 +16,14 @@ pub struct Write {
     pub before: State,
     pub after: State,
     pub ignored: bool,
+}
+
+impl Write {
+    /// Turnback writes as `Outside` only what the user typed into one of its views.
+    pub fn into_edit(self, author: Author, at: f64) -> Edit {
+        let edit = Edit::new(self.path, self.before, self.after, author, at);
+        Edit { ignored: self.ignored, by_user: author == Author::Outside, ..edit }
+    }
 }
 
 pub(super) struct Slot {

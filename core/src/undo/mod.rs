@@ -3,6 +3,7 @@
 mod actions;
 mod draft;
 mod later;
+mod latest;
 mod mark;
 mod plan;
 mod request;
@@ -11,6 +12,7 @@ mod select;
 
 pub use actions::{Keeping, Redo, keep, redo, revert, undo};
 pub use draft::Write;
+pub use latest::{Remainder, remainder};
 pub use mark::{Mark, lift_marks, note_for_agent};
 pub use plan::Plan;
 pub use request::*;

@@ -1,5 +1,6 @@
 use crate::export;
-use turnback_core::agents::{self, HookReply};
+use turnback_core::agents::{self, HookReply, LaneState};
+use turnback_core::record::HostEvent;
 use wasm_bindgen::JsError;
 
 export! {
@@ -24,5 +25,13 @@ export! {
 export! {
     fn call_ending as "callEnding"(; tail: &[u8], call: u32, key: &str) -> "Ending | undefined" {
         agents::call_ending(tail, call, key)
+    }
+}
+
+export! {
+    fn lane_step as "laneStep"(
+        event: HostEvent as "HostEvent", previous: LaneState as "LaneState"; standby: bool, now: f64
+    ) -> "LaneStep" {
+        agents::lane_step(&event, &previous, standby, now)
     }
 }

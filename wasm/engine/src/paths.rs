@@ -1,5 +1,6 @@
+use crate::convert;
 use turnback_core::paths;
-use turnback_core::record::sight;
+use turnback_core::record::{capture, sight};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(js_name = pathFromNative)]
@@ -30,10 +31,21 @@ pub fn is_private_by_name(path: &str) -> bool {
 
 #[wasm_bindgen(js_name = keepsIgnored)]
 pub fn keeps_ignored(bytes: &[u8]) -> bool {
-    sight::keeps_ignored(bytes)
+    capture::keeps_ignored(bytes)
 }
 
-crate::export! { fn limits as "limits"() -> "Limits" { sight::limits() } }
+crate::export! { fn limits as "limits"() -> "Limits" { capture::limits() } }
+
+/// A capture calls it for every file, so it does without JSON.
+#[wasm_bindgen(unchecked_return_type = "Handling")]
+pub fn handling(
+    mode: u32,
+    size: f64,
+    #[wasm_bindgen(unchecked_param_type = "Sight")] sight: JsValue,
+    named: bool,
+) -> Result<JsValue, JsError> {
+    convert::to_js(&capture::handling(mode, size, convert::from_js(sight, "sight")?, named))
+}
 
 #[wasm_bindgen]
 pub struct IgnoreRules(sight::IgnoreRules);
@@ -51,6 +63,6 @@ impl IgnoreRules {
 
     #[wasm_bindgen(unchecked_return_type = "Sight")]
     pub fn sight(&self, path: &str, is_folder: bool) -> Result<JsValue, JsError> {
-        crate::convert::to_js(&self.0.sight(path, is_folder))
+        convert::to_js(&self.0.sight(path, is_folder))
     }
 }

@@ -1,6 +1,6 @@
 use crate::export;
 use crate::host::{VersionHost, asking};
-use turnback_core::record::{self, Cause, Context, Findings, HostEvent, reflog};
+use turnback_core::record::{self, Cause, Context, Findings, HostEvent, Sighting, reflog};
 
 export! {
     /// A copy with every default filled in. Throws if the event is malformed.
@@ -8,8 +8,16 @@ export! {
 }
 
 export! {
-    fn extent as "extent"(event: HostEvent as "HostEvent", context: Context as "Context") -> "Extent" {
-        record::extent(&event, &context)
+    fn approach as "approach"(
+        event: HostEvent as "HostEvent", context: Context as "Context"; resident: bool
+    ) -> "Approach | undefined" {
+        record::approach(&event, &context, resident)
+    }
+}
+
+export! {
+    fn differences as "differences"(sightings: Vec<Sighting> as "Sighting[]") -> "Differences" {
+        record::differences(sightings)
     }
 }
 

@@ -1,6 +1,7 @@
 use crate::export;
 use crate::host::{PlanHost, VersionHost, asking};
 use turnback_core::history::{Author, Edit, State};
+use turnback_core::review::TurnSummary;
 use turnback_core::undo::{self, Mark, Target, UndoOptions, Write};
 use wasm_bindgen::JsError;
 
@@ -44,13 +45,20 @@ export! {
 
 export! {
     fn edit_of_write as "editOfWrite"(write: Write as "Write", author: Author as "Author"; at: f64) -> "Edit" {
-        let by_user = author == Author::Outside;
-        Edit { ignored: write.ignored, by_user, ..Edit::new(write.path, write.before, write.after, author, at) }
+        write.into_edit(author, at)
     }
 }
 
 export! {
     fn note_for_agent as "noteForAgent"(marks: Vec<Mark> as "Mark[]") -> "string | undefined" {
         undo::note_for_agent(&marks)
+    }
+}
+
+export! {
+    fn remainder as "remainder"(
+        turn: TurnSummary as "TurnSummary", path: Option<String> as "string | undefined"
+    ) -> "Remainder" {
+        undo::remainder(&turn, path.as_deref())
     }
 }

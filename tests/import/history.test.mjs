@@ -124,6 +124,21 @@ test("a turn that another host recorded under its own names is not imported", as
   assert.deepEqual((await project.imported()).flat().sort(), ["A a +1 -0", "A b +1 -0"]);
 });
 
+test("a turn that a host reported is not imported, however late or reworded the agent's log has it", async (t) => {
+  const project = importing(t);
+  const startedAt = Date.now() - 600_000;
+  const names = { agent: "claude", session: "host", key: "1", alias: "s" };
+  const times = { startedAt, endedAt: startedAt + 120_000 };
+  await project.host().workspace.reportTurn({ ...names, ...times, prompt: "As typed", calls: [] });
+  // The second prompt steered the same turn of the host.
+  project.put("s.jsonl", [
+    ...creating(project.root, "s", ["a", "b"], startedAt + 30_000),
+    ...creating(project.root, "s", ["a", "b", "later"], startedAt + 200_000).slice(8),
+  ]);
+  project.put("other.jsonl", creating(project.root, "other", ["beside"], startedAt + 30_000));
+  assert.deepEqual((await project.imported()).flat().sort(), ["A beside +1 -0", "A later +1 -0"]);
+});
+
 test("a turn that is still running is left for a later import", async (t) => {
   const project = importing(t);
   const rows = creating(project.root, "s", ["a"], Date.now() - 60_000);

@@ -149,6 +149,8 @@ export class Reporter {
     const { turn, calls, edits } = engine().settleReport(report, reading, known, versions);
     ledger.saveTurn(turn);
     ledger.nameTurn(turn.turn, report.session, report.key);
+    // An import of the agent's own log finds the host's session by this key.
+    if (report.alias) ledger.nameTurn(turn.turn, report.session, report.alias);
     for (const call of calls) ledger.saveCall(call);
     // Saved as they were first, so that a turn which loses an edit is summed up again.
     ledger.saveEdits(known.edits.filter(({ author }) => author === "uncertain"));

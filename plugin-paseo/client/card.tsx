@@ -6,7 +6,7 @@ import { badgesOf, CARD_FILES, statusBadges, turnFacts, useTurns } from "turnbac
 import type { CardData } from "../shared/contracts.js";
 import { useAgentUi, useUi } from "./context.js";
 import { Badges, Button, frameOf, Label, LineCounts, ListRow, Note, PathLabel, Row } from "./controls.js";
-import { TurnUndo } from "./undo-buttons.js";
+import { TurnDecisions } from "./decisions.js";
 
 /** Files that one press adds, so that a huge turn cannot freeze the conversation. */
 const MORE_FILES = 100;
@@ -37,9 +37,9 @@ export function Card({ turn, children }: { turn: TurnSummary; children?: ReactNo
           </Row>
           <Label tone="neutral">{`${name} · ${turnFacts(turn, t)}`}</Label>
         </View>
-        <Row>
+        <Row style={{ flexWrap: "wrap", flexShrink: 1 }}>
           {children}
-          <TurnUndo turn={turn} />
+          <TurnDecisions turn={turn} />
           {files.length + outside.length > 0 && (
             <Button
               label={t.review}

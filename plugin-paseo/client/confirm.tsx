@@ -3,17 +3,18 @@ import { type ReactNode, useState } from "react";
 import { View } from "react-native";
 import type { Obstacle } from "turnback/protocol";
 import { type Confirmation, obstacleText, writeBadges } from "turnback/view";
-import { useAgentUi, useUi } from "./context.js";
+import { useAgentUi, useDescription, useUi } from "./context.js";
 import { Badges, Button, Label, LineCounts, ListRow, MONOSPACE, Note, PathLabel, Row } from "./controls.js";
 
 const LISTED = 12;
 const OVERLAPS = 3;
 
 export function Confirm({ confirmation, scrolls }: { confirmation: Confirmation; scrolls: boolean }) {
-  const { t, colors } = useUi();
+  const { t, words, colors } = useUi();
   const { flow } = useAgentUi().store;
   const { intent, outcome, obstacles, remedies, choices, busy, renewed, error } = confirmation;
   const ready = outcome.verdict === "done";
+  const isUntold = useDescription().value?.hasHooks === false;
   const Body = scrolls ? ScrollView : View;
   return (
     <Body style={{ paddingVertical: 4 }}>
@@ -49,6 +50,7 @@ export function Confirm({ confirmation, scrolls }: { confirmation: Confirmation;
       ))}
       {!ready && <Note>{remedies.length ? t.blocked : t.impossible}</Note>}
       {ready && intent.action !== "redo" && <Note>{t.reversible}</Note>}
+      {ready && intent.action !== "redo" && isUntold && <Note>{words.untold}</Note>}
       <Row style={{ justifyContent: "flex-end", padding: 12 }}>
         <Button label={t.cancel} onPress={flow.cancel} />
         <Button primary label={t.confirm[intent.action]} disabled={!ready || busy} onPress={flow.confirm} />

@@ -18,7 +18,7 @@ import {
 } from "turnback/view";
 import { useAgentUi, useUi } from "./context.js";
 import { Badges, Label, MONOSPACE, Note, Row, tint } from "./controls.js";
-import { ChangeUndo } from "./undo-buttons.js";
+import { ChangeDecisions } from "./decisions.js";
 
 const LINE_HEIGHT = 19;
 const DIGIT_WIDTH = 7.5;
@@ -168,7 +168,7 @@ function HunkBar({
         </Label>
       </Pressable>
       {own && change && own.status !== change.status && <Badges badges={statusBadges(own.status, t)} />}
-      {own && change && <ChangeUndo change={change} hunk={hunk} />}
+      {own && change && <ChangeDecisions change={change} hunk={hunk} />}
     </Row>
   );
 }

@@ -5,12 +5,12 @@ import type { Change } from "turnback/protocol";
 import { badgesOf, type Location, scopeTitle, useCell, useReview, useTurn } from "turnback/view";
 import { useAgentUi, useUi } from "./context.js";
 import { Badges, Bar, Button, Label, LineCounts, Note, PathLabel, Row } from "./controls.js";
+import { ChangeDecisions, TurnDecisions } from "./decisions.js";
 import { Diff } from "./diff.js";
 import { isUnsaved } from "./drafts.js";
 import { Editor } from "./editor.js";
 import { FileTree } from "./file-tree.js";
 import { History } from "./history.js";
-import { ChangeUndo, TurnUndo } from "./undo-buttons.js";
 
 /** From this width the tree stands beside the diff. Below it, they take turns. */
 const WIDE = 680;
@@ -65,7 +65,7 @@ function Review({ location }: { location: Location }) {
           <Label strong>{scopeTitle(scope, t)}</Label>
           {set && <LineCounts counts={set} />}
         </Row>
-        {turn && <TurnUndo turn={turn} />}
+        {turn && <TurnDecisions turn={turn} />}
         <Row style={{ gap: 2 }}>
           <Button
             label={t.fileTree}
@@ -125,7 +125,7 @@ function FileHeader({ change }: { change: Change }) {
       <LineCounts counts={change} />
       <Row style={{ gap: 2 }}>
         <Button iconOnly icon="Pencil" label={words.openSource} onPress={() => drafts.open(change.path)} />
-        <ChangeUndo change={change} />
+        <ChangeDecisions change={change} />
       </Row>
     </Bar>
   );

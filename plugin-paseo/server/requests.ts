@@ -37,7 +37,8 @@ export function answerRequests(server: PluginServerContext, workspaces: Workspac
 
   server.handle(describeAgent, async ({ agentId }, { paseo }) => {
     const { root, sessions } = await recordOf(agentId, paseo);
-    return { sessions: [...new Set([agentId, ...sessions])], gone: !existsSync(root) };
+    const hasHooks = sessions.some((session) => session !== agentId);
+    return { sessions: [...new Set([agentId, ...sessions])], hasHooks, gone: !existsSync(root) };
   });
 
   async function locate(agentId: string, path: string, paseo: Paseo) {

@@ -22,6 +22,8 @@ export const describeAgent = defineRpc({
   output: z.object({
     /** The sessions under which its turns are recorded. */
     sessions: z.array(z.string()),
+    /** Turnback's own hooks record its turns, and tell it what was undone. */
+    hasHooks: z.boolean(),
     /** Its folder has been removed, as an archived worktree's is. */
     gone: z.boolean(),
   }),

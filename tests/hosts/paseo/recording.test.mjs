@@ -310,7 +310,11 @@ test("a turn that the agent's own hooks recorded is shown, not counted again", a
   );
   assert.deepEqual(agent.cards(), [{ turn: 1 }]);
   assert.deepEqual(await filesOf(agent, 1), ["created x.txt +1-0"]);
-  assert.ok((await paseo.rpc("agent.describe", { agentId: agent.id })).sessions.includes(sessionId));
+  const { sessions, hasHooks } = await paseo.rpc("agent.describe", { agentId: agent.id });
+  assert.deepEqual([sessions, hasHooks], [[agent.id, sessionId], true]);
+
+  await undo(agent, 1);
+  assert.match(hook("UserPromptSubmit", { prompt: "Next" }).stdout, /The user undid.*x\.txt/s);
 });
 
 test("undo warns of an agent running in the folder, above it or below it, but not beside it", async (t) => {

@@ -206,6 +206,36 @@ test("one hunk is undone on its own", async (t) => {
   assert.match(paseo.read("src/cart/total.ts"), /Never below zero.*label = "items"/s);
 });
 
+test("a hunk, a file and a turn are kept, which writes nothing and leaves Undo", async (t) => {
+  const { paseo, agent, before, open } = await shop(t);
+  const changed = paseo.snapshot();
+  const statuses = async () => {
+    const { changes } = await agent.ask("changes", { scope: { kind: "turn", turn: 1 } });
+    const of = (path) => changes.find((change) => change.path === path).hunks.map(({ status }) => status);
+    return [...of("src/cart/total.ts"), ...of("package.json")];
+  };
+  const page = await open();
+  const card = page.getByRole("group", { name: "Turn 1" });
+  await button(card, /total\.ts/).click();
+  for (const [name, expected] of [
+    ["Keep hunk 2, src/cart/total.ts", ["pending", "kept", "pending"]],
+    ["Keep src/cart/total.ts", ["kept", "kept", "pending"]],
+    ["Keep Turn 1", ["kept", "kept", "kept"]],
+  ]) {
+    await button(reviewIn(page), name).click();
+    await button(reviewIn(page), name).waitFor({ state: "detached" });
+    assert.deepEqual(await statuses(), expected);
+  }
+  assert.equal(await button(card, "Keep Turn 1").count(), 0);
+  assert.deepEqual(paseo.snapshot(), changed);
+
+  await button(card, "Undo Turn 1").click();
+  await sees(page.getByRole("dialog"), "no way to tell the agent");
+  await button(page.getByRole("dialog"), "Undo").click();
+  await sees(page.getByRole("status"), "Undid changes to 7 files");
+  assert.deepEqual(paseo.snapshot(), before);
+});
+
 test("a change with no snapshot shows what is known, and why it cannot be undone", async (t) => {
   const paseo = await startPaseo(t, { ".gitignore": "out/\n", "out/report.txt": "old\n" });
   const agent = paseo.agent();

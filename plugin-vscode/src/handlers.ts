@@ -13,6 +13,7 @@ import type { Projects } from "./projects.js";
 import { t } from "./strings/index.js";
 import { showWriter } from "./views/blame.js";
 import { showChanges } from "./views/changes-pick.js";
+import { chooseProject } from "./views/choose-project.js";
 import { showPendingDiff } from "./views/diffs.js";
 import { chooseCheckpoint, showFileHistory } from "./views/history.js";
 import { showPending, showTurn } from "./views/multi-diff.js";
@@ -56,8 +57,7 @@ export function handlersOf(projects: Projects, sheets: Sheets): Handlers {
     restoreCheckpoint: () => chooseCheckpoint(projects),
     async redo() {
       const able = projects.all.filter(({ canRedo }) => canRedo);
-      if (able.length === 0) tell(t.nothing.redo);
-      const project = await projects.choose(able);
+      const project = await chooseProject(able, t.nothing.redo);
       if (project) await redo(project);
     },
     fileHistory: onFile(showFileHistory),

@@ -1,11 +1,10 @@
 import { isAbsolute, relative, sep } from "node:path";
 import type { Change } from "turnback/protocol";
 import { messageOf } from "turnback/view";
-import { EventEmitter, Uri, window, workspace } from "vscode";
+import { EventEmitter, Uri, workspace } from "vscode";
 import type { Backend } from "./backend.js";
 import { isInsideRoot, Project, type ProjectFile } from "./project.js";
-import { t } from "./strings/index.js";
-import { showFailure, withoutIcons } from "./wording.js";
+import { showFailure } from "./wording.js";
 
 /** A history begins with an agent's first event. Opening a folder creates none. */
 const SURVEY_MS = 500;
@@ -97,17 +96,6 @@ export class Projects {
     return this.all.flatMap((project) =>
       [...project.pending].map(([path, changes]) => ({ project, path, changes })),
     );
-  }
-
-  /** Asks only if there is a choice. */
-  async choose(among: Project[]): Promise<Project | undefined> {
-    if (among.length < 2) return among[0];
-    const items = among.map((project) => ({
-      label: withoutIcons(project.name),
-      description: withoutIcons(project.root),
-      project,
-    }));
-    return (await window.showQuickPick(items, { placeHolder: t.editor.pickRoot }))?.project;
   }
 
   /** Lists what interrupted calls have changed. */

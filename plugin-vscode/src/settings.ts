@@ -5,6 +5,7 @@ interface Settings {
   showDiffAfterEdit: boolean;
   showAtTurnEnd: "notification" | "list" | "diff" | "nothing";
   labels: "inline" | "statusBar" | "both";
+  showRemoved: boolean;
   maxFileSize: number;
 }
 

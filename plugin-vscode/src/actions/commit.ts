@@ -1,6 +1,7 @@
 import { commands, extensions, type Uri } from "vscode";
 import type { Projects } from "../projects.js";
 import { t } from "../strings/index.js";
+import { chooseProject } from "../views/choose-project.js";
 import { tell } from "../wording.js";
 
 /** As much of the built-in Git extension's API as is used. */
@@ -11,9 +12,8 @@ interface GitExtension {
 
 /** `source` is the repository whose button was pressed. What the user has typed in the box stays. */
 export async function draftCommitMessage(projects: Projects, source?: { rootUri?: Uri }): Promise<void> {
-  if (projects.all.length === 0) return tell(t.editor.noHistory);
   const own = source?.rootUri && (await projects.filesAt(source.rootUri)).find(({ path }) => path === "");
-  const project = own?.project ?? (await projects.choose(projects.all));
+  const project = own?.project ?? (await chooseProject(projects.all));
   if (!project) return;
   const git = await extensions.getExtension<GitExtension>("vscode.git")?.activate();
   const box = git?.enabled && git.getAPI(1).getRepository(project.uriOf(""))?.inputBox;

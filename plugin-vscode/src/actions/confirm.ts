@@ -3,24 +3,33 @@ import type { FileWrite, Obstacle, Remedy } from "turnback/protocol";
 import { type Confirmation, type Flow, intentTitle, obstacleText, reveal, writeBadges } from "turnback/view";
 import { type MessageItem, window } from "vscode";
 import { t } from "../strings/index.js";
-import { countsText, joined } from "../wording.js";
+import { countsText, joined, labelsOf, oneLine, stacked } from "../wording.js";
 
 const MAX_LISTED = 12;
+/** A dialog cannot scroll on every system, so only so many conflicts are quoted. */
+const MAX_QUOTED = 2;
 
 function listing(heading: string, lines: string[]): string {
-  const rest = lines.length > MAX_LISTED ? [t.more(lines.length - MAX_LISTED)] : [];
-  return [heading, ...lines.slice(0, MAX_LISTED), ...rest].join("\n");
+  const rest = lines.length - MAX_LISTED;
+  return stacked(heading, ...lines.slice(0, MAX_LISTED), rest > 0 && t.more(rest));
 }
 
 function writeLine(write: FileWrite): string {
-  return joined(reveal(write.path), countsText(write), ...writeBadges(write, t).map(({ label }) => label));
+  return joined(reveal(write.path), countsText(write), ...labelsOf(writeBadges(write, t)));
 }
 
-function obstacleLine(obstacle: Obstacle): string {
+const quote = (label: string, text: string): string => `${label}: ${reveal(oneLine(text)) || t.noText}`;
+
+function obstacleLines(obstacle: Obstacle, index: number): string {
   const lines = obstacle.overlaps
     .slice(0, 3)
     .map(({ lines }) => t.lines(lines.start + 1, lines.start + lines.count));
-  return joined(reveal(obstacle.path), ...lines, obstacleText(obstacle, t));
+  const first = index < MAX_QUOTED ? obstacle.overlaps[0] : undefined;
+  return stacked(
+    joined(reveal(obstacle.path), ...lines, obstacleText(obstacle, t)),
+    first && quote(t.now, first.current),
+    first && quote(t.wanted, first.wanted),
+  );
 }
 
 function detailOf({ outcome, obstacles, remedies, renewed, error }: Confirmation): string {
@@ -33,7 +42,7 @@ function detailOf({ outcome, obstacles, remedies, renewed, error }: Confirmation
     error && t.failed(error),
     renewed && t.renewed,
     outcome.running.length > 0 && t.agentRunning,
-    obstacles.length > 0 && listing(t.needsAttention(obstacles.length), obstacles.map(obstacleLine)),
+    obstacles.length > 0 && listing(t.needsAttention(obstacles.length), obstacles.map(obstacleLines)),
     (isReady || count > 0) &&
       listing(isReady ? t.willWrite(count) : t.couldWrite(count), files.map(writeLine)),
     isReady ? t.reversible : remedies.length ? t.blocked : t.impossible,

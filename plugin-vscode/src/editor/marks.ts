@@ -1,4 +1,4 @@
-/** The colours on pending lines, and the removed lines on hover. */
+/** The colours on pending lines, and the removed lines beside them and on hover. */
 import type { Span } from "turnback/protocol";
 import {
   type DecorationRenderOptions,
@@ -12,9 +12,11 @@ import {
   ThemeColor,
   window,
 } from "vscode";
+import { setting } from "../settings.js";
 import { t } from "../strings/index.js";
 import { rangeOf } from "./lines.js";
 import type { Sheets } from "./sheets.js";
+import { struckLines } from "./struck.js";
 
 const MAX_HOVER_LINES = 40;
 const MAX_HOVER_COLUMNS = 400;
@@ -49,6 +51,15 @@ export function showMarks(sheets: Sheets): Disposable {
     }),
   };
 
+  const struck = window.createTextEditorDecorationType({
+    after: {
+      color: new ThemeColor("descriptionForeground"),
+      backgroundColor: new ThemeColor("diffEditor.removedLineBackground"),
+      textDecoration: "line-through",
+      margin: "0 0 0 3ch",
+    },
+  });
+
   async function paint(document: TextDocument): Promise<void> {
     const { hunks = [], side } = (await sheets.of(document)) ?? {};
     const own = hunks.flatMap(({ added }) => added);
@@ -66,6 +77,9 @@ export function showMarks(sheets: Sheets): Disposable {
           spans[name].map((span) => rangeOf(span, document)),
         );
       }
+      // An editor with no column is part of a diff or a peek, which shows the removed lines itself.
+      const strikes = !side && editor.viewColumn !== undefined && setting("showRemoved");
+      editor.setDecorations(struck, strikes ? struckLines(hunks, document) : []);
     }
   }
 
@@ -86,6 +100,7 @@ export function showMarks(sheets: Sheets): Disposable {
 
   return Disposable.from(
     ...Object.values(styles),
+    struck,
     sheets.onDidChange(paint),
     languages.registerHoverProvider({ scheme: "file" }, { provideHover }),
   );

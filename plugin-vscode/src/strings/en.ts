@@ -23,8 +23,9 @@ export const en = {
   notSavedNote:
     "It may have changed on disk since you began to type. You can go on with the file on disk, and your typing stays in the editor.",
   diskOnly: "Continue on disk",
-  remedy: { uncertain: "Include uncertain", partial: "Skip these", force: "Overwrite" },
+  remedy: { uncertain: "Include uncertain", partial: "Skip and do the rest", force: "Overwrite" },
 
+  notAnAgent: "You or another program",
   typedLine: "You typed this line, and have not saved it.",
   olderLine: "This line is older than the history.",
   lineBy: (line: number, who: string) => `Line ${line}: ${who}`,

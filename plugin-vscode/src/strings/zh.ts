@@ -24,8 +24,9 @@ export const zh: typeof en = {
   notSaved: (path) => `无法保存 ${path}。`,
   notSavedNote: "你开始输入之后，磁盘上的文件可能又变了。可以只处理磁盘上的文件，你的输入仍留在编辑器里。",
   diskOnly: "只处理磁盘上的文件",
-  remedy: { uncertain: "包括来源不明的改动", partial: "跳过这些", force: "覆盖" },
+  remedy: { uncertain: "包括来源不明的改动", partial: "跳过并处理其余", force: "覆盖" },
 
+  notAnAgent: "你或其他程序",
   typedLine: "这一行是你输入的，还没有保存。",
   olderLine: "这一行在有记录之前就已存在。",
   lineBy: (line, who) => `第 ${line} 行：${who}`,

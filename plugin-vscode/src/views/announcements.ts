@@ -15,10 +15,10 @@ import { showTurn } from "./multi-diff.js";
 async function notify(project: Project, summary: TurnSummary): Promise<void> {
   const { turn, files } = summary;
   const text = joined(t.turn(turn), t.edited(files.length), countsText(summary));
-  const answer = await window.showInformationMessage(text, t.review, t.keepAll, t.undoAll);
+  const answer = await window.showInformationMessage(text, t.review, t.keep, t.undo);
   const target = { scope: { kind: "turn", turn }, pendingOnly: true } as const;
   if (answer === t.review) await showTurn(project, turn);
-  else if (answer) await (answer === t.keepAll ? keep : undo)(project, target);
+  else if (answer) await (answer === t.keep ? keep : undo)(project, target);
 }
 
 export function announceWork(projects: Projects): Disposable {

@@ -12,7 +12,7 @@ import { keep, pendingIn, undo } from "../actions/decide.js";
 import type { ProjectFile } from "../project.js";
 import type { Projects } from "../projects.js";
 import { t } from "../strings/index.js";
-import { countsText, joined, showFailure, tell, withoutIcons } from "../wording.js";
+import { countsText, joined, labelsOf, showFailure, tell, withoutIcons } from "../wording.js";
 import { showPendingDiff } from "./diffs.js";
 import { iconOf } from "./icons.js";
 import { showPending } from "./multi-diff.js";
@@ -30,7 +30,7 @@ function itemsOf(projects: Projects): Item[] {
   const listed = files.map((file): Item => {
     const { project, path, changes } = file;
     const { folder, name } = splitPath(path);
-    const badges = new Set(changes.flatMap((change) => badgesOf(change, t)).map(({ label }) => label));
+    const badges = new Set(labelsOf(changes.flatMap((change) => badgesOf(change, t))));
     const place = projects.all.length > 1 ? `${project.name}/${folder}` : folder;
     return {
       label: withoutIcons(name),

@@ -8,6 +8,7 @@ import { type ProjectFile, TURNS_PER_PAGE } from "../project.js";
 import type { Projects } from "../projects.js";
 import { t } from "../strings/index.js";
 import { countsText, joined, oneLine, tell, timeText, withoutIcons } from "../wording.js";
+import { chooseProject } from "./choose-project.js";
 import { showSides } from "./diffs.js";
 
 /** Newest first, a page at a time. `load` is given the last entry so far. */
@@ -32,6 +33,7 @@ async function pickBack<Entry>(
 }
 
 export function writerOf({ author, turn }: Pick<FileVersion, "author" | "turn">): string {
+  if (author === "outside") return t.editor.notAnAgent;
   const isAgents = author === "agent" || author === "uncertain";
   return joined(isAgents && !!turn && t.turn(turn), (author !== "agent" || !turn) && t.author[author]);
 }
@@ -54,8 +56,7 @@ export async function showFileHistory(file: ProjectFile): Promise<void> {
 }
 
 export async function chooseCheckpoint(projects: Projects): Promise<void> {
-  if (projects.all.length === 0) return tell(t.editor.noHistory);
-  const project = await projects.choose(projects.all);
+  const project = await chooseProject(projects.all);
   if (!project) return;
   const chosen = await pickBack<TurnSummary>(
     t.editor.pickTurn,

@@ -1,7 +1,6 @@
 /** The rows of the tree: roots, turns, files and edits. */
 import type { Change, FileSummary, RedoRequest, Target, TurnSummary } from "turnback/protocol";
 import {
-  type Badge,
   badgesOf,
   controlsOf,
   hasChanges,
@@ -15,7 +14,7 @@ import { ThemeIcon, type TreeItem, TreeItemCollapsibleState } from "vscode";
 import { commandFor } from "../commands.js";
 import { type Project, TURNS_PER_PAGE } from "../project.js";
 import { t } from "../strings/index.js";
-import { countsText, joined, oneLine, timeText } from "../wording.js";
+import { countsText, joined, labelsOf, oneLine, stacked, timeText } from "../wording.js";
 import { showChange } from "./diffs.js";
 import { iconOf } from "./icons.js";
 import { showFileOfTurn } from "./multi-diff.js";
@@ -37,9 +36,6 @@ export interface Node {
 function contextOf(kind: string, controls: Record<string, boolean>): string {
   return [kind, ...Object.keys(controls).filter((name) => controls[name])].join(" ");
 }
-
-const labelsOf = (badges: Badge[]): string[] => badges.map(({ label }) => label);
-const lines = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join("\n");
 
 /** A mixed status does not tell whether anything is left to decide. */
 const isWaiting = (project: Project, { path, edits }: { path: string; edits: number[] }): boolean =>
@@ -86,7 +82,7 @@ function fileNode(project: Project, summary: TurnSummary, file: FileSummary, isO
     id,
     label: reveal(name),
     description: joined(countsText(file), reveal(folder.slice(0, -1)), ...labelsOf(badges)),
-    tooltip: lines(reveal(from ? `${from} → ${path}` : path), ...badges.map(({ detail }) => detail)),
+    tooltip: stacked(reveal(from ? `${from} → ${path}` : path), ...badges.map(({ detail }) => detail)),
     iconPath: iconOf(file),
     contextValue: contextOf("file", controls),
     collapsibleState: edits.length > (from ? 2 : 1) ? Collapsed : None,
@@ -130,7 +126,7 @@ function turnNode(project: Project, summary: TurnSummary): Node {
     id: `${project.root} ${turn}`,
     label: t.turn(turn),
     description: joined(countsText(summary), ...labelsOf(statusBadges(status, t)), reveal(oneLine(prompt))),
-    tooltip: lines(prompt.slice(0, 2000), joined(agent, timeText(startedAt), turnFacts(summary, t))),
+    tooltip: stacked(prompt.slice(0, 2000), joined(agent, timeText(startedAt), turnFacts(summary, t))),
     iconPath: iconOf(summary),
     contextValue: contextOf("turn", controls),
     collapsibleState: keep ? Expanded : Collapsed,

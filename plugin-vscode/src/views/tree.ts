@@ -1,4 +1,5 @@
 import { Disposable, EventEmitter, window } from "vscode";
+import { checkConnections } from "../actions/set-up.js";
 import type { Projects } from "../projects.js";
 import { t } from "../strings/index.js";
 import { showFailure } from "../wording.js";
@@ -39,11 +40,17 @@ export function showTree(projects: Projects): Disposable {
     view.message = error && t.failed(error);
   }
 
+  async function appear(): Promise<void> {
+    await projects.ready;
+    await projects.catchUp();
+    if ((await topNodes()).length === 0) await checkConnections(projects.backend);
+  }
+
   return Disposable.from(
     view,
     projects.onDidChange(showSummary),
     projects.onDidChange(rebuildSoon),
     new Disposable(() => clearTimeout(timer)),
-    view.onDidChangeVisibility(({ visible }) => visible && projects.catchUp().catch(showFailure)),
+    view.onDidChangeVisibility(({ visible }) => visible && appear().catch(showFailure)),
   );
 }

@@ -66,6 +66,10 @@ const backend = {
     const { needsApproval } = installAgent(agent, { launch: placeCli(BUNDLED_CLI) });
     return { needsApproval, problems: checkAgent(agent).problems };
   },
+  isConnected(agent: AgentName): boolean {
+    const { installed, problems } = checkAgent(agent);
+    return installed && problems.length === 0;
+  },
   disconnectAgent: (agent: AgentName) => uninstallAgent(agent),
   updateCli: () => updateCli(BUNDLED_CLI),
 };

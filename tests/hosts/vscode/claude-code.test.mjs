@@ -63,12 +63,21 @@ story("the real Claude Code's work is reviewed in the real editor", async (t, st
     await view.command("View: Close All Editors");
   });
 
+  await step("a new window knows that the agent is connected", view, async () => {
+    await view.command("Turnback: Focus on Turns View");
+    await Promise.all([view.page.waitForEvent("load"), view.command("Developer: Reload Window")]);
+    const welcome = view.page.locator(".sidebar .welcome-view-content");
+    await eventually(() => welcome.innerText(), /Claude Code is connected.*\s+Connect Codex/);
+    assert.doesNotMatch(await welcome.innerText(), /Connect Claude Code/);
+    await view.screenshot("connected");
+  });
+
   await step("a turn's changes are marked, listed and counted", view, async () => {
     await view.open("src/cart.js");
     await view.command("Turnback: Focus on Turns View");
     session = await start();
     await prompt(
-      "Fix the totals",
+      "Count quantities in the subtotal, and round the total",
       edit(QUANTITY),
       edit(ROUNDING),
       agent.write("src/cart.test.js", "// to do\n"),
@@ -85,11 +94,16 @@ story("the real Claude Code's work is reviewed in the real editor", async (t, st
       "Keep | Undo | 2 removed | Turn 1",
     ]);
     await eventually(view.rows, [
-      "Turn 1+5 −5 · Fix the totals [script 0]",
+      "Turn 1+5 −5 · Count quantities in the subtotal, and round the total [script 0]",
       "cart.js+3 −3 · src",
       "cart.test.js+1 −0 · src · New",
       "legacy.js+0 −1 · src · Deleted",
       "notes.txt+1 −1",
+    ]);
+    await eventually(view.struck, [
+      'console.log("amount", amount);',
+      "return amount + tax(amount, country) + shipping(items);",
+      "return items.reduce((sum, item) => sum + item.price, 0);",
     ]);
     await eventually(view.notifications, /Turn 1 · Edited 4 files/);
     await view.screenshot("review");
@@ -150,6 +164,7 @@ story("the real Claude Code's work is reviewed in the real editor", async (t, st
       /price\s\*\sitem\.quantity/,
     );
     await eventually(view.lenses, ["Keep | Undo | 1 removed | Turn 2"]);
+    assert.deepEqual(await view.struck(), []);
     await view.screenshot("diff");
     await view.clickLens(0, "Undo");
     await eventually(cart, kept);

@@ -175,7 +175,10 @@ story("every way to review, in a workspace of two roots", async (t, step) => {
       await eventually(view.lenses, ["Keep | Undo | 1 removed | Changed since | Turn 2"]);
       await view.clickLens(0, "Undo");
       await view.answer(/unsaved typing/, "Save and continue");
-      await eventually(() => page.locator(".monaco-dialog-box").innerText(), /Line 1 · Changed since by you/);
+      await eventually(
+        () => page.locator(".monaco-dialog-box").innerText(),
+        /Line 1 · Changed since by you.*\s+Now on disk: my ROW 1\s+If overwritten: row 1/,
+      );
       await view.screenshot("conflict");
       await view.answer(/Nothing has been written/, "Overwrite");
       assert.equal(a(), `my ${change(base, 1)}`);
@@ -229,6 +232,10 @@ story("every way to review, in a workspace of two roots", async (t, step) => {
     await view.pick(/\(bug\) \[x\]/);
     await eventually(view.added, ["new"]);
     await view.command("Turnback: Show Changes");
+    await eventually(
+      async () => (await view.picks()).filter((it) => /shot/.test(it)),
+      ["shot.pngproject/ · New"],
+    );
     await view.pick("shot.png");
     await eventually(view.tab, /^shot\.png/);
     const widths = () =>
@@ -251,6 +258,7 @@ story("every way to review, in a workspace of two roots", async (t, step) => {
       "turnback.labels": "statusBar",
       "turnback.showAtTurnEnd": "list",
       "turnback.showDiffAfterEdit": true,
+      "turnback.showRemoved": false,
       "window.title": "one",
     });
     await eventually(() => page.title(), /^one/);
@@ -262,7 +270,7 @@ story("every way to review, in a workspace of two roots", async (t, step) => {
     await view.goTo(1);
     await view.statusItem("keepHunk").waitFor();
     await eventually(view.added, ["ROW 1"]);
-    assert.deepEqual(await view.lenses(), []);
+    assert.deepEqual([await view.lenses(), await view.struck()], [[], []]);
 
     const quiet = {
       "turnback.autoTrigger": false,

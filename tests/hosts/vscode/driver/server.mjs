@@ -19,6 +19,7 @@ const QUIET = {
   "workbench.tips.enabled": false,
   "chat.disableAIFeatures": true,
   "typescript.disableAutomaticTypeAcquisition": true,
+  "typescript.tsserver.useSyntaxServer": "always",
   "json.schemaDownload.enable": false,
   "remote.autoForwardPorts": false,
   "editor.scrollBeyondLastLine": false,

@@ -102,6 +102,17 @@ export function windowOf(page) {
     text: async () => (await textsOf(page.locator(".editor-instance .view-line"))).join("\n"),
     added: () => linesWith("backgroundColor", /^rgba\(155, 185, 85/),
     conflicts: () => linesWith("borderLeftWidth", /^3px/),
+    /** The text that decorations add after lines. */
+    struck: () =>
+      page
+        .locator(".editor-instance .view-line [class*=TextEditorDecorationType]:visible")
+        .evaluateAll((all) => all.map((it) => getComputedStyle(it, "::after").content))
+        .then((all) =>
+          all
+            .filter((text) => text !== "none")
+            .map((text) => JSON.parse(text))
+            .sort(),
+        ),
     /** Each row of lenses, from the top down. */
     lenses: async () => {
       const placed = await lenses.evaluateAll((all) => all.map((it) => [it.offsetTop, it.textContent]));

@@ -1,0 +1,24 @@
+/** Removed lines, struck through. Stable API can only add text to a line, so each follows its replacement. */
+import { reveal } from "turnback/view";
+import { type DecorationOptions, Range, type TextDocument } from "vscode";
+import { oneLine } from "../wording.js";
+import { rangeOf } from "./lines.js";
+import type { Hunk } from "./sheets.js";
+
+/** Each takes a style rule of its own in the window. */
+const MAX_STRUCK = 200;
+
+export function struckLines(hunks: Hunk[], document: TextDocument): DecorationOptions[] {
+  const struck: DecorationOptions[] = [];
+  for (const { lines, count, text } of hunks.flatMap(({ removed }) => removed)) {
+    const room = Math.min(Math.max(lines.count, 1), count, MAX_STRUCK - struck.length);
+    // What nothing replaced follows the line that it stood under.
+    const first = lines.count ? lines.start : Math.max(lines.start - 1, 0);
+    text.split("\n", room).forEach((line, index) => {
+      const { end } = rangeOf({ start: first + index, count: 1 }, document);
+      const contentText = reveal(oneLine(line)) + (index === room - 1 && count > room ? " …" : "");
+      if (contentText) struck.push({ range: new Range(end, end), renderOptions: { after: { contentText } } });
+    });
+  }
+  return struck;
+}

@@ -9,8 +9,8 @@ import type { Site } from "./site.js";
 import { Slices } from "./slices.js";
 
 /** Each batch is one transaction, so a capture that is killed resumes from the last. */
-const BATCH_BYTES = 8 << 20;
-const BATCH_FILES = 1500;
+const BATCH_BYTES = 12 << 20;
+const BATCH_FILES = 2000;
 
 export type Progress = (done: number, total: number) => void;
 
@@ -114,20 +114,14 @@ export class Capture {
     const { disk, ignore } = this.site;
     const stats = disk.statIfAllowed(path);
     if (!stats) return false;
-    const { bytes, ...entry } = inspect(
-      disk,
-      path,
-      stats,
-      ignore.sight(path, stats.isDirectory()),
-      false,
-      this.scratch,
-    );
-    this.batch.entries.push([path, entry]);
-    if (bytes && entry.state.kind === "file" && !this.hashes.has(entry.state.hash)) {
-      this.hashes.add(entry.state.hash);
-      this.batch.addVersion(entry.state.hash, bytes);
+    const sight = ignore.sight(path, stats.isDirectory());
+    const { bytes, stamp, state, ignored } = inspect(disk, path, stats, sight, false, this.scratch);
+    this.batch.entries.push([path, { stamp, state, ignored }]);
+    if (bytes && state.kind === "file" && !this.hashes.has(state.hash)) {
+      this.hashes.add(state.hash);
+      this.batch.addVersion(state.hash, bytes);
     }
-    return entry.state.kind === "folder";
+    return state.kind === "folder";
   }
 
   /** Stores the batch before the current one, which has been compressing meanwhile. */
@@ -139,21 +133,26 @@ export class Capture {
     const blocks = await Promise.all(ready.blocks);
     this.signal.throwIfAborted();
     const { store } = this.site;
-    store.transaction(() => {
+    store.inBulk(() => {
       for (const [data, versions] of blocks) store.versions.insertBlock(data, versions);
-      // Where another process has finished a folder, what it has recorded since is newer than this.
-      let folder: string | undefined;
-      let isOurs = false;
-      for (const [path, entry] of ready.entries) {
-        if (folder !== parentOf(path)) {
-          folder = parentOf(path);
-          isOurs = store.tree.get(folder)?.stamp === UNLISTED;
-        }
-        if (isOurs) store.tree.add(path, entry);
-      }
-      for (const [path, entry] of ready.listed) {
-        if (store.tree.get(path)?.stamp === UNLISTED) store.tree.put(path, entry);
-      }
+      this.saveEntries(ready);
     });
+  }
+
+  /** Where another process has finished a folder, what it has recorded since is newer than this. */
+  private saveEntries({ entries, listed }: Batch): void {
+    const { tree } = this.site.store;
+    const ours = new Map<string, boolean>();
+    const isOurs = (folder: string): boolean =>
+      ours.get(folder) ?? (ours.set(folder, tree.get(folder)?.stamp === UNLISTED).get(folder) as boolean);
+    const fresh: Batch["entries"] = [];
+    for (const [path, entry] of entries) {
+      if (!isOurs(parentOf(path))) continue;
+      fresh.push([path, entry]);
+      if (entry.stamp === UNLISTED && (tree.get(path)?.state.kind ?? "absent") === "absent")
+        ours.set(path, true);
+    }
+    tree.addAll(fresh);
+    for (const [path, entry] of listed) if (isOurs(path)) tree.put(path, entry);
   }
 }

@@ -1,5 +1,7 @@
 export type SqlValue = string | number | Uint8Array | null;
 
+const ROWS_AT_ONCE = 8;
+
 interface Statement {
   run(...values: unknown[]): { changes: number | bigint; lastInsertRowid: number | bigint };
   get(...values: unknown[]): unknown;
@@ -82,6 +84,18 @@ export class Database {
   /** Returns the new row's id. */
   insert(sql: string, ...values: SqlValue[]): number {
     return Number(this.call("run", sql, values).lastInsertRowid);
+  }
+
+  /** Runs an INSERT whose text has `VALUES ...` for many rows. A call costs more than a row does. */
+  insertAll(sql: string, rows: SqlValue[][]): number {
+    const row = `(${rows[0]?.map(() => "?")})`;
+    const withRows = (count: number): string => sql.replace("...", Array(count).fill(row).join());
+    const [many, one] = [rows.length < ROWS_AT_ONCE ? "" : withRows(ROWS_AT_ONCE), withRows(1)];
+    let [next, changes] = [0, 0];
+    for (; next + ROWS_AT_ONCE <= rows.length; next += ROWS_AT_ONCE)
+      changes += this.run(many, ...([] as SqlValue[]).concat(...rows.slice(next, next + ROWS_AT_ONCE)));
+    for (const values of rows.slice(next)) changes += this.run(one, ...values);
+    return changes;
   }
 
   row<Row>(sql: string, ...values: SqlValue[]): Row | undefined {

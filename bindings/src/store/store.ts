@@ -13,6 +13,7 @@ import { Undos } from "./undos.js";
 import { Versions } from "./versions.js";
 
 const LOCK_WAIT_MS = 30_000;
+const USUAL_PRAGMAS = "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 512";
 
 /** One workspace's history. Many processes may have it open; writes take turns. */
 export class Store {
@@ -78,9 +79,7 @@ export class Store {
     if (format() > FORMAT) {
       throw new Error(`it has format ${format()}, and this release reads up to ${FORMAT}. Update Turnback.`);
     }
-    this.db.exec(
-      "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 512; PRAGMA journal_size_limit = 4194304",
-    );
+    this.db.exec(`${USUAL_PRAGMAS}; PRAGMA journal_size_limit = 4194304`);
     if (format() === FORMAT) return;
     this.startWriteAheadLog();
     this.db.exec("BEGIN IMMEDIATE");
@@ -131,11 +130,20 @@ export class Store {
 
   /** A transaction that is on the disk itself when this returns, not only in the system's cache. */
   durably<Result>(work: () => Result): Result {
-    this.db.exec("PRAGMA synchronous = FULL");
+    return this.transactionWith("synchronous = FULL", work);
+  }
+
+  /** One of many large ones. They rewrite the same pages, so the log is copied back less often. */
+  inBulk<Result>(work: () => Result): Result {
+    return this.transactionWith("wal_autocheckpoint = 2048", work);
+  }
+
+  private transactionWith<Result>(pragma: string, work: () => Result): Result {
+    this.db.exec(`PRAGMA ${pragma}`);
     try {
       return this.transaction(work);
     } finally {
-      this.db.exec("PRAGMA synchronous = NORMAL");
+      this.db.exec(USUAL_PRAGMAS);
     }
   }
 

@@ -2,7 +2,7 @@ import type { State } from "../../generated/engine.js";
 import { childOf, nameOf, parentOf } from "../disk/paths.js";
 import { UNLISTED } from "../disk/stamp.js";
 import type { Privacy } from "./privacy.js";
-import type { Database } from "./sqlite.js";
+import type { Database, SqlValue } from "./sqlite.js";
 
 /** Out of view. Its identity tells a rename that brings it into view from a new file. */
 export interface Hidden {
@@ -74,23 +74,26 @@ export class Tree {
   }
 
   put(path: string, entry: Entry): void {
-    this.write("REPLACE", path, entry);
-  }
-
-  /** Leaves an entry that is already there, unless that only says that the path was once absent. */
-  add(path: string, entry: Entry): void {
-    if (this.write("INSERT OR IGNORE", path, entry)) return;
-    if (entry.state.kind === "folder" && this.get(path)?.state.kind === "absent") this.put(path, entry);
-  }
-
-  private write(verb: string, path: string, { stamp, state, ignored }: Entry): boolean {
+    this.db.run("REPLACE INTO tree VALUES (?, ?, ?, ?, ?, ?)", ...this.rowOf(path, entry));
     const [folder, name] = keyOf(path);
-    const isFolder = state.kind === "folder";
-    const sql = `${verb} INTO tree VALUES (?, ?, ?, ?, ?, ?)`;
-    if (!this.db.run(sql, folder, name, stamp, +isFolder, +ignored, JSON.stringify(state))) return false;
+    this.uncache(folder, name)?.[entry.state.kind === "folder" ? "folders" : "others"].set(name, entry.stamp);
+  }
+
+  /** Leaves the entries that are already there, but for one that says a folder was once absent. */
+  addAll(entries: [path: string, entry: Entry][]): void {
+    const sql = `INSERT INTO tree VALUES ... ON CONFLICT DO UPDATE
+      SET stamp = excluded.stamp, is_folder = 1, ignored = excluded.ignored, state = excluded.state
+      WHERE excluded.is_folder AND state ->> 'kind' = 'absent'`;
+    const rows = entries.map(([path, entry]) => this.rowOf(path, entry));
+    this.db.insertAll(sql, rows);
+    for (const folder of new Set(rows.map(([folder]) => folder))) this.dropListing(folder);
+  }
+
+  /** Whatever is stored has been seen on disk, and so may be private. */
+  private rowOf(path: string, { stamp, state, ignored }: Entry): [folder: string, ...SqlValue[]] {
     this.privacy.notice(path, state.kind === "file" ? state.hash : undefined, ignored);
-    this.uncache(folder, name)?.[isFolder ? "folders" : "others"].set(name, stamp);
-    return true;
+    const [folder, name] = keyOf(path);
+    return [folder, name, stamp, +(state.kind === "folder"), +ignored, JSON.stringify(state)];
   }
 
   remove(path: string): void {
@@ -105,9 +108,13 @@ export class Tree {
     const values = folder ? [folder, `${folder}/`, `${folder}0`] : ["."];
     for (const row of this.db.rows<{ folder: string }>(sql, ...values)) {
       this.db.run("DELETE FROM tree WHERE folder = ?", row.folder);
-      this.listings.delete(row.folder);
-      this.touched.add(row.folder);
+      this.dropListing(row.folder);
     }
+  }
+
+  private dropListing(folder: string): void {
+    this.listings.delete(folder);
+    this.touched.add(folder);
   }
 
   private uncache(folder: string, name: string): Listing | undefined {

@@ -162,11 +162,18 @@ export class Versions {
 
   insertBlock(data: Uint8Array, versions: Packed[]): void {
     const block = this.db.insert("INSERT INTO blocks (data) VALUES (?)", data);
-    let added = 0;
-    for (const { hash, size, start, length, base, depth } of versions) {
-      const sql = "INSERT OR IGNORE INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)";
-      added += this.db.run(sql, hash, size, block, start, length, base, depth);
-    }
+    const added = this.db.insertAll(
+      "INSERT OR IGNORE INTO versions VALUES ...",
+      versions.map(({ hash, size, start, length, base, depth }) => [
+        hash,
+        size,
+        block,
+        start,
+        length,
+        base,
+        depth,
+      ]),
+    );
     if (!added) this.db.run("DELETE FROM blocks WHERE id = ?", block);
   }
 

@@ -140,7 +140,12 @@ pub fn is_binary(bytes: &[u8]) -> bool {
 
 /// The text for display, without its byte order mark.
 pub fn decode(bytes: &[u8]) -> String {
-    encoding_of(bytes).decode_with_bom_removal(bytes).0.into_owned()
+    decoded(bytes).into_owned()
+}
+
+/// The same, with no copy of UTF-8.
+pub fn decoded(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_of(bytes).decode_with_bom_removal(bytes).0
 }
 
 /// Turns a part of one file into text for display.

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { why } from "turnback/host";
-import { recordedProject } from "./project.mjs";
+import { seeded } from "../support/random.mjs";
+import { recordedProject, sha256 } from "./project.mjs";
 
 /** Each line with the prompt, or else the author, behind it. */
 async function origins({ host }, path) {
@@ -79,4 +80,54 @@ test("the command explains a line, a range or a file", async (t) => {
   assert.match(cli(["why", "a.txt:3"]).stderr, /a.txt has 2 lines/);
   assert.match(cli(["why", "nope"]).stderr, /not there/);
   assert.equal(cli(["why", "empty"]).status, 0);
+});
+
+const filler = Array.from({ length: 200 }, (_, line) => `an old line, number ${line}\n`).join("");
+
+test("lines keep their origin over many versions, whole and as deltas", async (t) => {
+  const project = recordedProject(t, { a: filler });
+  const lines = filler.trimEnd().split("\n");
+  const writers = lines.map(() => "earlier");
+  const random = seeded(3);
+  for (let turn = 0; turn < 150; turn++) {
+    const [place, removed] = [random.below(lines.length), random.below(2)];
+    lines.splice(place, removed, `written in ${turn}`);
+    writers.splice(place, removed, `prompt ${turn}`);
+    await project.turn(`prompt ${turn}`, { a: `${lines.join("\n")}\n`, b: `${turn}` });
+  }
+  assert.deepEqual(
+    await origins(project, "a"),
+    lines.map((line, place) => `${line}: ${writers[place]}`),
+  );
+});
+
+test("no line is laid on a turn because a version is damaged", async (t) => {
+  const damages = [
+    "DELETE FROM versions WHERE hash = ?",
+    "UPDATE versions SET start = start + 1, length = length - 1, size = size - 1 WHERE hash = ?",
+    "UPDATE blocks SET data = substr(data, 1, 3) WHERE id = (SELECT block FROM versions WHERE hash = ?)",
+  ];
+  for (const [start, damage] of ["", filler].flatMap((start) => damages.map((damage) => [start, damage]))) {
+    const project = recordedProject(t, { a: `${start}old\n` });
+    await project.turn("first", "echo one >> a");
+    await project.turn("damaged", "echo two >> a");
+    const damaged = sha256(project.read("a"));
+    // A wholly new text is stored whole, and so does not depend on the damaged one.
+    await project.turn("rewrite", { a: "old\none\ntwo\nthree\n" });
+    await project.turn("last", "echo four >> a");
+    const { db, versions } = project.host.workspace.site.store;
+    db.run(damage, damaged);
+    versions.reset();
+    const found = await origins(project, "a");
+    assert.match(found[1], /^one: (first|earlier)$/);
+    assert.deepEqual(found.toSpliced(1, 1), ["old: earlier", "two: earlier", "three: earlier", "four: last"]);
+  }
+});
+
+test("lines are not laid on the edit that follows a file too large to capture", async (t) => {
+  const project = recordedProject(t, { a: "old\n" });
+  await project.turn("first", "echo one >> a");
+  await project.turn("grow", "echo two >> a; truncate -s 17M a");
+  await project.turn("shrink", "truncate -s 12 a");
+  assert.deepEqual(await origins(project, "a"), ["old: earlier", "one: first", "two: earlier"]);
 });

@@ -7,7 +7,7 @@ import type { Workspace } from "../workspace.js";
 import { pathMeant } from "./path-meant.js";
 import { Runs } from "./runs.js";
 import { SyntaxChecks } from "./syntax.js";
-import { selectVersions } from "./timeline.js";
+import { outlineOf, selectVersions } from "./timeline.js";
 
 /** Lets the core put a question to the workspace. Relative paths start from `cwd`. */
 export function ask<Answer>(
@@ -33,7 +33,8 @@ export function ask<Answer>(
       ...plans,
       state: (path) => workspace.recorder.exclusively(() => workspace.undoer.planHost().state(path)),
       versions: (filter) => selectVersions(db, filter),
-      run: (path, through) => runs.read(path, through),
+      outline: (path) => outlineOf(db, path),
+      run: (path, from, to) => runs.read(path, from, to),
       pathAfter: (path) => db.value("SELECT min(path) FROM timeline WHERE path > ?", path),
       locate: (typed) => pathMeant(workspace, typed, cwd),
       isPrivate: (path) => store.isPrivate(path) || isIgnored(path),
@@ -48,6 +49,7 @@ export function ask<Answer>(
     return answer;
   } finally {
     matcher?.free();
+    runs.close();
   }
 }
 

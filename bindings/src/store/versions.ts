@@ -10,6 +10,7 @@ const SMALL_FILE_BYTES = 32 << 10;
 /** A read replays the whole chain of deltas, so it is bounded in steps and in bytes copied. */
 const MAX_DEPTH = 64;
 const MAX_CHAIN_BYTES = 128 << 20;
+const BLOCKS_AT_ONCE = 128;
 
 type Location = Pick<Packed, "start" | "length" | "base"> & { block: number };
 
@@ -24,6 +25,14 @@ export function versionsOf({ before, after }: Edit): string[] {
 
 export function byteCache<Key extends string | number>(maxSize: number): LRUCache<Key, Uint8Array> {
   return new LRUCache({ maxSize, sizeCalculation: (bytes) => bytes.length + 200 });
+}
+
+function inflated(data: Uint8Array | undefined): Uint8Array | undefined {
+  try {
+    return data && inflateBlock(data);
+  } catch {
+    return undefined;
+  }
 }
 
 /** File contents by sha256. */
@@ -86,15 +95,28 @@ export class Versions {
   }
 
   /** A block's bytes, or nothing if it is missing or corrupt. */
-  block(id: number, cache = this.blocks): Uint8Array | undefined {
-    const cached = cache.get(id);
+  block(id: number): Uint8Array | undefined {
+    const cached = this.blocks.get(id);
     if (cached) return cached;
-    const data = this.db.value<Uint8Array>("SELECT data FROM blocks WHERE id = ?", id);
-    try {
-      const bytes = data && inflateBlock(data);
-      return cache.set(id, bytes).peek(id) ?? bytes;
-    } catch {
-      return undefined;
+    const bytes = inflated(this.db.value("SELECT data FROM blocks WHERE id = ?", id));
+    this.blocks.set(id, bytes);
+    return bytes;
+  }
+
+  /** Those of the blocks that are sound, uncached. One statement for many is far quicker than one each. */
+  *readBlocks(ids: number[]): Generator<[id: number, bytes: Uint8Array]> {
+    const sql = `SELECT json_group_array(json_array(id, length(data))) AS parts,
+        CAST(group_concat(data, '') AS BLOB) AS joined
+      FROM blocks WHERE id IN (SELECT value FROM json_each(?))`;
+    for (let first = 0; first < ids.length; first += BLOCKS_AT_ONCE) {
+      const batch = JSON.stringify(ids.slice(first, first + BLOCKS_AT_ONCE));
+      const found = this.db.row<{ parts: string; joined: Uint8Array }>(sql, batch);
+      let start = 0;
+      for (const [id, length] of JSON.parse(found?.parts ?? "[]") as [number, number][]) {
+        const bytes = inflated(found?.joined.subarray(start, start + length));
+        start += length;
+        if (bytes) yield [id, bytes];
+      }
     }
   }
 

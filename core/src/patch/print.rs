@@ -102,7 +102,7 @@ fn blob_id(side: Option<&PatchSide>) -> String {
     let hash = side.map_or_else(Default::default, |PatchSide { bytes, .. }| {
         Sha1::new().chain_update(format!("blob {}\0", bytes.len())).chain_update(bytes).finalize()
     });
-    hash.iter().map(|byte| format!("{byte:02x}")).collect()
+    crate::versions::hex(&hash)
 }
 
 /// The share of the longer side's bytes that are in unchanged lines, in percent.

@@ -1,14 +1,18 @@
 //! Which edit wrote each line of a file.
 
+use super::History;
 use super::file::FileHistory;
-use super::{History, Version};
-use crate::diff::diff;
-use crate::history::{Author, Edit, State};
-use crate::review::net::fold;
+use super::lineage::{Entry, Stretch, lineage};
+use super::replay::Replayed;
+use super::tracker::Tracker;
+use crate::history::{Author, Edit};
 use crate::rows::Span;
-use crate::text;
+use crate::versions::hash_of;
 use crate::wire::{apply, wire};
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
+
+/// Versions replayed at a time.
+const RUN_LENGTH: u32 = 4096;
 
 #[apply(wire)]
 pub struct Blame {
@@ -39,113 +43,87 @@ pub struct Origin {
     pub tool: Option<String>,
 }
 
-/// A place in the lineage, or nothing for a line whose writing was not seen.
-type Writer = Option<usize>;
-
 /// Follows renames. A line that an undo or a revert brought back belongs to whoever first wrote it.
 pub fn blame(typed: &str, history: &dyn History) -> Result<Blame, String> {
     let file = FileHistory::open(typed, history)?;
     let current = file.text(&file.current()?)?;
     let lineage = lineage(&file);
-    let mut tracker = Tracker::default();
-    let mut hashes = HashSet::new();
-    for (place, version) in lineage.iter().enumerate() {
-        let is_repeat = version.state().hash().is_some_and(|hash| !hashes.insert(hash));
-        let restores = is_repeat || matches!(version.edit.author, Author::Undo | Author::Redo);
-        let was_readable = !matches!(version.edit.before, State::Uncaptured { .. });
-        // What cannot be read is passed over, and the next version is compared with the last that could.
-        let text =
-            if version.state().is_listed() { file.text(&version.into()).ok() } else { Some(String::new()) };
-        if let Some(text) = text {
-            tracker.advance(text, (!version.found && was_readable).then_some(place), restores);
-        }
+    let mut walk = Walk::default();
+    for stretch in &lineage {
+        walk.go_through(stretch);
     }
-    tracker.advance(current, None, false);
+    walk.tracker.advance(&current, None, false);
 
+    let writers = walk.tracker.writers.iter().map(|edit| edit.filter(|edit| !walk.doubted.contains(edit)));
+    let mut origins = HashMap::default();
     let mut start = 0;
-    let runs = tracker.writers.chunk_by(PartialEq::eq).map(|run| {
+    let writers: Vec<_> = writers.collect();
+    let runs = writers.chunk_by(PartialEq::eq).map(|run| {
         let lines = Span { start, count: run.len() as u32 };
         start += lines.count;
-        BlameRun { lines, origin: run[0].map(|place| origin(&lineage[place].edit, history)) }
-    });
-    Ok(Blame {
-        runs: runs.collect(),
-        lines: tracker.text.lines().map(String::from).collect(),
-        path: file.path,
-    })
-}
-
-/// The file's versions, oldest first, under this name and those it had before.
-fn lineage(file: &FileHistory) -> Vec<Version> {
-    let mut lineage = Vec::new();
-    let mut next = Some((file.path.clone(), u32::MAX));
-    while let Some((path, before)) = next.take() {
-        let Ok(file) = FileHistory::at(path, file.history) else { break };
-        let is_earlier =
-            |version: &Version| version.edit.id < before || (version.edit.id == before && version.found);
-        for version in file.versions(u32::MAX, u32::MAX).into_iter().filter(is_earlier) {
-            next = renamed_from(&version, file.history).filter(|(_, deletion)| *deletion < before);
-            lineage.push(version);
-            if next.is_some() {
-                break;
-            }
+        let look_up = |&edit: &u32| {
+            let version = lineage.iter().rev().find_map(|stretch| stretch.file.version_by(edit))?;
+            Some(origin(&version.edit, history))
+        };
+        BlameRun {
+            lines,
+            origin: run[0].and_then(|edit| origins.entry(edit).or_insert_with_key(look_up).clone()),
         }
-    }
-    lineage.reverse();
-    lineage
-}
-
-/// The path that a new file came from, and the edit that deleted it there.
-fn renamed_from(Version { edit, found, .. }: &Version, history: &dyn History) -> Option<(String, u32)> {
-    if *found || edit.before != State::Absent {
-        return None;
-    }
-    let together = history.siblings(edit);
-    let rivals =
-        together.iter().filter(|other| !other.echo && (other.id == edit.id || other.after == State::Absent));
-    let net = fold(rivals, history).into_iter().find(|net| net.path == edit.path)?;
-    let deletion = net.edits.iter().find(|other| Some(other.path.as_str()) == net.from)?;
-    Some((deletion.path.clone(), deletion.id))
+    });
+    Ok(Blame { runs: runs.collect(), lines: current.lines().map(String::from).collect(), path: file.path })
 }
 
 #[derive(Default)]
-struct Tracker {
-    text: String,
-    /// One for each line of `text`.
-    writers: Vec<Writer>,
-    /// Who wrote the lines that have been removed, the latest removal last.
-    removed: HashMap<String, Vec<Writer>>,
+struct Walk<'a> {
+    tracker: Tracker,
+    hashes: HashSet<&'a str>,
+    /// The version before was not captured or is damaged, so what the next edit changed is not known.
+    is_blind: bool,
+    /// The edits since a version was last checked against its hash.
+    unchecked: Vec<u32>,
+    /// The edits that may have been judged on damaged bytes.
+    doubted: HashSet<u32>,
 }
 
-impl Tracker {
-    fn advance(&mut self, text: String, writer: Writer, restores: bool) {
-        let blocks = diff(self.text.as_bytes(), text.as_bytes()).blocks;
-        let starts =
-            [&self.text, &text].map(|side| text::LineStarts::new(side.as_bytes(), text::Units::Bytes));
-        let (before, after) = (starts[0].over(self.text.as_bytes()), starts[1].over(text.as_bytes()));
-        let content = |line: &[u8]| String::from_utf8_lossy(text::Units::Bytes.content(line).0).into_owned();
-        let mut writers = Vec::with_capacity(after.count() as usize);
-        let mut kept = 0;
-        for block in blocks {
-            writers.extend(&self.writers[kept..block.before.start as usize]);
-            kept = block.before.end() as usize;
-            let mut replaced = HashMap::<String, usize>::new();
-            for line in block.before.range().rev() {
-                let text = content(before.get(line));
-                self.removed.entry(text.clone()).or_default().push(self.writers[line as usize]);
-                *replaced.entry(text).or_default() += 1;
-            }
-            for line in block.after.range() {
-                let text = content(after.get(line));
-                // The same line with another line end is no new line.
-                let is_same =
-                    replaced.get_mut(&text).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
-                let earlier = self.removed.get_mut(&text).filter(|_| restores || is_same).and_then(Vec::pop);
-                writers.push(earlier.unwrap_or(writer));
-            }
+impl<'a> Walk<'a> {
+    fn go_through(&mut self, Stretch { file, entries }: &'a Stretch) {
+        let Some(last) = entries.last().map(|entry| entry.number) else { return };
+        let mut rest = entries.as_slice();
+        while let Some(first) = rest.first() {
+            let run = file.history.run(&file.path, first.number, last.min(first.number + RUN_LENGTH - 1));
+            // Old turns may be dropped meanwhile.
+            let Some(newest) = run.newest() else { return };
+            run.replay(|version| {
+                if let Ok(place) = rest.binary_search_by_key(&version.number, |entry| entry.number) {
+                    self.step(file, &rest[place], &version);
+                }
+            });
+            rest = &rest[rest.partition_point(|entry| entry.number <= newest)..];
         }
-        writers.extend(&self.writers[kept..]);
-        (self.text, self.writers) = (text, writers);
+    }
+
+    /// What is not text is passed over, and the next version is compared with the last that was.
+    fn step(&mut self, file: &FileHistory, entry: &'a Entry, version: &Replayed) {
+        let was_blind = std::mem::take(&mut self.is_blind);
+        let Some(hash) = &entry.hash else {
+            let Some(own) = file.version_by(entry.edit) else { return };
+            let state = if entry.found { &own.edit.before } else { &own.edit.after };
+            self.is_blind = state.is_uncaptured();
+            if !state.is_listed() {
+                self.tracker.advance("", None, false);
+            }
+            return;
+        };
+        let restores = !self.hashes.insert(hash) || entry.takes_back;
+        self.unchecked.push(entry.edit);
+        // Hashing every version would take longer than all the rest.
+        if version.ends_chain || version.bytes.is_empty() {
+            self.is_blind = hash_of(version.bytes) != *hash;
+            self.doubted.extend(self.unchecked.drain(..).filter(|_| self.is_blind));
+        }
+        if let Some(text) = version.text().filter(|_| !self.is_blind) {
+            self.tracker.advance(&text, (!entry.found && !was_blind).then_some(entry.edit), restores);
+        }
     }
 }
 

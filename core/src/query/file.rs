@@ -94,6 +94,11 @@ impl<'a> FileHistory<'a> {
         self.select(VersionFilter { through: Some(through), limit, ..VersionFilter::default() })
     }
 
+    /// The newest version that an edit found or made.
+    pub fn version_by(&self, edit: u32) -> Option<Version> {
+        self.select(VersionFilter { edit: Some(edit), limit: 1, ..VersionFilter::default() }).pop()
+    }
+
     /// The number of the newest version; 0 if the file has never changed.
     pub fn latest(&self) -> u32 {
         self.versions(u32::MAX, 1).first().map_or(0, |version| version.number)

@@ -5,21 +5,25 @@ mod blame;
 mod compare;
 mod file;
 mod findings;
+mod lineage;
 pub mod privacy;
 mod read;
+mod replay;
 mod revert;
 mod search;
 mod sieve;
 mod timeline;
+mod tracker;
 mod wording;
 
 pub use blame::{Blame, blame};
 pub use compare::{DiffArgs, diff_versions};
 pub use findings::{FoundLine, Syntax};
+pub use lineage::Entry;
 pub use read::{CheckArgs, ReadArgs, check_version, read_version};
+pub use replay::Run;
 pub use revert::{Revert, RevertArgs, prepare_revert};
 pub use search::{SearchArgs, search_versions};
-pub use sieve::Run;
 pub use timeline::{TimelineArgs, timeline_versions};
 pub use wording::{WrittenFile, version_note};
 
@@ -57,6 +61,8 @@ pub struct VersionFilter {
     pub prefix: Option<String>,
     /// No number above this.
     pub through: Option<u32>,
+    /// What this edit found or made.
+    pub edit: Option<u32>,
     pub skip: u32,
     pub limit: u32,
 }
@@ -64,8 +70,10 @@ pub struct VersionFilter {
 /// What a question may ask of the record, the tree and the parsers.
 pub trait History: Workspace {
     fn versions(&self, filter: &VersionFilter) -> Vec<Version>;
-    /// Some of a path's versions, up to and with the newest whose number is not above `through`.
-    fn run(&self, path: &str, through: u32) -> Run;
+    /// A path's whole timeline in brief, oldest first.
+    fn outline(&self, path: &str) -> Vec<Entry>;
+    /// A path's versions from number `from` towards `to`, which may be lower, as far as is good to hold at once.
+    fn run(&self, path: &str, from: u32, to: u32) -> Run;
     /// The first path with a timeline that sorts after this one.
     fn path_after(&self, path: &str) -> Option<String>;
     /// The record's name for a path as it was typed.

@@ -8,6 +8,8 @@ use serde::Deserialize;
 use std::collections::HashSet;
 
 const PAGE: usize = 40;
+/// Versions sifted at a time.
+const RUN_LENGTH: u32 = 512;
 /// One call reads about this many bytes, then hands back a cursor.
 const BUDGET: usize = 512 << 20;
 /// Fetching a version takes about as long as searching this many bytes.
@@ -128,7 +130,7 @@ impl Search<'_> {
         let (mut seen, mut listed, mut through) = (HashSet::new(), 0, start);
         let rest = |through, skip| Some(Cursor { path: file.path.clone(), through, skip });
         loop {
-            let run = self.history.run(&file.path, through);
+            let run = self.history.run(&file.path, through, through.saturating_sub(RUN_LENGTH - 1));
             let oldest = run.oldest()?;
             if self.spent > BUDGET && listed >= from.skip {
                 return rest(through, 0);

@@ -5,7 +5,7 @@ use turnback_core::history::{Call, Turn};
 use turnback_core::query::bisect::{self, Step, Trial};
 use turnback_core::query::privacy::{self, Exposure};
 use turnback_core::query::{
-    self, FoundLine, History, RevertArgs, Run, Syntax, Version, VersionFilter, WrittenFile,
+    self, Entry, FoundLine, History, RevertArgs, Run, Syntax, Version, VersionFilter, WrittenFile,
 };
 use wasm_bindgen::prelude::*;
 
@@ -13,7 +13,9 @@ use wasm_bindgen::prelude::*;
 const TYPES: &str = r#"
 export interface HistoryHost extends PlanHost {
     versions(filter: VersionFilter): Version[];
-    run(path: string, through: number): Run;
+    /** JSON: for each version, the fields of the core's `Entry` as an array. */
+    outline(path: string): string;
+    run(path: string, from: number, to: number): Run;
     pathAfter(path: string): string | undefined;
     locate(typed: string): string;
     isPrivate(path: string): boolean;
@@ -39,7 +41,9 @@ extern "C" {
     #[wasm_bindgen(method, catch)]
     fn versions(this: &HistoryHost, filter: JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
-    fn run(this: &HistoryHost, path: &str, through: u32) -> Result<HostRun, JsValue>;
+    fn outline(this: &HistoryHost, path: &str) -> Result<String, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn run(this: &HistoryHost, path: &str, from: u32, to: u32) -> Result<HostRun, JsValue>;
     #[wasm_bindgen(method, catch, js_name = pathAfter)]
     fn path_after(this: &HistoryHost, path: &str) -> Result<Option<String>, JsValue>;
     #[wasm_bindgen(method, catch)]
@@ -75,8 +79,13 @@ impl History for Guarded<'_> {
         self.ask_data(|host| whole(host).versions(to_js(filter)?)).unwrap_or_default()
     }
 
-    fn run(&self, path: &str, through: u32) -> Run {
-        let run = self.ask(|host| whole(host).run(path, through));
+    fn outline(&self, path: &str) -> Vec<Entry> {
+        self.ask(|host| Ok(serde_json::from_str(&whole(host).outline(path)?).map_err(JsError::from)?))
+            .unwrap_or_default()
+    }
+
+    fn run(&self, path: &str, from: u32, to: u32) -> Run {
+        let run = self.ask(|host| whole(host).run(path, from, to));
         run.map(|run| Run { entries: run.entries(), bytes: run.bytes() }).unwrap_or_default()
     }
 

@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, readdirSync, statSync, utimesSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, statSync, utimesSync } from "node:fs";
 import { run } from "./shell.mjs";
 import { setUpToolchain, WASM_TARGET } from "./toolchain.mjs";
 
@@ -8,7 +8,7 @@ const GENERATED = "bindings/generated";
 export function buildWasm(): void {
   setUpToolchain();
   const profile = process.env.TURNBACK_PROFILE ?? "release";
-  const modules = readdirSync("wasm");
+  const modules = readdirSync("wasm").filter((name) => existsSync(`wasm/${name}/Cargo.toml`));
   const packages = modules.flatMap((name) => ["-p", `turnback-wasm-${name}`]);
   run("cargo", "build", "--locked", "--profile", profile, "--target", WASM_TARGET, ...packages);
 

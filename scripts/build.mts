@@ -3,4 +3,5 @@ import { buildWasm } from "./build-wasm.mjs";
 
 buildWasm();
 // Each file in bundles/ builds one part of the package when imported.
-for (const file of readdirSync("scripts/bundles").sort()) await import(`./bundles/${file}`);
+const bundles = readdirSync("scripts/bundles").filter((file) => file.endsWith(".mts"));
+for (const file of bundles.sort()) await import(`./bundles/${file}`);

@@ -40,7 +40,7 @@ fs.rmSync("notes.txt");
 const folder = realpathSync(mkdtempSync(join(tmpdir(), "turnback-tour-")));
 const root = join(folder, "shop");
 const env = { ...process.env, TURNBACK_HOME: join(folder, "store") };
-process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+process.on("exit", () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
 
 function write(path: string, text: string): void {
   mkdirSync(dirname(join(root, path)), { recursive: true });

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
-import { devNull } from "node:os";
 import { test } from "node:test";
 import { claudeRows } from "../support/agent-logs.mjs";
 import { importing } from "./project.mjs";
@@ -11,7 +10,7 @@ const START = Date.UTC(2025, 0, 1);
 function repository(t, files) {
   const project = importing(t, files);
   const git = (args, more) => {
-    const env = { ...process.env, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: "1", ...more };
+    const env = { ...process.env, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1", ...more };
     return execFileSync("git", args, { cwd: project.root, env });
   };
   git(["init", "-q"]);

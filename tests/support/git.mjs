@@ -1,11 +1,11 @@
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
-import { devNull } from "node:os";
 import { join } from "node:path";
 
 /** Runs the real git, without the settings of whoever runs the tests. */
 export function plainGit(cwd, args, input) {
-  const env = { ...process.env, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: "1" };
+  // Git for Windows knows this name too, and cannot open the system's own.
+  const env = { ...process.env, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
   return spawnSync("git", args, { cwd, env, input, maxBuffer: 2 ** 30 });
 }
 

@@ -67,7 +67,8 @@ export class Stage {
 
   async strike(): Promise<void> {
     await this.quit();
-    rmSync(this.folder, { recursive: true, force: true });
+    // Windows lets go of a closed file or watch a moment later.
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
   }
 
   at(path: string): string {

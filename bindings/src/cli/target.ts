@@ -1,4 +1,4 @@
-/** The options that pick a turn, file, edit or hunk, shared by `undo` and `keep`. */
+/** The options that pick a turn, file, edit or hunk, shared by `diff`, `undo` and `keep`. */
 import type { Command } from "commander";
 import type { Target, TurnSummary } from "../protocol.js";
 import type { Workspace } from "../workspace.js";

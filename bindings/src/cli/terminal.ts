@@ -45,6 +45,10 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+export function mebibytes(bytes: number): string {
+  return `${(bytes / 2 ** 20).toFixed(1)} MiB`;
+}
+
 export function canAsk(): boolean {
   return process.stdin.isTTY && process.stdout.isTTY;
 }

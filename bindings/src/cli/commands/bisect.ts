@@ -1,62 +1,17 @@
-import type { ChildProcess } from "node:child_process";
-import { join, relative } from "node:path";
+import { relative } from "node:path";
 import type { Command } from "commander";
-import type { Step, Trial } from "../../../generated/engine.js";
-import { hasCode } from "../../errors.js";
+import type { Step } from "../../../generated/engine.js";
 import { bisect } from "../../history/bisect.js";
-import type { Scratch } from "../../history/scratch.js";
 import type { Workspace } from "../../workspace.js";
 import { pathMeant, turnMeant, withHistory } from "../context.js";
 import { Refusal } from "../exit.js";
 import { plain, print, warn } from "../terminal.js";
+import { CANNOT_TELL, TrialRunner } from "../trial-runner.js";
 import { turnText } from "../turn-text.js";
 
-/** As for `git bisect run`. */
-const CANNOT_TELL = 125;
 const FILES_SHOWN = 30;
 const NEVER_PASSED =
   "The command passed at no point that was tried. If it needs a test that was added later, name that with --keep. If it needs a build, let it build first.";
-
-/** Runs the command in the copy, with its output on stderr. A signal ends it, and the search. */
-class Runner {
-  private child: ChildProcess | undefined;
-  private isInterrupted = false;
-  private hasRun = false;
-
-  constructor(
-    private readonly command: string[],
-    private readonly folder: string,
-  ) {
-    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-      process.on(signal, () => {
-        this.isInterrupted = true;
-        this.child?.kill(signal);
-      });
-    }
-  }
-
-  async run(scratch: Scratch): Promise<Trial> {
-    const { default: spawn } = await import("cross-spawn");
-    const [program = "", ...args] = this.command.map((word) => scratch.rebase(word));
-    const cwd = join(scratch.root, this.folder);
-    const variables = Object.entries(process.env).map(([name, value = ""]) => [name, scratch.rebase(value)]);
-    const env = { ...Object.fromEntries(variables), PWD: cwd };
-    const trial = await new Promise<Trial>((resolve, reject) => {
-      if (this.isInterrupted) return resolve("skipped");
-      this.child = spawn(program, args, { cwd, env, stdio: ["ignore", 2, 2] })
-        .on("exit", (code) => resolve(code === 0 ? "passed" : code === CANNOT_TELL ? "skipped" : "failed"))
-        .on("error", (cause) => {
-          // At an earlier step the script, or its folder, may not exist yet.
-          if (this.hasRun) return resolve("skipped");
-          const why = hasCode(cause, "ENOENT") ? "no such command" : cause.message;
-          reject(new Error(`Cannot run ${this.command[0]}: ${why}`));
-        });
-    });
-    if (this.isInterrupted) throw new Error("Interrupted.");
-    this.hasRun = true;
-    return trial;
-  }
-}
 
 function stepText(steps: Step[], index: number): string {
   const turn = steps[index]?.turn;
@@ -74,7 +29,7 @@ async function culpritText(workspace: Workspace, step: Step, previous: Step): Pr
 }
 
 async function run(workspace: Workspace, command: string[], keep: string[]): Promise<void> {
-  const runner = new Runner(command, relative(workspace.root, process.cwd()));
+  const runner = new TrialRunner(command, relative(workspace.root, process.cwd()));
   const { steps, end } = await bisect(workspace, {
     keep: keep.map((path) => pathMeant(workspace, path)),
     async trial(scratch, all, index) {

@@ -1,16 +1,12 @@
 import type { Command } from "commander";
 import { engine } from "../../engine/engine.js";
-import type { Change, Scope } from "../../protocol.js";
+import type { Change } from "../../protocol.js";
 import type { Workspace } from "../../workspace.js";
-import { pathMeant, positiveInteger, turnMeant, withHistory } from "../context.js";
+import { positiveInteger, withHistory } from "../context.js";
 import { printChanges } from "../diff-text.js";
+import { type TargetFlags, targetMeant } from "../target.js";
 import { print, warn } from "../terminal.js";
 import { turnHeading } from "../turn-text.js";
-
-interface Options {
-  file?: string;
-  edit?: number;
-}
 
 function printPatch(workspace: Workspace, changes: Change[]): void {
   const warned = new Set<string>();
@@ -30,16 +26,15 @@ function whyLeftOut({ outsideRoot, content }: Change): string {
   return "its contents are not in the history";
 }
 
-function diff(number: number | undefined, { file, edit }: Options): Promise<void> {
+function diff(number: number | undefined, flags: TargetFlags): Promise<void> {
   return withHistory(async (workspace) => {
-    const path = file === undefined ? undefined : pathMeant(workspace, file);
-    const turn = edit ? undefined : await turnMeant(workspace, number, path);
-    const scope: Scope = turn ? { kind: "turn", turn: turn.turn } : { kind: "edit", edit: edit as number };
+    const { target, turn } = await targetMeant(workspace, number, flags);
+    const { scope, path } = target;
     const all = (await workspace.review.changes({ scope, path })).changes;
-    if (file !== undefined && !all.length) throw new Error(`No change to ${path} is recorded there.`);
+    if (path !== undefined && !all.length) throw new Error(`No change to ${path || "."} is recorded there.`);
     // As with undo, what others changed comes only by name.
     const own = all.filter(({ author }) => author !== "outside");
-    const changes = own.length || (turn && file === undefined) ? own : all;
+    const changes = own.length || (turn && path === undefined) ? own : all;
     if (!process.stdout.isTTY) return printPatch(workspace, changes);
     if (turn) print(...turnHeading(turn));
     await printChanges(workspace.review, changes);

@@ -4,7 +4,7 @@ import { messageOf } from "../../errors.js";
 import { openWorkspace } from "../../workspace.js";
 import { recordedRoot } from "../context.js";
 import { REFUSED } from "../exit.js";
-import { paint, plain, plural, print, printJson } from "../terminal.js";
+import { mebibytes, paint, plain, plural, print, printJson } from "../terminal.js";
 
 interface Finding {
   subject: string;
@@ -33,7 +33,7 @@ async function storeFinding(): Promise<Finding> {
     const workspace = openWorkspace(root, { exact: true });
     const { folder, bytes, turns, versions, problems } = workspace.check();
     await workspace.close();
-    const size = `${plural(turns, "turn")}, ${plural(versions, "version")}, ${(bytes / 2 ** 20).toFixed(1)} MiB`;
+    const size = `${plural(turns, "turn")}, ${plural(versions, "version")}, ${mebibytes(bytes)}`;
     return { subject, state: `${problems.length ? "damaged" : "sound"}: ${size} in ${folder}`, problems };
   } catch (error) {
     return { subject, state: "cannot be opened", problems: [messageOf(error)] };

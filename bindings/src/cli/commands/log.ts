@@ -54,7 +54,8 @@ async function log(number: number | undefined, { json, limit, session }: Options
       return printJson(turns);
     }
     if (droppedThrough) print(paint("dim", dropped), "");
-    print(turns.map((turn) => turnText(turn, FILES_PER_TURN).join("\n")).join("\n\n") || "No turns yet.");
+    const none = session === undefined ? "No turns yet." : `No turn belongs to a session ${plain(session)}.`;
+    print(turns.map((turn) => turnText(turn, FILES_PER_TURN).join("\n")).join("\n\n") || none);
   });
 }
 

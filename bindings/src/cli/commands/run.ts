@@ -1,10 +1,10 @@
 import { constants } from "node:os";
 import type { Command } from "commander";
 import type { Action } from "../../../generated/engine.js";
-import { hasCode } from "../../errors.js";
 import { isAlive } from "../../processes.js";
 import { findRoot, isWorkTree } from "../../root.js";
 import { openWorkspace, type Workspace } from "../../workspace.js";
+import { cannotRun } from "../cannot-run.js";
 import { recordedRoot } from "../context.js";
 import { plural, progressBar, warn } from "../terminal.js";
 
@@ -32,11 +32,7 @@ async function execute([program = "", ...args]: string[]): Promise<number> {
   process.on("SIGINT", () => process.stdin.isTTY || child.kill("SIGINT"));
   for (const signal of ["SIGTERM", "SIGHUP"] as const) process.on(signal, () => child.kill(signal));
   return new Promise((resolve, reject) => {
-    child.on("error", (cause) =>
-      reject(
-        new Error(`Cannot run ${program}: ${hasCode(cause, "ENOENT") ? "no such command" : cause.message}`),
-      ),
-    );
+    child.on("error", (cause) => reject(cannotRun(program, cause)));
     child.on("exit", (code, signal) => resolve(code ?? 128 + (signal ? constants.signals[signal] : 0)));
   });
 }

@@ -2,9 +2,7 @@ import type { Command } from "commander";
 import { bytesInUse } from "../../upkeep/caps.js";
 import { pathMeant, withHistory } from "../context.js";
 import { Refusal } from "../exit.js";
-import { plain, plural, print } from "../terminal.js";
-
-const mebibytes = (bytes: number): string => `${(bytes / 2 ** 20).toFixed(1)} MiB`;
+import { mebibytes, plain, plural, print } from "../terminal.js";
 
 function gc(): Promise<void> {
   return withHistory(async (workspace) => {

@@ -1,6 +1,7 @@
 //! What goes when the history outgrows its caps.
 
 use crate::wire::{apply, wire};
+use std::collections::HashMap;
 
 /// Dropping down to this share of a cap leaves room for some turns before the next sweep.
 const REFILL: f64 = 0.8;
@@ -26,6 +27,17 @@ pub fn drop_through(costs: &[TurnCost], cap: f64, spared: u32) -> Option<u32> {
         is_over && cost.turn < spared
     };
     costs.iter().take_while(is_needed).last().map(|cost| cost.turn)
+}
+
+/// Imported turns go before any that can be undone, whatever their numbers. Given them oldest first, this
+/// tells how many go.
+pub fn imported_to_drop(costs: &[TurnCost], imported: &[u32], cap: f64) -> usize {
+    let ranks: HashMap<u32, u32> = imported.iter().copied().zip(0..).collect();
+    let recorded = imported.len() as u32;
+    let rank = |cost: &TurnCost| TurnCost { turn: *ranks.get(&cost.turn).unwrap_or(&recorded), ..*cost };
+    let mut ranked: Vec<TurnCost> = costs.iter().map(rank).collect();
+    ranked.sort_by_key(|cost| cost.turn);
+    drop_through(&ranked, cap, recorded).map_or(0, |last| last as usize + 1)
 }
 
 #[apply(wire)]
@@ -62,6 +74,15 @@ mod tests {
         assert_eq!(drop_through(&costs, 50.0, 10), Some(6));
         assert_eq!(drop_through(&costs, 1.0, 10), Some(9));
         assert_eq!(drop_through(&costs, 1.0, 1), None);
+    }
+
+    #[test]
+    fn drops_imported_turns_by_age_and_no_others() {
+        let costs = [(1, 50.0), (2, 5.0), (3, 40.0)].map(|(turn, bytes)| TurnCost { turn, bytes });
+        assert_eq!(imported_to_drop(&costs, &[3, 2], 95.0), 0);
+        assert_eq!(imported_to_drop(&costs, &[3, 2], 80.0), 1);
+        assert_eq!(imported_to_drop(&costs, &[2, 3], 80.0), 2);
+        assert_eq!(imported_to_drop(&costs, &[], 1.0), 0);
     }
 
     #[test]

@@ -83,6 +83,7 @@ test("says so when it cannot name one turn", async (t) => {
   assert.match(bisect("exit $(cat a)").stdout, /somewhere from turn 1 to turn 2/);
   assert.match(bisect("true").stderr, /passes, so there is nothing to find/);
   const missing = cli(["bisect", "--", "no-such-program"]);
+  assert.match(cli(["bisect", "--", "npm test"]).stderr, /no such command.*sh -c/);
   assert.deepEqual([missing.status, /no such command/.test(missing.stderr)], [2, true]);
 });
 
@@ -96,4 +97,10 @@ test("an interrupt removes the copy", async (t) => {
   await once(child.stderr, "data");
   child.kill("SIGINT");
   assert.deepEqual([(await once(child, "exit"))[0], readdirSync(temporary)], [2, []]);
+});
+
+test("a folder named like a drive goes back like any other", async (t) => {
+  const { turn, bisect } = bisectable(t, { "c:/a": "good\n" });
+  await turn("break", { "c:/a": "bad\n" });
+  assert.match(bisect("grep -q good c:/a").stdout, /after turn 1\./);
 });

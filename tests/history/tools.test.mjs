@@ -113,6 +113,7 @@ test("bad requests name their fault", async (t) => {
     ["read_version", { path, sha256: 1, lines: "5-" }, /ends at line 1/],
     ["diff_versions", { path, from: 1, page: 2 }, /ends at page 1/],
     ["search_versions", { query: "(", regex: true }, /unclosed group/],
+    ["search_versions", { query: "a", path: "sr" }, /no changes to sr,/],
     ["search_versions", { query: " " }, /query is empty/],
     ["search_versions", { query: "a", sha256: 1 }, /Give the path/],
     ["search_versions", { query: "a", cursor: "x" }, /not a cursor/],
@@ -289,6 +290,26 @@ test("a revert belongs to the turn that asked, and brings back a deleted folder"
       .slice(3)
       .map(({ prompt, files }) => [prompt, files[0].kind]),
     [["bring it back", "created"]],
+  );
+});
+
+test("a revert by an unknown caller goes to a turn only if that has a call to account for it", async (t) => {
+  const { tool, host, log } = await brokenProject(t);
+  const call = { key: "k", tool: "mcp__turnback__revert_file", reach: "nowhere" };
+  const record = (kind) => host.workspace.record({ agent: "test", session: "one", action: { kind, call } });
+  await host.beginTurn("one", "asking");
+  await record("callStart");
+  await tool("revert_file", { path: "src/a.js", sha256: 2 });
+  await record("callEnd");
+  await tool("revert_file", { path: "src/a.js", sha256: 1 });
+  assert.deepEqual(
+    log()
+      .slice(2)
+      .map(({ agent, files }) => [agent, files[0].edits.length]),
+    [
+      ["test", 1],
+      ["turnback", 1],
+    ],
   );
 });
 

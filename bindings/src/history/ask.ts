@@ -1,6 +1,5 @@
 import type { HistoryHost } from "../../generated/engine.js";
 import type { Matcher } from "../../generated/parsers.js";
-import { parentOf } from "../disk/paths.js";
 import { parsers } from "../engine/parsers.js";
 import { timeText } from "../time.js";
 import type { Workspace } from "../workspace.js";
@@ -25,9 +24,6 @@ export function ask<Answer>(
     matcher ??= new (parsers().Matcher)({ query, regex });
     return matcher;
   };
-  // The record learns of a new ignore rule only at its next look.
-  const isIgnored = (path: string): boolean =>
-    path !== "" && (!ignore.isInView(parentOf(path)) || ignore.sight(path, false) !== "visible");
   try {
     const answer = question({
       ...plans,
@@ -37,7 +33,8 @@ export function ask<Answer>(
       run: (path, from, to) => runs.read(path, from, to),
       pathAfter: (path) => db.value("SELECT min(path) FROM timeline WHERE path > ?", path),
       locate: (typed) => pathMeant(workspace, typed, cwd),
-      isPrivate: (path) => store.isPrivate(path) || isIgnored(path),
+      // The record learns of a new ignore rule only at its next look.
+      isPrivate: (path) => store.isPrivate(path) || (path !== "" && ignore.ignoresFile(path)),
       turn: (turn) => store.ledger.turn(turn),
       call: (call) => db.record("SELECT data FROM calls WHERE id = ?", call),
       syntax: (path, hash) => checks.of(path, hash),

@@ -2,11 +2,12 @@ import type { BisectMove, State, Step, Trial } from "../../generated/engine.js";
 import { isUnderAny } from "../disk/paths.js";
 import { engine } from "../engine/engine.js";
 import type { Store } from "../store/store.js";
+import { TREE_PATH } from "../upkeep/sweep.js";
 import type { Workspace } from "../workspace.js";
 import { type Layout, Scratch } from "./scratch.js";
 
 /** Edits that were seen on this workspace's disk. */
-const SEEN = `NOT data ->> 'echo' AND NOT data ->> 'fragment' AND path NOT GLOB '/*' AND path NOT GLOB '?:/*'
+const SEEN = `NOT data ->> 'echo' AND NOT data ->> 'fragment' AND path NOT GLOB '/*'
   AND (SELECT data ->> 'source' FROM turns WHERE turns.turn = edits.turn) IS NULL`;
 
 export interface BisectOptions {
@@ -22,8 +23,8 @@ export interface Bisection {
 }
 
 function presentLayout({ db }: Store): Layout {
-  const sql = `SELECT json_array(iif(folder = '', name, folder || '/' || name), json(state)) AS data
-    FROM tree WHERE folder != '.'`;
+  const sql = `SELECT json_array(${TREE_PATH}, json(state)) AS data
+    FROM tree WHERE folder != '.' AND folder NOT GLOB '/*'`;
   return new Map(db.records<[string, State]>(sql));
 }
 

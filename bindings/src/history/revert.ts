@@ -5,13 +5,14 @@ import type { Workspace } from "../workspace.js";
 import { askInOrder } from "./ask.js";
 import type { ToolContext } from "./tools.js";
 
-/** The running turn that asked: its latest call is of this tool, or else it is the given session's. */
-function caller({ db, ledger }: Store, { session }: ToolContext): Owner | undefined {
-  const running = ledger.running(Date.now()).filter((turn) => (session ?? turn.session) === turn.session);
-  const sql = `SELECT max(id) FROM calls WHERE turn = ? AND data ->> 'tool' LIKE '%revert_file'`;
-  const owners = running.map(({ turn }) => ({ turn, call: db.value<number>(sql, turn) }));
-  const latest = owners.sort((one, other) => (one.call ?? 0) - (other.call ?? 0)).at(-1);
-  return latest?.call || session ? latest : undefined;
+function caller({ db, ledger }: Store, context: ToolContext): Owner | undefined {
+  const sql = `SELECT max(id) FROM calls
+    WHERE turn = ? AND data ->> 'tool' LIKE '%revert_file' AND NOT EXISTS (SELECT 1 FROM edits WHERE call = calls.id)`;
+  const running = ledger
+    .running(Date.now())
+    .map(({ turn, session }) => ({ turn, session, call: db.value<number>(sql, turn) }));
+  const asking = engine().revertCaller(running, context.session);
+  return asking && { turn: asking.turn, call: asking.call };
 }
 
 /** A revert that no turn asked for is a turn of its own, so that `undo` takes it back like any other. */
@@ -24,19 +25,9 @@ function ownTurn({ ledger }: Store, prompt: string): Owner {
 
 export async function revertFile(workspace: Workspace, args: unknown, context: ToolContext): Promise<string> {
   const { store } = workspace.site;
-  const { path, state, target, report } = await askInOrder(workspace, context.cwd, (host) =>
-    engine().prepareRevert(args, host),
-  );
-  await context.beforeWrite?.(path);
+  const revert = await askInOrder(workspace, context.cwd, (host) => engine().prepareRevert(args, host));
+  await context.beforeWrite?.(revert.path);
   const owner = (): Owner =>
-    (!context.byUser && caller(store, context)) || ownTurn(store, `Revert ${target}`);
-  const { verdict, obstacles } = await workspace.undoer.revert(path, state, owner);
-  if (verdict === "nothing") return `No need to revert ${target}: the file has those contents.\n${report}`;
-  if (verdict === "done" && state.kind === "file")
-    return `Reverted ${target}. [sha256: ${state.hash}]\n${report}`;
-  const why =
-    obstacles[0]?.reason === "uncaptured"
-      ? "what is on disk is too large or unreadable, so it could not be saved first"
-      : "a link or a file stands where a folder above it should be";
-  throw new Error(`Cannot revert ${target}: ${why}. Nothing was written.`);
+    (!context.byUser && caller(store, context)) || ownTurn(store, `Revert ${revert.target}`);
+  return engine().revertAnswer(revert, await workspace.undoer.revert(revert.path, revert.state, owner));
 }

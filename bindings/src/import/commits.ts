@@ -1,10 +1,11 @@
 /** Git commits stand in for the edits of a turn whose log tells of none. */
-import type { Edit } from "../../generated/engine.js";
+import type { Commit, Edit } from "../../generated/engine.js";
 import type { Git } from "../disk/git.js";
 import { type ChangedFile, changedIn, readBlobs } from "../disk/git-objects.js";
 import { engine } from "../engine/engine.js";
 import { limits } from "../recorder/limits.js";
 import type { Site } from "../recorder/site.js";
+import type { Slices } from "../recorder/slices.js";
 import { hashOf } from "../store/versions.js";
 import { hasKey } from "./known.js";
 import type { Spool } from "./spool.js";
@@ -13,28 +14,24 @@ import type { Spool } from "./spool.js";
 const SECOND = 1000;
 const MAX_COMMITS = 50_000;
 
-interface Commit {
-  id: string;
-  /** When it was authored, which a rebase leaves as it is. */
-  at: number;
-  parent: string;
-  /** No merge, and made here or by this user. */
-  isOwn: boolean;
-}
+const textOf = (git: Git, ...args: string[]): string => git.run(args)?.toString().trim() ?? "";
 
 /** The commits behind HEAD, oldest first. */
 function listCommits(git: Git): Commit[] {
   if (!git.head()) return [];
-  const print = (...args: string[]): string => git.run(args)?.toString().trim() ?? "";
-  const user = print("config", "user.email").toLowerCase();
   const reflog = engine().commitsIn(git.reflogSince(0));
   const madeHere = new Set(reflog.map(({ id }) => id));
   const format = "--format=%H\t%at\t%P\t%ae";
-  const rows = print("log", "--no-show-signature", `--max-count=${MAX_COMMITS}`, format, "HEAD", "--");
+  const rows = textOf(git, "log", "--no-show-signature", `--max-count=${MAX_COMMITS}`, format, "HEAD", "--");
   const commits = (rows ? rows.split("\n") : []).map((row) => {
-    const [id = "", seconds, parent = "", author = ""] = row.split("\t");
-    const isOwn = (!user || author.toLowerCase() === user || madeHere.has(id)) && !parent.includes(" ");
-    return { id, at: Number(seconds) * SECOND, parent, isOwn };
+    const [id = "", seconds, parents = "", author = ""] = row.split("\t");
+    return {
+      id,
+      at: Number(seconds) * SECOND,
+      parents: parents.split(" "),
+      author,
+      madeHere: madeHere.has(id),
+    };
   });
   return commits.reverse().sort((one, other) => one.at - other.at);
 }
@@ -42,7 +39,6 @@ function listCommits(git: Git): Commit[] {
 export class Commits {
   private listed: Commit[] | undefined;
   private tree: { commit: Commit; paths: Buffer } | undefined;
-  private readonly taken = new Set<string>();
 
   constructor(
     private readonly site: Site,
@@ -65,24 +61,43 @@ export class Commits {
     return this.tree.paths.includes(`\0${path}\0`);
   }
 
-  /** Gives the turn the commits made while it ran, each of which goes to one turn only. */
-  fill(id: number): void {
-    if (this.spool.hasEdits(id)) return;
-    const turn = this.spool.turn(id);
-    const commits: string[] = [];
-    for (const commit of this.commits.filter(
-      ({ at }) => at + SECOND > turn.startedAt && at <= turn.endedAt,
-    )) {
-      if (!commit.isOwn || this.taken.has(commit.id) || hasKey(this.site.store, commit.id)) continue;
-      this.taken.add(commit.id);
-      commits.push(commit.id);
-      const since = this.commits.findLast(({ id }) => id === commit.parent)?.at ?? 0;
+  /** Gives each turn that has no edits the commits made while it ran. */
+  async fill(turns: number[], slices: Slices): Promise<void> {
+    const empty = turns.filter((id) => !this.spool.hasEdits(id));
+    if (!empty.length || !this.commits.length) return;
+    const times = empty.map((id): [number, number] => {
+      const { startedAt, endedAt } = this.spool.turn(id);
+      return [startedAt, endedAt];
+    });
+    const places = engine().commitsOfTurns(
+      times,
+      this.commits,
+      textOf(this.site.git, "config", "user.email"),
+    );
+    for (const [index, id] of empty.entries()) {
+      const commits = (places[index] ?? []).flatMap((place) => this.commits[place] ?? []);
+      this.addTo(
+        id,
+        commits.filter((commit) => !hasKey(this.site.store, commit.id)),
+      );
+      if (slices.isDue) await slices.pause();
+    }
+  }
+
+  private addTo(id: number, commits: Commit[]): void {
+    for (const commit of commits) {
+      const since = this.commits.findLast(({ id }) => id === commit.parents[0])?.at ?? 0;
       for (const [file, blobs] of this.filesOf(commit)) {
         const edit = this.editOf(commit, since, file, blobs);
         if (edit) this.spool.addCall(id, `${commit.id} ${file.path}`, undefined, [edit]);
       }
     }
-    if (this.spool.hasEdits(id)) this.spool.updateTurn(id, { ...turn, source: "git", commits });
+    if (!this.spool.hasEdits(id)) return;
+    this.spool.updateTurn(id, {
+      ...this.spool.turn(id),
+      source: "git",
+      commits: commits.map(({ id }) => id),
+    });
   }
 
   /** With their blobs, read a few megabytes at a time. */

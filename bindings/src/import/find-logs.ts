@@ -1,17 +1,15 @@
 import { readdirSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { agentHome } from "../install/agent-home.js";
 
 const LOG_NAME = /\.jsonl(\.zstd?)?$/;
 /** DSH writes a session's log in a newer format beside the older ones. */
 const DSH_NAME = /^session(?:\.v(\d+))?\.jsonl(\.zstd)?$/;
 
-const homeOf = (variable: string, name: string): string => process.env[variable] || join(homedir(), name);
-
 export const AGENT_LOGS = {
-  dsh: () => [join(homeOf("DSH_HOME", ".dsh"), "sessions")],
-  "claude-code": () => [join(homeOf("CLAUDE_CONFIG_DIR", ".claude"), "projects")],
-  codex: () => ["sessions", "archived_sessions"].map((name) => join(homeOf("CODEX_HOME", ".codex"), name)),
+  dsh: () => [join(agentHome("dsh"), "sessions")],
+  "claude-code": () => [join(agentHome("claude-code"), "projects")],
+  codex: () => ["sessions", "archived_sessions"].map((name) => join(agentHome("codex"), name)),
 };
 
 export type LoggingAgent = keyof typeof AGENT_LOGS;

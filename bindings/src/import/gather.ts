@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import type { Edit, LoggedCall, LoggedTurn } from "../../generated/engine.js";
+import type { Edit, LoggedCall, LoggedTurn, SessionLog } from "../../generated/engine.js";
 import { engine } from "../engine/engine.js";
 import type { Site } from "../recorder/site.js";
 import type { Slices } from "../recorder/slices.js";
@@ -9,7 +9,7 @@ import type { Commits } from "./commits.js";
 import { hasKey, isKnown } from "./known.js";
 import { readAgentLog } from "./read-log.js";
 import type { Tally } from "./report.js";
-import { MAX_PATH_LENGTH, type SessionLog } from "./select.js";
+import { MAX_PATH_LENGTH } from "./select.js";
 import type { Slot, Spool, SpooledTurn } from "./spool.js";
 
 /** Reads logs into the spool, each call under the turn that it counts towards. */

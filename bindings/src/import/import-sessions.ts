@@ -1,4 +1,6 @@
 import { existsSync } from "node:fs";
+import type { FoundLog, SessionLog } from "../../generated/engine.js";
+import { engine } from "../engine/engine.js";
 import { hasCode, messageOf } from "../errors.js";
 import type { Site } from "../recorder/site.js";
 import { Slices } from "../recorder/slices.js";
@@ -8,7 +10,7 @@ import { AGENT_LOGS, type LoggingAgent, logsUnder } from "./find-logs.js";
 import { Gatherer } from "./gather.js";
 import { type ImportReport, Tally } from "./report.js";
 import { Saver } from "./save.js";
-import { examine, type FoundLog, isOwnFolder, type SessionLog, sessionLogs } from "./select.js";
+import { examine, isOwnFolder } from "./select.js";
 import { Spool } from "./spool.js";
 
 export interface ImportOptions {
@@ -56,10 +58,7 @@ export async function importSessions(
       });
     }
     const turns = spool.wantedTurns();
-    for (const id of turns) {
-      commits?.fill(id);
-      if (slices.isDue) await slices.pause();
-    }
+    await commits?.fill(turns, slices);
     if (options.dryRun) count(spool, turns, tally);
     else await new Saver(site, spool).saveAll(turns, tally, slices);
     return tally.report;
@@ -91,7 +90,9 @@ async function findLogs(
       if (slices.isDue) await slices.pause();
     }
   }
-  const logs = sessionLogs([...found.values()], (cwd) => isOwnFolder(site.disk, cwd));
+  const logs = engine()
+    .sessionLogs([...found.values()])
+    .filter(({ cwd }) => isOwnFolder(site.disk, cwd));
   if (session === undefined) return logs;
   const meant = logs.find(({ header }) => header.session === session)?.session;
   return logs.filter((log) => log.session === meant);

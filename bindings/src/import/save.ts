@@ -1,6 +1,5 @@
 import { setTimeout } from "node:timers/promises";
 import type { Call, Edit } from "../../generated/engine.js";
-import { parentOf } from "../disk/paths.js";
 import { engine } from "../engine/engine.js";
 import type { Site } from "../recorder/site.js";
 import type { Slices } from "../recorder/slices.js";
@@ -112,8 +111,6 @@ export class Saver {
 
   /** By today's rules, which are the only ones known. */
   private isIgnored(path: string): boolean {
-    const { ignore } = this.site;
-    if (engine().isOutside(path)) return false;
-    return !ignore.isInView(parentOf(path)) || ignore.sight(path, false) !== "visible";
+    return !engine().isOutside(path) && this.site.ignore.ignoresFile(path);
   }
 }

@@ -1,7 +1,7 @@
-/** Which logs belong to the workspace, and to which of its sessions. */
+/** Which logs belong to the workspace. */
 import { statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import type { LogHeader } from "../../generated/engine.js";
+import type { FoundLog } from "../../generated/engine.js";
 import type { Disk } from "../disk/disk.js";
 import { engine } from "../engine/engine.js";
 import { isBroad, isWorkTree } from "../root.js";
@@ -9,18 +9,6 @@ import { readAgentLog } from "./read-log.js";
 
 /** Only a damaged row names a longer one, and resolving it would take very long. */
 export const MAX_PATH_LENGTH = 4096;
-
-export interface FoundLog {
-  path: string;
-  header: LogHeader;
-  size: number;
-  madeAt: number;
-}
-
-export interface SessionLog extends FoundLog {
-  /** The session that its calls count towards: for a subagent, the one that the user talked to. */
-  session: string;
-}
 
 /** Nothing if the log has no header, as one that holds no conversation has not. Throws if damage hides it. */
 export function examine(path: string): FoundLog | undefined {
@@ -45,19 +33,4 @@ export function isOwnFolder(disk: Disk, cwd: string): boolean {
   if (engine().isOutside(child)) return false;
   const folders = engine().ancestors(child);
   return !folders.length || !(isBroad(disk.root) || folders.some((own) => isWorkTree(join(disk.root, own))));
-}
-
-/** Sessions before their subagents, and older ones before the forks that repeat their turns. */
-export function sessionLogs(logs: FoundLog[], isOwn: (cwd: string) => boolean): SessionLog[] {
-  const byId = new Map(logs.map(({ header }) => [header.session, header]));
-  const owned = logs.flatMap((log) => {
-    const line = new Set([log.header]);
-    for (const { parent } of line) line.add(byId.get(parent ?? "") ?? log.header);
-    const top = [...line].at(-1) as LogHeader;
-    return isOwn(top.cwd) ? [{ ...log, session: top.session, depth: line.size }] : [];
-  });
-  return owned.sort(
-    (one, other) =>
-      one.depth - other.depth || +one.header.isFork - +other.header.isFork || one.madeAt - other.madeAt,
-  );
 }

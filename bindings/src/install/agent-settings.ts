@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { AgentName } from "../agents/names.js";
+import { agentHome } from "./agent-home.js";
 import { json } from "./json-format.js";
 import { SettingsFile } from "./settings-file.js";
 import { toml } from "./toml-format.js";
@@ -13,9 +14,9 @@ export interface AgentSettings {
 }
 
 /** The user's own settings, which hold in every project. */
-export function readSettings(agent: AgentName, env: NodeJS.ProcessEnv): AgentSettings {
+export function readAgentSettings(agent: AgentName, env: NodeJS.ProcessEnv): AgentSettings {
+  const folder = agentHome(agent, env);
   if (agent === "codex") {
-    const folder = resolve(env.CODEX_HOME || join(homedir(), ".codex"));
     return {
       hooks: new SettingsFile(join(folder, "hooks.json"), json),
       servers: new SettingsFile(join(folder, "config.toml"), toml),
@@ -23,10 +24,7 @@ export function readSettings(agent: AgentName, env: NodeJS.ProcessEnv): AgentSet
     };
   }
   return {
-    hooks: new SettingsFile(
-      resolve(env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "settings.json"),
-      json,
-    ),
+    hooks: new SettingsFile(join(folder, "settings.json"), json),
     servers: new SettingsFile(resolve(env.CLAUDE_CONFIG_DIR || homedir(), ".claude.json"), json),
     serversKey: "mcpServers",
   };

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { type AgentName, SERVER_NAME } from "../agents/names.js";
 import { messageOf } from "../errors.js";
 import { defaultHome } from "../store/location.js";
-import { type AgentSettings, readSettings } from "./agent-settings.js";
+import { type AgentSettings, readAgentSettings } from "./agent-settings.js";
 import { HOW_TO_APPROVE, needsApproval } from "./codex-approval.js";
 import { eventsOf } from "./hook-handlers.js";
 import type { InstallOptions } from "./install.js";
@@ -22,7 +22,7 @@ export interface Wiring {
 export function checkAgent(agent: AgentName, options: Pick<InstallOptions, "home" | "env"> = {}): Wiring {
   const { home = defaultHome(), env = process.env } = options;
   try {
-    const settings = readSettings(agent, env);
+    const settings = readAgentSettings(agent, env);
     const hooks = placedHooks(settings.hooks, agent);
     if (hooks.length === 0) return { installed: false, problems: [] };
     const reinstall = (problem: string): string => `${problem} Run \`turnback install ${agent}\`.`;

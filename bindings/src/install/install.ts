@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { type AgentName, SERVER_NAME } from "../agents/names.js";
 import { defaultHome } from "../store/location.js";
-import { type AgentSettings, readSettings } from "./agent-settings.js";
+import { type AgentSettings, readAgentSettings } from "./agent-settings.js";
 import { needsApproval } from "./codex-approval.js";
 import { handlersFor, isOurs } from "./hook-handlers.js";
 import { type Launch, ownLaunch } from "./launch.js";
@@ -35,7 +35,7 @@ export function installAgent(agent: AgentName, options: InstallOptions = {}): In
   );
   if (expanded) throw new Error(`The agent would read part of this path as a variable: ${expanded}`);
 
-  const settings = readSettings(agent, env);
+  const settings = readAgentSettings(agent, env);
   setHooks(settings.hooks, agent, handlersFor(agent, launch, mcp));
   setServer(settings, mcp ? launch : undefined);
   // The server first, so that no hook names one that is missing.
@@ -48,7 +48,7 @@ export function uninstallAgent(
   agent: AgentName,
   { env = process.env }: Pick<InstallOptions, "env"> = {},
 ): string[] {
-  const settings = readSettings(agent, env);
+  const settings = readAgentSettings(agent, env);
   setHooks(settings.hooks, agent, new Map());
   setServer(settings, undefined);
   return save([settings.hooks, settings.servers]);

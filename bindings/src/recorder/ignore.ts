@@ -47,6 +47,11 @@ export class Ignore {
     return path === this.home ? "hidden" : this.rulesFor(parentOf(path)).sight(path, isFolder);
   }
 
+  /** Whether a file in the workspace is ignored, by its own name or a folder's. */
+  ignoresFile(path: string): boolean {
+    return !this.isInView(parentOf(path)) || this.sight(path, false) !== "visible";
+  }
+
   isStore(path: string): boolean {
     return `${path}/`.startsWith(`${this.home}/`);
   }

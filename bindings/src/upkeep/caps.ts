@@ -1,12 +1,9 @@
-import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
-import type { StoreUsage, TurnCost } from "../../generated/engine.js";
+import type { TurnCost } from "../../generated/engine.js";
 import { engine } from "../engine/engine.js";
 import type { Recorder } from "../recorder/recorder.js";
 import { readSettings } from "../settings.js";
-import { DATABASE_FILE, storesFolder } from "../store/location.js";
-import { rootOfStore } from "../store/roots.js";
 import type { Store } from "../store/store.js";
+import { removeSurplusStores } from "./other-stores.js";
 import { removeEdits, removeUnnamedVersions, TREE_VERSIONS } from "./sweep.js";
 
 const MIB = 1 << 20;
@@ -49,14 +46,11 @@ function dropTurns({ db }: Store, condition: string, value: string | number): vo
   for (const table of ["calls", "turns"]) db.run(`DELETE FROM ${table} WHERE ${condition}`, value);
 }
 
-/** Imported turns go before any that can be undone, whatever their numbers. Returns how many went. */
+/** Returns how many went. */
 function trimImported(store: Store, costs: TurnCost[], cap: number): number {
   const sql = "SELECT turn AS data FROM turns WHERE turns.data ->> 'source' NOT NULL ORDER BY place, turn";
   const imported = store.db.records<number>(sql);
-  const ranks = new Map(imported.map((turn, rank) => [turn, rank]));
-  const ranked = costs.map(({ turn, bytes }) => ({ turn: ranks.get(turn) ?? imported.length, bytes }));
-  ranked.sort((one, other) => one.turn - other.turn);
-  const count = (engine().dropThrough(ranked, cap, imported.length) ?? -1) + 1;
+  const count = engine().importedToDrop(costs, imported, cap);
   if (!count) return 0;
   const [listed, turns] = [
     "turn IN (SELECT value FROM json_each(?))",
@@ -85,27 +79,6 @@ function trim(store: Store, cap: number): Omit<Collected, "removedStores"> {
   // The rest is the current tree, and a history that could not be brought under its cap.
   store.setMeta("bytesBeyondCap", bytesInUse(store) - Math.min(history, cap * 0.9));
   return { droppedThrough: through, droppedImported };
-}
-
-function removeSurplusStores(home: string, own: string, cap: number): number {
-  const stores = readdirSync(storesFolder(home)).flatMap((name): StoreUsage[] => {
-    const folder = join(storesFolder(home), name);
-    const files = [DATABASE_FILE, `${DATABASE_FILE}-wal`]
-      .map((file) => join(folder, file))
-      .filter(existsSync)
-      .map((file) => statSync(file));
-    const bytes = files.reduce((total, { size }) => total + size, 0);
-    const usedAt = folder === own ? Date.now() : Math.max(...files.map(({ mtimeMs }) => mtimeMs));
-    return bytes ? [{ folder, bytes, usedAt, vanished: false }] : [];
-  });
-  if (stores.reduce((total, { bytes }) => total + bytes, 0) <= cap) return 0;
-  for (const store of stores.filter(({ folder }) => folder !== own)) {
-    const root = rootOfStore(store.folder);
-    store.vanished = root !== undefined && !existsSync(root);
-  }
-  const surplus = engine().storesToRemove(stores, cap, Date.now());
-  for (const folder of surplus) rmSync(folder, { recursive: true, force: true });
-  return surplus.length;
 }
 
 /** Keeps this store and all stores under their caps. Unless `always`, it costs next to nothing while they are. */

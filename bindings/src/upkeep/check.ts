@@ -1,7 +1,7 @@
 import { messageOf } from "../errors.js";
 import type { Store } from "../store/store.js";
 import { bytesInUse } from "./caps.js";
-import { NAMED_VERSIONS } from "./sweep.js";
+import { NAMED_VERSIONS, TREE_PATH } from "./sweep.js";
 
 export interface StoreReport {
   folder: string;
@@ -23,7 +23,7 @@ function damagedVersions({ db, versions }: Store): string[] {
     damaged,
   );
   const inTree = db.rows<{ path: string }>(
-    `SELECT ltrim(folder || '/' || name, '/') AS path FROM tree WHERE state ->> 'hash' ${isDamaged}`,
+    `SELECT ${TREE_PATH} AS path FROM tree WHERE state ->> 'hash' ${isDamaged}`,
     damaged,
   );
   return [

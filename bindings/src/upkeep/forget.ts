@@ -1,7 +1,7 @@
 import { stampOf } from "../disk/stamp.js";
 import type { Recorder } from "../recorder/recorder.js";
 import type { Site } from "../recorder/site.js";
-import { removeEdits, removeUnnamedVersions } from "./sweep.js";
+import { removeEdits, removeUnnamedVersions, TREE_PATH } from "./sweep.js";
 
 export interface Forgotten {
   edits: number;
@@ -17,7 +17,7 @@ export function forget({ disk, store }: Site, recorder: Recorder, path: string):
   const within = "(path = ? OR (path > ? AND path < ?))";
   const bounds = [path, `${path}/`, `${path}0`];
   const everywhere = `SELECT path, before AS hash FROM edits UNION SELECT path, after FROM edits
-    UNION SELECT iif(folder IN ('', '/'), folder, folder || '/') || name, state ->> 'hash' FROM tree`;
+    UNION SELECT ${TREE_PATH}, state ->> 'hash' FROM tree`;
 
   const forgotten = recorder.exclusively(() => {
     const held = db.rows<{ path: string; hash: string }>(

@@ -3,6 +3,8 @@ import { Block, type Packed } from "../store/block.js";
 import type { SqlValue } from "../store/sqlite.js";
 import type { Store } from "../store/store.js";
 
+/** The path of a row of `tree`, other than the root's. */
+export const TREE_PATH = "(iif(folder IN ('', '/'), folder, folder || '/') || name)";
 export const TREE_VERSIONS = "SELECT state ->> 'hash' AS hash FROM tree WHERE hash NOT NULL";
 export const NAMED_VERSIONS = `${TREE_VERSIONS}
   UNION SELECT before FROM edits WHERE before NOT NULL UNION SELECT after FROM edits WHERE after NOT NULL`;
@@ -43,7 +45,9 @@ export function removeUnnamedVersions({ db, versions }: Store): void {
   const survivors = new Map<number, Packed[]>();
   const sql = "SELECT * FROM versions WHERE block IN (SELECT value FROM json_each(?))";
   for (const version of db.rows<Packed & { block: number }>(sql, JSON.stringify([...thinned]))) {
-    survivors.set(version.block, [...(survivors.get(version.block) ?? []), version]);
+    const kept = survivors.get(version.block) ?? [];
+    kept.push(version);
+    survivors.set(version.block, kept);
   }
   for (const [id, kept] of survivors) {
     const bytes = versions.block(id);

@@ -5,6 +5,36 @@ use crate::history::{Author, Doubt, Edit, State, UncapturedReason};
 use crate::versions::Versions;
 use crate::wire::{apply, wire};
 
+/// Git's times are whole seconds.
+const SECOND: f64 = 1000.0;
+
+#[apply(wire)]
+pub struct Commit {
+    pub id: String,
+    /// When it was authored, which a rebase leaves as it is.
+    pub at: f64,
+    pub parents: Vec<String>,
+    pub author: String,
+    /// The reflog shows it being made in this clone.
+    pub made_here: bool,
+}
+
+/// For each turn, by its start and end, the places of the commits that were made while it ran. Each goes
+/// to one turn only. `commits` come oldest first, and `user` is the configured address, if any.
+pub fn commits_of_turns(turns: &[[f64; 2]], commits: &[Commit], user: &str) -> Vec<Vec<usize>> {
+    let is_own = |commit: &Commit| {
+        let by_user = user.is_empty() || commit.author.to_lowercase() == user.to_lowercase();
+        commit.parents.len() < 2 && (by_user || commit.made_here)
+    };
+    let mut is_free: Vec<bool> = commits.iter().map(is_own).collect();
+    let of_turn = |&[started_at, ended_at]: &[f64; 2]| {
+        let first = commits.partition_point(|commit| commit.at + SECOND <= started_at);
+        let during = first..commits.partition_point(|commit| commit.at <= ended_at);
+        during.filter(|place| std::mem::take(&mut is_free[*place])).collect()
+    };
+    turns.iter().map(of_turn).collect()
+}
+
 /// One path of a commit.
 #[apply(wire)]
 pub struct CommitFile {

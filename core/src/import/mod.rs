@@ -6,9 +6,11 @@ pub(crate) mod codex;
 mod commits;
 mod dsh;
 mod entry;
+mod order;
 mod reader;
 mod session;
 
-pub use commits::{CommitFile, commit_edit, holds_edit};
+pub use commits::{Commit, CommitFile, commit_edit, commits_of_turns, holds_edit};
 pub use entry::{LogEntry, LogHeader, LoggedCall, LoggedTurn};
+pub use order::{FoundLog, SessionLog, session_logs};
 pub use reader::LogReader;

@@ -22,7 +22,7 @@ pub use findings::{FoundLine, Syntax};
 pub use lineage::Entry;
 pub use read::{CheckArgs, ReadArgs, check_version, read_version};
 pub use replay::Run;
-pub use revert::{Revert, RevertArgs, prepare_revert};
+pub use revert::{Revert, RevertArgs, RevertCaller, prepare_revert, revert_answer, revert_caller};
 pub use search::{SearchArgs, search_versions};
 pub use timeline::{TimelineArgs, timeline_versions};
 pub use wording::{WrittenFile, version_note};

@@ -109,7 +109,14 @@ impl Search<'_> {
     /// `scope` is a file or a folder.
     fn all_within(&mut self, scope: &str, cursor: Option<Cursor>) -> Result<Option<Cursor>, String> {
         if !scope.is_empty() {
-            FileHistory::at(scope.into(), self.history)?;
+            let file = FileHistory::at(scope.into(), self.history)?;
+            let first_inside = self.history.path_after(&format!("{scope}/"));
+            if file.latest() == 0 && !first_inside.is_some_and(|path| paths::is_within(&path, scope)) {
+                return Err(format!(
+                    "The history has no changes to {}, so there is nothing to search.",
+                    file.name()
+                ));
+            }
         }
         let mut next = cursor.or_else(|| Some(Cursor::start_of(scope.into())));
         while let Some(place) = next.filter(|place| place.path.starts_with(scope)) {

@@ -127,5 +127,6 @@ fn maker(Version { edit, .. }: &Version, history: &dyn History) -> String {
         edit.call.and_then(|call| history.call(call)).map(|call| format!(", call {} {}", call.id, call.tool));
     // Session ids may begin with a date, so it is their end that tells them apart.
     let session = &turn.session[turn.session.ceil_char_boundary(turn.session.len().saturating_sub(8))..];
-    shown(&format!("{doubt}turn {}{}, {} session {session}", turn.turn, call.unwrap_or_default(), turn.agent))
+    let session = if turn.session == turn.agent { String::new() } else { format!(" session {session}") };
+    shown(&format!("{doubt}turn {}{}, {}{session}", turn.turn, call.unwrap_or_default(), turn.agent))
 }

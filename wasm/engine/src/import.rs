@@ -2,7 +2,7 @@ use crate::convert::to_js;
 use crate::export;
 use crate::host::{VersionHost, asking};
 use turnback_core::history::Edit;
-use turnback_core::import::{self, CommitFile};
+use turnback_core::import::{self, Commit, CommitFile, FoundLog};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -41,5 +41,17 @@ export! {
 export! {
     fn holds_edit as "holdsEdit"(edit: Edit as "Edit"; parent: Option<Vec<u8>>, written: Option<Vec<u8>>) -> "boolean" {
         import::holds_edit(parent.as_deref(), &edit, written.as_deref())
+    }
+}
+
+export! {
+    fn session_logs as "sessionLogs"(logs: Vec<FoundLog> as "FoundLog[]") -> "SessionLog[]" { import::session_logs(&logs) }
+}
+
+export! {
+    fn commits_of_turns as "commitsOfTurns"(
+        turns: Vec<[f64; 2]> as "[number, number][]", commits: Vec<Commit> as "Commit[]"; user: &str
+    ) -> "number[][]" {
+        import::commits_of_turns(&turns, &commits, user)
     }
 }

@@ -5,8 +5,10 @@ use turnback_core::history::{Call, Turn};
 use turnback_core::query::bisect::{self, Step, Trial};
 use turnback_core::query::privacy::{self, Exposure};
 use turnback_core::query::{
-    self, Entry, FoundLine, History, RevertArgs, Run, Syntax, Version, VersionFilter, WrittenFile,
+    self, Entry, FoundLine, History, Revert, RevertArgs, RevertCaller, Run, Syntax, Version, VersionFilter,
+    WrittenFile,
 };
+use turnback_core::undo::Outcome;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -155,6 +157,19 @@ tools! {
 export! {
     fn prepare_revert as "prepareRevert"(arguments: RevertArgs as "unknown"; host: &HistoryHost) -> "Revert" {
         answer(host, |history| query::prepare_revert(&arguments, history))?
+    }
+}
+
+export! {
+    fn revert_caller as "revertCaller"(running: Vec<RevertCaller> as "RevertCaller[]"; session: Option<String>)
+    -> "RevertCaller | undefined" {
+        query::revert_caller(running, session.as_deref())
+    }
+}
+
+export! {
+    fn revert_answer as "revertAnswer"(revert: Revert as "Revert", outcome: Outcome as "Outcome") -> "string" {
+        query::revert_answer(&revert, &outcome).map_err(|refusal| JsError::new(&refusal))?
     }
 }
 

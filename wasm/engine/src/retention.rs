@@ -14,3 +14,10 @@ export! {
         retention::stores_to_remove(stores, cap, now)
     }
 }
+
+export! {
+    fn imported_to_drop as "importedToDrop"(costs: Vec<TurnCost> as "TurnCost[]", imported: Vec<u32> as "number[]"; cap: f64)
+    -> "number" {
+        retention::imported_to_drop(&costs, &imported, cap)
+    }
+}

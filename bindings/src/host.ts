@@ -23,6 +23,7 @@ export { type LogBatch, readAgentLog } from "./import/read-log.js";
 export type { ImportedSession, ImportProblem, ImportReport } from "./import/report.js";
 export * from "./install/index.js";
 export * from "./protocol.js";
+export { forkNote } from "./recorder/fork-note.js";
 export type { Recorded } from "./recorder/recorder.js";
 export type { Opened, Saved } from "./review/editor.js";
 export * from "./review/overlay.js";

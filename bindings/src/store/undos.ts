@@ -45,6 +45,13 @@ export class Undos {
     for (const undo of undos) this.db.run(sql, undo);
   }
 
+  /** What the undos from that time on did to these turns. */
+  marksSince(at: number, turns: number[]): Mark[] {
+    const sql = `SELECT data FROM marks WHERE turn IN (SELECT value FROM json_each(?))
+      AND (SELECT at FROM undos WHERE undos.id = marks.undo) >= ? ORDER BY id`;
+    return this.db.records(sql, JSON.stringify(turns), at);
+  }
+
   /** The marks on a session's turns that its agent has not been told of. Each is returned once. */
   takeUntold(session: string): Mark[] {
     const untold = "NOT told AND (SELECT session FROM turns WHERE turns.turn = marks.turn) = ?";

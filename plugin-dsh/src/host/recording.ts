@@ -1,5 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { type Action, describeCall, type Recorded, type ToolCall, versionNote } from "turnback/host";
+import {
+  type Action,
+  describeCall,
+  forkNote,
+  type Recorded,
+  type ToolCall,
+  versionNote,
+} from "turnback/host";
 import type { Places } from "./places.js";
 import { quietly, warn } from "./quietly.js";
 import type { Execution, HostContext, Message, Session } from "./services.js";
@@ -45,6 +52,15 @@ export function record(ctx: HostContext, places: Places): void {
 
   const isSubagent = ({ header }: Session): boolean => header.origin === "subagent";
 
+  /** A fork goes on with its parent's numbers for turns. */
+  async function noteOnInherited({ header }: Session, turn: number): Promise<string | undefined> {
+    if (!header.parentSession || header.origin === "subagent") return undefined;
+    const { workspace } = await places.of(header.id);
+    const lineage = (await places.lineage(header)).map(({ id }) => id);
+    const earlier = Array.from({ length: turn - 1 }, (_, index) => String(index + 1));
+    return workspace && forkNote(workspace, lineage, earlier);
+  }
+
   ctx.on("agent/session-start", ({ agent: { session } }) => {
     if (!isSubagent(session)) void send(session, { kind: "sessionStart" });
   });
@@ -59,9 +75,9 @@ export function record(ctx: HostContext, places: Places): void {
         isSubagent(session) ? { kind: "subagentStart" } : { kind: "turnStart", prompt: promptOf(messages) },
       ),
     );
-    return recorded?.note
-      ? { ...decision, messages: [...decision.messages, notice(recorded.note)] }
-      : decision;
+    const notes = [await quietly(() => noteOnInherited(session, turn)), recorded?.note];
+    const text = notes.filter(Boolean).join("\n\n");
+    return text ? { ...decision, messages: [...decision.messages, notice(text)] } : decision;
   });
 
   // This hook wraps the tool alone: a denied call never gets here, and a cancelled one returns through it.

@@ -1,6 +1,7 @@
 import {
   type Counts,
   findRecordedRoot,
+  messageOf,
   type Outcome,
   type ReviewService,
   type Scope,
@@ -83,7 +84,7 @@ export function createExchange(
   const settle = (request: Request): Promise<Answer> =>
     answer(request).then(
       (value) => ({ value }),
-      (error) => ({ error: error instanceof Error ? error.message : String(error) }),
+      (error) => ({ error: messageOf(error) }),
     );
   return (requests) => Promise.all(requests.map(settle));
 }

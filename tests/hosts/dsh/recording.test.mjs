@@ -55,6 +55,23 @@ test("a hand edit between two calls is not the agent's", async () => {
   assert.deepEqual((await turnsOf(session)).map(listed), [["created one.txt", "created two.txt"]]);
 });
 
+test("a fork is told once what was undone of the turns it inherits, and so is its parent", async () => {
+  const { session } = await begin({});
+  const { seq: atSeq } = await host.play(session, "Write the first", [write("shared.txt", "1\n")]);
+  await host.play(session, "Write the second", [write("later.txt", "2\n")]);
+  const { sessionId: fork } = await host.api("session.fork", { sessionId: session, atSeq });
+  await turnsOf(session);
+  for (const turn of [2, 1]) await undo(fork, turn);
+  async function filesToldOf(listener, prompt) {
+    await host.play(listener, prompt, []);
+    const notes = host.model.requests.at(-1).filter(({ text }) => text.startsWith("The user undid"));
+    return notes.flatMap(({ text }) => text.match(/\w+\.txt/g));
+  }
+  assert.deepEqual(await filesToldOf(session, "Go on"), ["later.txt", "shared.txt"]);
+  assert.deepEqual(await filesToldOf(fork, "Go on here"), ["shared.txt"]);
+  assert.deepEqual(await filesToldOf(fork, "And on"), ["shared.txt"]);
+});
+
 test("the calls inside code mode are recorded one by one", async () => {
   const { session } = await begin({}, { agentPreset: "code" });
   const code = `await tools.write({ file_path: "a.txt", content: "a" });

@@ -127,6 +127,17 @@ test("the CLI lists the same turns", async () => {
   );
 });
 
+test("the sidebar's button opens the session's changes", async () => {
+  await ui.button("Changes +13 −6").click();
+  await ui.column.getByText("0 / 4 reviewed").waitFor();
+  await ui.button(/(collapse|close) sidebar/i).click();
+  await ui.page.locator(".turnback-action span").first().waitFor({ state: "detached" });
+  await screenshot("rail");
+  await ui.button(/(expand|open) sidebar/i).click();
+  await ui.button("Close", ui.column).first().click();
+  await ui.column.waitFor({ state: "detached" });
+});
+
 test("a call's row opens its diff in place, and its counts open the panel", async () => {
   const row = ui.page.locator("[data-chat-call-id]", { has: ui.button(/^Edit .*client\.js/) }).first();
   await ui.button(/^Edit /, row).click();

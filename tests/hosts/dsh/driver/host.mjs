@@ -139,6 +139,9 @@ export async function createHost() {
       return eventually(() => lastEnd().then((end) => end?.seq !== before && end), `the end of "${text}"`);
     },
 
+    /** Runs commands in the repository, as the host's user. */
+    shell: (script) => run("sh", ["-ec", script], { env, cwd: REPOSITORY }),
+
     /** What the CLI prints in a project. */
     async cli(project, ...args) {
       const cli = join(REPOSITORY, "bindings/bin/turnback.js");

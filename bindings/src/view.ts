@@ -6,6 +6,7 @@ export * from "./view/decisions.js";
 export * from "./view/describe.js";
 export * from "./view/diff-list.js";
 export * from "./view/file-tree.js";
+export * from "./view/first-screen.js";
 export type { Choices, Confirmation, Flow, Intent, Notice } from "./view/flow.js";
 export * from "./view/highlight.js";
 export * from "./view/hooks.js";

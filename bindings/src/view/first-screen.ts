@@ -1,11 +1,11 @@
 import type { ChangeSet } from "../protocol.js";
-import type { Cell } from "../view/cell.js";
-import { hasRows } from "../view/describe.js";
-import { fileOfChange, sourceOf } from "../view/diff-list.js";
-import { inTreeOrder } from "../view/paths.js";
-import type { Loaded } from "../view/queries.js";
-import { pageOf } from "../view/rows.js";
-import type { ReviewStore } from "../view.js";
+import type { Cell } from "./cell.js";
+import { hasRows } from "./describe.js";
+import { fileOfChange, sourceOf } from "./diff-list.js";
+import { inTreeOrder } from "./paths.js";
+import type { Loaded } from "./queries.js";
+import { pageOf } from "./rows.js";
+import type { ReviewStore } from "./store.js";
 
 /** Asks for it, and waits. A failure gives nothing: the view that needs the answer says why. */
 export function answerOf<T>(cell: Cell<Loaded<T>>): Promise<T | undefined> {

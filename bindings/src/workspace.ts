@@ -1,7 +1,7 @@
 import * as nodeFs from "node:fs";
 import { normalize } from "node:path";
 import type { HostEvent, TurnReport } from "../generated/engine.js";
-import { Disk, type FileSystem } from "./disk/disk.js";
+import { Disk, type FileSystem, realPath } from "./disk/disk.js";
 import { Git } from "./disk/git.js";
 import { StatThread } from "./disk/stat-thread.js";
 import { messageOf } from "./errors.js";
@@ -38,7 +38,7 @@ export interface Reported {
 }
 
 function exactRoot(folder: string, fs: FileSystem): string {
-  return fs.lstatSync(folder, { throwIfNoEntry: false }) ? fs.realpathSync(folder) : folder;
+  return fs.lstatSync(folder, { throwIfNoEntry: false }) ? realPath(fs, folder) : folder;
 }
 
 /** One root folder and its history. */

@@ -29,6 +29,11 @@ pub fn is_outside(path: &str) -> bool {
     path.starts_with('/')
 }
 
+/// For a path as a tool spelled it, on any system.
+pub fn is_native_absolute(path: &str) -> bool {
+    matches!(path.as_bytes(), [b'/' | b'\\', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..])
+}
+
 /// Whether `path` is `folder` or lies under it.
 pub fn is_within(path: &str, folder: &str) -> bool {
     if folder.is_empty() {
@@ -112,6 +117,12 @@ mod tests {
         assert_eq!(from_native(r"C:\", r"\\?\C:\a", true), "a");
         assert_eq!(from_native(r"C:\p", r"D:\p\a", true), "/D:/p/a");
         assert_eq!(from_native(r"\\host\share\p", r"\\?\UNC\host\share\p\a", true), "a");
+    }
+
+    #[test]
+    fn drives_and_shares_are_absolute() {
+        assert!(["/a", r"C:\a", "c:/a", r"\\host\share\a"].into_iter().all(is_native_absolute));
+        assert!(!["a", "c:", "c:a", "1:/a", ""].into_iter().any(is_native_absolute));
     }
 
     #[test]

@@ -3,7 +3,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { startLineProcess } from "../support/line-process.mjs";
-import { CLI, scratch } from "../support/scratch.mjs";
+import { CLI, OPEN_FILES_STAY, scratch } from "../support/scratch.mjs";
 import { filesOf } from "../support/turns.mjs";
 
 const payload = (hook_event_name, cwd, more) => ({ hook_event_name, cwd, session_id: "s", ...more });
@@ -11,18 +11,17 @@ const shellCall = (tool_use_id) => ({ tool_name: "Bash", tool_use_id, tool_input
 
 /** The two ways in, as a function that sends a payload and gives the hook's output. */
 const TRANSPORTS = {
-  "turnback hook": async (_, project) => async (fields) =>
+  "turnback hook": async (project) => async (fields) =>
     project.cli(["hook", "codex"], { input: JSON.stringify(fields), cwd: project.folder }).stdout,
-  async "turnback mcp"(t, project) {
-    const { request } = await startServer(t, project);
+  async "turnback mcp"(project) {
+    const { request } = await startServer(project);
     return async (fields) =>
       (await request("tools/call", { name: "codex-hook", arguments: fields })).content[0].text;
   },
 };
 
-async function startServer(t, { folder, env }) {
-  const server = startLineProcess(process.execPath, [CLI, "mcp"], { cwd: folder, env });
-  t.after(server.close);
+async function startServer({ folder, env, closeAfterwards }) {
+  const server = closeAfterwards(startLineProcess(process.execPath, [CLI, "mcp"], { cwd: folder, env }));
   const clientInfo = { name: "test", version: "0" };
   await server.request("initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo });
   return server;
@@ -31,7 +30,7 @@ async function startServer(t, { folder, env }) {
 for (const [name, connect] of Object.entries(TRANSPORTS)) {
   test(`${name}: the workspace stays where the session began, whatever cwd says later`, async (t) => {
     const project = scratch(t, { "sub/a": "", "nested/.git/HEAD": "ref: refs/heads/main\n" });
-    const send = await connect(t, project);
+    const send = await connect(project);
     await send(payload("UserPromptSubmit", project.root, { prompt: "go" }));
     for (const [index, cwd] of [
       project.at("sub"),
@@ -53,7 +52,7 @@ for (const [name, connect] of Object.entries(TRANSPORTS)) {
     const project = scratch(t);
     const other = join(project.folder, "other");
     mkdirSync(other);
-    const send = await connect(t, project);
+    const send = await connect(project);
     await send(payload("UserPromptSubmit", other, { prompt: "there" }));
     await send(payload("SessionStart", project.root, { source: "resume" }));
     await send(payload("UserPromptSubmit", project.root, { prompt: "here" }));
@@ -63,9 +62,9 @@ for (const [name, connect] of Object.entries(TRANSPORTS)) {
     );
   });
 
-  test(`${name}: recording goes on after the stores are removed`, async (t) => {
+  test(`${name}: recording goes on after the stores are removed`, { skip: OPEN_FILES_STAY }, async (t) => {
     const project = scratch(t, { a: "1\n" });
-    const send = await connect(t, project);
+    const send = await connect(project);
     await send(payload("UserPromptSubmit", project.root, { prompt: "first" }));
     await send(payload("PreToolUse", project.root, shellCall("early")));
     rmSync(project.home, { recursive: true });
@@ -79,7 +78,7 @@ for (const [name, connect] of Object.entries(TRANSPORTS)) {
   test(`${name}: a store that cannot be made is reported to the user, and blocks nothing`, async (t) => {
     const project = scratch(t);
     writeFileSync(project.home, "a file in the way");
-    const output = await (await connect(t, project))(payload("PreToolUse", project.root, shellCall("k")));
+    const output = await (await connect(project))(payload("PreToolUse", project.root, shellCall("k")));
     assert.deepEqual(Object.keys(JSON.parse(output)), ["systemMessage"]);
     assert.match(output, /could not record this step: E(NOTDIR|EXIST)/);
   });
@@ -112,7 +111,7 @@ test("bad usage of hook exits with 1, never with the 2 that blocks an agent", (t
 
 test("the server lists no hook tool, and takes a payload past the SDK's usual limit", async (t) => {
   const project = scratch(t);
-  const { request } = await startServer(t, project);
+  const { request } = await startServer(project);
   assert.deepEqual(
     (await request("tools/list")).tools.filter(({ name }) => name.includes("hook")),
     [],
@@ -146,7 +145,7 @@ for (const [name, key] of [
 ]) {
   test(`calls with ${name} are each recorded`, async (t) => {
     const project = scratch(t);
-    const send = await TRANSPORTS["turnback mcp"](t, project);
+    const send = await TRANSPORTS["turnback mcp"](project);
     for (const turn of ["a", "b"]) {
       await send(payload("UserPromptSubmit", project.root, { prompt: turn }));
       for (const index of [0, 1]) {

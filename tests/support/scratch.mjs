@@ -16,15 +16,17 @@ import { sdkHost } from "./sdk-host.mjs";
 
 export const CLI = fileURLToPath(new URL("../../bindings/bin/turnback.js", import.meta.url));
 
+export const OPEN_FILES_STAY = process.platform === "win32" && "Windows removes no file that is open";
+
 /** A project folder with a store of its own, both removed after the test. */
 export function scratch(t, files = {}) {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "turnback-")));
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "turnback-")));
   const [root, home] = [join(folder, "project"), join(folder, "home")];
   const env = { ...process.env, TURNBACK_HOME: home };
-  const hosts = [];
+  const users = [];
   mkdirSync(root);
   t.after(async () => {
-    for (const host of hosts) await host.close();
+    for (const user of users) await user.close();
     rmSync(folder, { recursive: true, force: true });
   });
   const project = {
@@ -53,9 +55,11 @@ export function scratch(t, files = {}) {
     /** Records a shell script as a turn. */
     run: (script, options) => project.cli(["run", "--", "/bin/sh", "-c", script], options),
     log: () => JSON.parse(project.cli(["log", "--json"]).stdout),
-    host(options) {
-      hosts.push(sdkHost(root, home, options));
-      return hosts.at(-1);
+    host: (options) => project.closeAfterwards(sdkHost(root, home, options)),
+    /** Windows removes no folder that is in use. */
+    closeAfterwards(user) {
+      users.push(user);
+      return user;
     },
   };
   project.write(files);

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { brotliDecompressSync } from "node:zlib";
 import { writeSettings } from "turnback/host";
-import { scratch } from "../support/scratch.mjs";
+import { OPEN_FILES_STAY, scratch } from "../support/scratch.mjs";
 import { sdkHost } from "../support/sdk-host.mjs";
 
 const MIB = 1 << 20;
@@ -77,7 +77,9 @@ test("over the cap for all stores, that of a vanished folder goes first", async 
   assert.deepEqual(Object.values(folders).map(existsSync), [false, true]);
 });
 
-test("a long-lived recorder starts afresh when its store is removed", async (t) => {
+test("a long-lived recorder starts afresh when its store is removed", {
+  skip: OPEN_FILES_STAY,
+}, async (t) => {
   const project = scratch(t, { a: "a\n" });
   const host = project.host({ resident: true });
   await host.shellTurn(() => project.write({ a: "one\n" }));

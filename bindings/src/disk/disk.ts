@@ -46,6 +46,11 @@ function toBytesIfRaw(name: string): string | Buffer {
   return Buffer.concat(name.split(RAW_BYTES).map(toBytes));
 }
 
+/** Only the native call gives a name its true case, and on Windows its long form. */
+export function realPath(fs: FileSystem, path: string): string {
+  return (fs.realpathSync.native ?? fs.realpathSync)(path);
+}
+
 /** Reads a workspace by the record's paths. */
 export class Disk {
   private readonly prefix: string;
@@ -94,8 +99,7 @@ export class Disk {
 
   private resolveLinks(path: string, hops = 0): string {
     try {
-      // Only the native call gives a name its true case.
-      return (this.fs.realpathSync.native ?? this.fs.realpathSync)(path);
+      return realPath(this.fs, path);
     } catch {
       if (dirname(path) === path) return path;
       const nearest = join(this.resolveLinks(dirname(path), hops), basename(path));

@@ -113,8 +113,7 @@ pub fn from_patch(open: &OpenCall) -> Vec<Change> {
 }
 
 fn resolve(folder: &str, path: &str) -> String {
-    let is_absolute = paths::is_outside(&path.replace('\\', "/"));
-    if is_absolute { path.to_owned() } else { paths::join(folder, path) }
+    if paths::is_native_absolute(path) { path.to_owned() } else { paths::join(folder, path) }
 }
 
 /// An edit is past reviewing by the time it is imported.

@@ -36,6 +36,19 @@ export const repositories: Plays = {
     stage.holds({ "was/a": "a\n", "x.bin": "\0\0\0", "will/b": "changed\n", "shown/c": "c\n" });
   },
 
+  async "an ignored folder that is set aside for a new one is not the agent's work"(stage) {
+    stage.write({ ".gitignore": "data/\n", "data/notes": "mine\n" });
+    await stage.turn((agent) =>
+      agent.shell(() => {
+        renameSync(stage.at("data"), stage.at("data-old"));
+        stage.write({ "data/notes": "fresh\n", made: "made\n" });
+      }),
+    );
+    await stage.lists(1, ["created made"]);
+    await stage.undo(1);
+    stage.holds({ "data-old/notes": "mine\n", "data/notes": "fresh\n", made: undefined });
+  },
+
   async "ignored text comes back, and its conflict blocks nothing"(stage) {
     stage.write({ ".gitignore": ".env\n*.log\n", ".env": "KEY=1\n", "run.log": "one\n" });
     await stage.turn((agent) =>

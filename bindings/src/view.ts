@@ -13,7 +13,7 @@ export * from "./view/hooks.js";
 export { reveal } from "./view/invisible.js";
 export { useLead } from "./view/lead.js";
 export * from "./view/paths.js";
-export type { Loaded, Queries } from "./view/queries.js";
+export type { Answers, Loaded, Queries } from "./view/queries.js";
 export * from "./view/review.js";
 export * from "./view/rows.js";
 export * from "./view/store.js";

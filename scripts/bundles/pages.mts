@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import type { Plugin } from "esbuild";
 import { htmlPage } from "../../bindings/src/web/html.js";
@@ -16,16 +16,31 @@ const packedEngine: Plugin = {
 };
 
 const outputs = await bundleWithNotices({
-  entryPoints: ["live", "exported", "preview"].map((name) => `bindings/src/page/${name}.tsx`),
+  entryPoints: ["live/boot.ts", "live/app.tsx", "exported.tsx", "preview.tsx"].map(
+    (name) => `bindings/src/page/${name}`,
+  ),
+  entryNames: "[name]",
   outdir: PAGES,
   minify: true,
   target: "es2023",
   plugins: [packedEngine],
 });
 
+const forServer = await bundleWithNotices({
+  entryPoints: ["bindings/src/page/live/first-screen.tsx"],
+  outfile: `${PAGES}/first-screen.cjs`,
+  minify: true,
+  target: "es2023",
+  platform: "node",
+  // The packages' ES modules can be cut down to what is used.
+  mainFields: ["module", "main"],
+  define: { "process.env.NODE_ENV": '"production"' },
+});
+
+rmSync(PAGES, { recursive: true, force: true });
 mkdirSync(PAGES, { recursive: true });
-for (const { path, text } of outputs) {
-  // The other two get their data when they are served or exported.
+for (const { path, text } of [...outputs, ...forServer]) {
+  // The others get their data when they are served or exported.
   if (path.endsWith("preview.js")) writeFileSync("bindings/dist/preview.html", htmlPage({ script: text }));
   else writeFileSync(path, text);
 }

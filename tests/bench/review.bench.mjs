@@ -1,7 +1,13 @@
 /**
  * From asking for the page to the first painted line of the diff, and the longest task while scrolling.
- * Peers are handed a patch. Turnback is timed on a server just started: "prepared" is the turn it was started
- * on, which it diffs while the browser opens; "cold" is another, so the time includes reading and diffing it.
+ *
+ * Peers are handed a patch. Turnback is timed on a server that has just started up. "Prepared" is the turn it
+ * was started on, which it diffs while the browser opens. "Cold" is another, so the time includes reading,
+ * diffing and drawing it. "From the command" leaves nothing out: it begins before `turnback review` is
+ * started, with the browser already open.
+ *
+ * The first screen is drawn by the server. The page is interactive once its script has taken that over, and
+ * complete once it lists every file and the turns. An argument runs only the cases whose names hold it.
  */
 import { setTimeout as sleep } from "node:timers/promises";
 import { launchBrowser } from "../support/browser.mjs";
@@ -11,7 +17,10 @@ import { servePeers } from "./review-peers.mjs";
 import { Table } from "./table.mjs";
 import { median, sum } from "./timing.mjs";
 
+const LINE = ".panel .line";
 const ROUNDS = 5;
+/** Those processes keep both cores busy for a while after the navigation has ended. */
+const SETTLE_MS = 500;
 /** A peer that has not painted by then is given this as its time. */
 const PATIENCE_MS = 20_000;
 /** A peer that has used this much on a case sits out the other rounds. */
@@ -43,21 +52,73 @@ async function longestTask(page) {
   return { clock: longest("dur"), cpu: longest("tdur") };
 }
 
-async function visit(url, line, then) {
+/** Runs in the page: when it first had each of these. */
+function watchStages(selectors) {
+  globalThis.stages = {};
+  const look = () => {
+    const root = document.querySelector("turnback-view")?.shadowRoot;
+    const left = Object.entries(selectors).filter(([name]) => !stages[name]);
+    for (const [name, selector] of left) {
+      if (root?.querySelector(selector)) setTimeout(() => (stages[name] ??= performance.now()));
+    }
+    if (left.length > 0) requestAnimationFrame(look);
+  };
+  requestAnimationFrame(look);
+}
+
+/** The script moves the focus into the panel, from when on keys and buttons work. */
+const STAGES = { interactive: ".panel :focus", complete: ".root:has(.progress) .entry" };
+
+/** A new window and its first navigation start processes, which are no part of any page's cost. */
+async function warmPage(url, line, stages = {}) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  await page.addInitScript(watch, line);
-  // The first navigation also starts a renderer, which is no part of any page's cost.
   await page.goto(new URL("/none", url).href);
+  await page.addInitScript(watch, line);
+  await page.addInitScript(watchStages, stages);
+  await sleep(SETTLE_MS);
+  return page;
+}
+
+async function firstPaint(page, url) {
   await page.goto(url, { waitUntil: "commit" });
   const late = sleep(PATIENCE_MS, PATIENCE_MS, { ref: false });
-  const time = await Promise.race([page.evaluate(() => globalThis.painted), late]);
-  await then?.(page);
+  return Promise.race([page.evaluate(() => globalThis.painted), late]);
+}
+
+async function visitPeer({ url, line }) {
+  const page = await warmPage(url, line);
+  const time = await firstPaint(page, url);
   await page.close();
   return time;
 }
 
+/** Opens turn 1 on a server that was started on `turn`. */
+async function visitOurs(project, turn, then) {
+  const server = await project.review(turn);
+  const page = await warmPage(server.url, LINE, STAGES);
+  const paint = await firstPaint(page, server.url.replace(/turn=\d/, "turn=1"));
+  await page.waitForFunction(() => stages.interactive && stages.complete, undefined, { polling: 200 });
+  const times = { paint, ...(await page.evaluate(() => stages)) };
+  await then?.(page);
+  await page.close();
+  await server.stop();
+  return times;
+}
+
+async function fromCommand(project, anyUrl) {
+  const page = await warmPage(anyUrl, LINE);
+  const start = Date.now();
+  const server = await project.review("1");
+  const paint = await firstPaint(page, server.url);
+  const asked = await page.evaluate(() => performance.timeOrigin);
+  await page.close();
+  await server.stop();
+  return asked + paint - start;
+}
+
 const table = new Table("Review page in Chromium");
-for (const [name, { files, target }] of Object.entries(CASES)) {
+for (const [name, { files }] of Object.entries(CASES)) {
+  if (!name.includes(process.argv[2] ?? "")) continue;
   const cleanups = [];
   const scope = { after: (cleanup) => cleanups.push(cleanup) };
   const project = createProject(scope, side(files, "before"));
@@ -69,30 +130,26 @@ for (const [name, { files, target }] of Object.entries(CASES)) {
     files.map((file) => ({ path: file.path, patch: patchOf(file) })),
   );
 
-  const ours = { prepared: [], cold: [] };
+  const ours = { prepared: [], cold: [], command: [] };
   const theirs = Object.fromEntries(peers.map((peer) => [peer.name, []]));
   let longest;
   for (let round = 0; round < ROUNDS; round++) {
-    for (const [state, turn] of [
-      ["prepared", "1"],
-      ["cold", "2"],
-    ]) {
-      const server = await project.review(turn);
-      const scroll = async (page) => {
-        longest ??= await longestTask(page);
-      };
-      ours[state].push(await visit(server.url.replace(/turn=\d/, "turn=1"), ".panel .line", scroll));
-      await server.stop();
-    }
-    for (const { name, url, line } of peers) {
-      if (sum(theirs[name]) < BUDGET_MS) theirs[name].push(await visit(url, line));
+    ours.command.push(await fromCommand(project, peers[0].url));
+    ours.prepared.push(await visitOurs(project, "1"));
+    ours.cold.push(await visitOurs(project, "2", async (page) => (longest ??= await longestTask(page))));
+    for (const peer of peers) {
+      if (sum(theirs[peer.name]) < BUDGET_MS) theirs[peer.name].push(await visitPeer(peer));
     }
   }
   const medians = Object.fromEntries(Object.entries(theirs).map(([peer, times]) => [peer, median(times)]));
-  for (const [state, times] of Object.entries(ours)) {
-    table.under(`${name}: first paint, ${state}`, { ours: median(times), limit: 200 });
+  const at = (state, stage) => median(ours[state].map((times) => times[stage]));
+  for (const state of ["prepared", "cold"]) {
+    table.under(`${name}: first paint, ${state}`, { ours: at(state, "paint"), limit: 200 });
+    table.versus(`${name}: first paint, ${state}`, { ours: at(state, "paint"), peers: medians, target: 2 });
   }
-  table.versus(`${name}: first paint, cold`, { ours: median(ours.cold), peers: medians, target });
+  for (const stage of Object.keys(STAGES))
+    table.under(`${name}: ${stage}, cold`, { ours: at("cold", stage) });
+  table.under(`${name}: first paint, from the command`, { ours: median(ours.command) });
   table.under(`${name}: longest task, scrolling`, { ours: longest.clock, limit: 50 });
   table.under(`${name}: longest task, in CPU time`, { ours: longest.cpu });
   for (const cleanup of cleanups) await cleanup();

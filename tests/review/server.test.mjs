@@ -28,6 +28,7 @@ test("the review server answers only its own page, with the token of this run", 
 
   assert.equal(await status("/api/undo", { authorization: "" }), 401);
   assert.equal(await status("/api/undo", { authorization: bearer(other) }), 401);
+  for (const path of ["/first-screen", "/open"]) assert.equal(await status(path, { authorization: "" }), 401);
   assert.equal(await status("/ticket", { authorization: "Bearer " }), 401);
   assert.equal(await status("/api/undo", { host: `rebound.example:${url.port}` }), 403);
   assert.equal(await status("/api/undo", { origin: other.origin }), 403);

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { openWorkspace } from "turnback/host";
 import { CLI, scratch } from "./scratch.mjs";
@@ -49,8 +50,14 @@ export function createProject(scope, files) {
 
   return {
     root,
+    env,
     workspace,
     read,
+    /** Waits for another process to write the file, and gives its text. */
+    async written(path) {
+      for (const deadline = Date.now() + 15_000; !read(path) && Date.now() < deadline; ) await sleep(20);
+      return read(path);
+    },
     write,
     record,
     call,
@@ -80,6 +87,15 @@ export function createProject(scope, files) {
       return { output, html: readFileSync(file, "utf8"), url: pathToFileURL(file).href };
     },
   };
+}
+
+/** Asks as the page at this address would. */
+export async function post(url, path, request) {
+  const authorization = `Bearer ${new URLSearchParams(new URL(url).hash.slice(1)).get("token")}`;
+  const options = { method: "POST", headers: { authorization }, body: JSON.stringify(request) };
+  const response = await fetch(new URL(path, url), options);
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
 }
 
 export const numbered = (count) =>

@@ -1,7 +1,8 @@
 /** The page of `turnback export`. */
 import type { Snapshot } from "../web/snapshot.js";
+import { blockOf } from "./document.js";
 import { Frame } from "./frame.js";
-import { createPageStore, mount, pageData } from "./mount.js";
+import { mount } from "./mount.js";
 import { fromBase64, loadEngine } from "./offline/engine.js";
 import { frozenService } from "./offline/frozen.js";
 import { selectTurns } from "./offline/log.js";
@@ -9,7 +10,7 @@ import { readerOf } from "./offline/versions.js";
 import { usePageStrings } from "./strings.js";
 import { Workspace } from "./workspace.js";
 
-const { name, turns, views, versions } = pageData<Snapshot>();
+const { name, turns, views, versions }: Snapshot = JSON.parse(blockOf("data"));
 const scopes = views.map(({ scope }) => scope);
 const changes = new Map(views.flatMap(({ set }) => set.changes).map((change) => [change.id, change]));
 
@@ -37,11 +38,10 @@ function Bar() {
 }
 
 void loadEngine().then(() => {
-  const store = createPageStore({ service, readOnly: true, omit: ["history", "calls"] });
-  if (scopes[0]) store.open({ scope: scopes[0] });
   document.title = `${name} · Turnback`;
   mount(
-    store,
+    { service, readOnly: true, omit: ["history", "calls"] },
+    scopes[0],
     <Frame bar={<Bar />}>
       <Workspace scopes={scopes} />
     </Frame>,

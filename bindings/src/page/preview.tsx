@@ -2,7 +2,7 @@
 import { useState } from "react";
 import { Button } from "../ui/controls.js";
 import { Frame } from "./frame.js";
-import { createPageStore, mount } from "./mount.js";
+import { mount } from "./mount.js";
 import { loadEngine } from "./offline/engine.js";
 import { Compare } from "./preview/compare.js";
 import { sampleService } from "./preview/memory-service.js";
@@ -41,7 +41,6 @@ function Preview() {
 }
 
 void loadEngine().then(() => {
-  const store = createPageStore({ service: sampleService(SAMPLE_FILES, SAMPLE_TURNS) });
-  store.open({ scope: { kind: "turn", turn: SAMPLE_TURNS.length } });
-  mount(store, <Preview />);
+  const service = sampleService(SAMPLE_FILES, SAMPLE_TURNS);
+  mount({ service }, { kind: "turn", turn: SAMPLE_TURNS.length }, <Preview />);
 });

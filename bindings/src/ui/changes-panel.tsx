@@ -1,5 +1,5 @@
 import { CircleCheck } from "lucide-react";
-import { type KeyboardEvent, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { type KeyboardEvent, useContext, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import type { Change } from "../protocol.js";
 import {
   changeControls,
@@ -11,7 +11,7 @@ import {
   useReview,
   useStatus,
 } from "../view.js";
-import { useUi } from "./context.js";
+import { ExpectedRoom, useUi } from "./context.js";
 import { Warning } from "./controls.js";
 import { DiffScroller } from "./diff-scroller.js";
 import type { FileTools } from "./file-header.js";
@@ -43,6 +43,7 @@ export function Panel({ location: given, autoFocus, ...head }: PanelProps) {
   const review = useReview(store, location.scope);
   const status = useStatus(store);
   const { set } = review;
+  const isWhole = set && !set.partial;
   const problem = status.error !== undefined ? t.offline : review.error && t.failed(review.error);
 
   const ref = useFocusOnOpen(!given && (opened ?? autoFocus));
@@ -55,8 +56,12 @@ export function Panel({ location: given, autoFocus, ...head }: PanelProps) {
         <Changes key={JSON.stringify(location.scope)} {...{ location, review }} />
       ) : (
         <div className="empty">
-          {set && <CircleCheck aria-hidden />}
-          {set ? (location.scope.kind === "pending" ? t.nothingPending : t.noChanges) : !problem && t.loading}
+          {isWhole && <CircleCheck aria-hidden />}
+          {isWhole
+            ? location.scope.kind === "pending"
+              ? t.nothingPending
+              : t.noChanges
+            : !problem && t.loading}
         </div>
       )}
     </div>
@@ -65,7 +70,7 @@ export function Panel({ location: given, autoFocus, ...head }: PanelProps) {
 
 function useIsWide() {
   const ref = useRef<HTMLDivElement>(null);
-  const [wide, setWide] = useState(false);
+  const [wide, setWide] = useState(useContext(ExpectedRoom).wide);
   useLayoutEffect(() => {
     const element = ref.current;
     if (!element) return;

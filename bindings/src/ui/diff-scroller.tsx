@@ -1,6 +1,15 @@
 import { measureElement, useVirtualizer, type VirtualItem } from "@tanstack/react-virtual";
-import { type CSSProperties, type PointerEvent, useCallback, useEffect, useRef, useState } from "react";
+import {
+  type CSSProperties,
+  type PointerEvent,
+  useCallback,
+  useContext,
+  useEffect,
+  useRef,
+  useState,
+} from "react";
 import type { DiffList, Item, Section } from "../view.js";
+import { ExpectedRoom } from "./context.js";
 import { FileHeader, type FileTools } from "./file-header.js";
 import { FileNotes } from "./file-notes.js";
 import { ROW_HEIGHT, RowBlock } from "./row-block.js";
@@ -34,6 +43,7 @@ export function DiffScroller({ list, label, inline, tools, jump, onReach }: Diff
     getScrollElement: () => ref.current,
     getItemKey: useCallback((index: number) => items[index]?.key ?? index, [items]),
     estimateSize: (index) => estimate(items[index]),
+    initialRect: { width: 0, height: useContext(ExpectedRoom).height },
     overscan: isOpening ? 0 : 3,
     paddingStart: inline ? 0 : GAP,
     // What is mounted out of sight, as in a dialog about to open, has no size to go by.

@@ -4,7 +4,7 @@ import { useEffect, useRef } from "react";
  * A focused button often vanishes: Keep once kept, a row scrolled out of a virtual list. Focus would fall to
  * the page, and the keyboard user would lose their place. This hands it to the nearest focusable ancestor.
  */
-export function keepFocusWithin(root: ShadowRoot): () => void {
+export function keepFocusWithin(root: HTMLElement): () => void {
   let trail: HTMLElement[] = [];
   const remember = (event: Event) => {
     trail = event.composedPath().filter((node): node is HTMLElement => node instanceof HTMLElement);

@@ -36,7 +36,7 @@ export function PanelHead({
   trailing,
 }: HeadProps & { scope: Scope; review: Review }) {
   const { store, t } = useUi();
-  const { set } = review;
+  const set = review.set?.partial ? undefined : review.set;
   const related = useRelatedScopes(store, scope, session);
   const scopes = given ?? related;
   const offers = (set?.changes ?? []).filter(({ author }) => author !== "outside").map(controlsOf);
@@ -96,15 +96,18 @@ interface ToolbarProps {
 export function PanelToolbar({ review, stop, stops, treeShown, expandAll, ...on }: ToolbarProps) {
   const { store, t } = useUi();
   const { layout } = useCell(store.settings);
+  const isWhole = !review.set?.partial;
   const total = review.set?.changes.length ?? 0;
   return (
     <div className="toolbar">
       <IconButton icon={PanelLeft} label={t.fileTree} aria-pressed={treeShown} onClick={on.toggleTree} />
-      <span className="progress muted" style={{ "--done": review.reviewed / total } as CSSProperties}>
-        {t.reviewedCount(review.reviewed, total)}
-      </span>
+      {isWhole && (
+        <span className="progress muted" style={{ "--done": review.reviewed / total } as CSSProperties}>
+          {t.reviewedCount(review.reviewed, total)}
+        </span>
+      )}
       <span className="stepper">
-        <span className="muted">{t.position(Math.min(stop + 1, stops), stops)}</span>
+        <span className="muted">{isWhole ? t.position(Math.min(stop + 1, stops), stops) : t.loading}</span>
         <IconButton icon={ChevronUp} label={t.previous} onClick={() => on.step(-1)} />
         <IconButton icon={ChevronDown} label={t.next} onClick={() => on.step(1)} />
       </span>

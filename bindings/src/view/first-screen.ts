@@ -4,7 +4,7 @@ import { hasRows } from "./describe.js";
 import { fileOfChange, sourceOf } from "./diff-list.js";
 import { inTreeOrder } from "./paths.js";
 import type { Loaded } from "./queries.js";
-import { pageOf } from "./rows.js";
+import { PAGE_ROWS, pageOf } from "./rows.js";
 import type { ReviewStore } from "./store.js";
 
 /** Asks for it, and waits. A failure gives nothing: the view that needs the answer says why. */
@@ -21,9 +21,19 @@ export function answerOf<T>(cell: Cell<Loaded<T>>): Promise<T | undefined> {
   });
 }
 
-/** Fetches the first file's rows, without waiting for a view to be built and ask for them. */
-export async function fetchFirstRows(store: ReviewStore, { changes }: ChangeSet): Promise<void> {
-  const [first] = inTreeOrder(changes);
-  if (!first || first.reviewed || !hasRows(first)) return;
-  await answerOf(pageOf(store, sourceOf(fileOfChange(first), store.settings.get().layout, [], false), 0));
+/** A file's header and the gap below it are as tall as so many rows, at least. */
+const HEADER_ROWS = 2;
+
+/** Fetches the `wanted` rows at the top of a panel, without waiting for a view to be built and ask for them. */
+export async function fetchFirstRows(store: ReviewStore, { changes }: ChangeSet, wanted = 1): Promise<void> {
+  let left = wanted;
+  for (const change of inTreeOrder(changes)) {
+    if (left <= 0) return;
+    const source = sourceOf(fileOfChange(change), store.settings.get().layout, [], false);
+    const rows = hasRows(change) && !change.reviewed ? change.rows[source.layout] : 0;
+    for (let page = 0; page < Math.min(rows, left); page += PAGE_ROWS) {
+      await answerOf(pageOf(store, source, page));
+    }
+    left -= HEADER_ROWS + rows;
+  }
 }

@@ -35,7 +35,7 @@ export interface Confirmation {
 export type Notice =
   | { kind: "done"; action: Intent["action"]; files: number; skipped: number }
   | { kind: "nothing"; action: Intent["action"] | "keep" }
-  | { kind: "kept" | "stale" | "copied" }
+  | { kind: "kept" | "stale" | "copied" | "openedInTerminal" }
   | { kind: "error"; message: string };
 
 export interface Flow {

@@ -1,2 +1,2 @@
-/** 1,234. The first use of `toLocaleString` loads locale data, which most pages can then do without. */
-export const grouped = (count: number): string => (count < 1000 ? String(count) : count.toLocaleString("en"));
+/** 1,234. `toLocaleString` would first load locale data, for which the first paint cannot wait. */
+export const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ",");

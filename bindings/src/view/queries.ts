@@ -8,6 +8,12 @@ export interface Loaded<T> {
   error?: string;
 }
 
+/** Plain JSON. The status is from before the others were asked, so a later one shows if they are out of date. */
+export interface Answers {
+  status?: WorkspaceStatus;
+  byKey: [key: string, value: unknown][];
+}
+
 export interface Queries {
   /** Follows the workspace for as long as anything is watched. */
   status: Cell<Loaded<WorkspaceStatus>>;
@@ -17,6 +23,8 @@ export interface Queries {
   fixed<T>(key: string, load: () => Promise<T>): Cell<Loaded<T>>;
   /** Resolves once all that is on screen has been fetched again. */
   refresh(): Promise<void>;
+  /** All that has been fetched. */
+  answers(): Answers;
 }
 
 interface Entry {
@@ -27,14 +35,15 @@ interface Entry {
 const IDLE_ENTRIES = 400;
 const RETRY_MS = 2000;
 
-export function createQueries(service: ReviewService): Queries {
+export function createQueries(service: ReviewService, given?: Answers): Queries {
+  const unclaimed = new Map(given?.byKey);
   const entries = new Map<string, Entry>();
   let epoch = 0;
   let following = false;
   /** A query sent before the revision is known could miss a change without anything noticing. */
   let revisionKnown: Promise<void> = Promise.resolve();
 
-  const status: WritableCell<Loaded<WorkspaceStatus>> = createCell({}, () => {
+  const status = createCell<Loaded<WorkspaceStatus>>({ value: given?.status }, () => {
     if (!following) void follow();
     return () => {};
   });
@@ -71,10 +80,10 @@ export function createQueries(service: ReviewService): Queries {
     );
   }
 
-  function createEntry(load: () => Promise<unknown>, live: boolean): Entry {
+  function createEntry(load: () => Promise<unknown>, live: boolean, value: unknown): Entry {
     let loadedAt = -1;
     let loading: Promise<void> | undefined;
-    const cell: Entry["cell"] = createCell({}, () => {
+    const cell = createCell<Loaded<unknown>>({ value }, () => {
       const unsubscribe = status.subscribe(() => {});
       void update();
       return unsubscribe;
@@ -113,7 +122,8 @@ export function createQueries(service: ReviewService): Queries {
   }
 
   function query<T>(key: string, load: () => Promise<T>, live: boolean): Cell<Loaded<T>> {
-    const entry = entries.get(key) ?? createEntry(load, live);
+    const entry = entries.get(key) ?? createEntry(load, live, unclaimed.get(key));
+    unclaimed.delete(key);
     entries.delete(key);
     forgetOldest();
     entries.set(key, entry);
@@ -123,6 +133,13 @@ export function createQueries(service: ReviewService): Queries {
   return {
     status,
     refresh,
+    answers: () => ({
+      status: status.get().value,
+      byKey: [...entries].flatMap(([key, { cell }]): Answers["byKey"] => {
+        const { value } = cell.get();
+        return value === undefined ? [] : [[key, value]];
+      }),
+    }),
     live: (key, load) => query(key, load, true),
     fixed: (key, load) => query(key, load, false),
   };

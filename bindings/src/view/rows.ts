@@ -9,7 +9,8 @@ import type { ReviewStore } from "./store.js";
 
 /** Rows that are mounted together. */
 export const BLOCK_ROWS = 24;
-const PAGE_ROWS = BLOCK_ROWS * 4;
+/** Rows that are fetched together. */
+export const PAGE_ROWS = BLOCK_ROWS * 4;
 /** How much of a file's start is read to colour its rows in context. */
 const HEAD_BYTES = 256 * 1024;
 /** Lines that one step of a fold shows. */

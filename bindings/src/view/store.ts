@@ -2,7 +2,7 @@ import { messageOf } from "../errors.js";
 import type { Layout, RedoRequest, ReviewService, Scope, Target } from "../protocol.js";
 import { type Cell, createCell } from "./cell.js";
 import { createFlow, type Flow, type Notice } from "./flow.js";
-import { createQueries, type Queries } from "./queries.js";
+import { type Answers, createQueries, type Queries } from "./queries.js";
 import type { Locale } from "./strings/index.js";
 
 export interface Settings {
@@ -35,6 +35,8 @@ export interface StoreOptions extends Partial<Settings> {
   /** Leaves out every control that would write. */
   readOnly?: boolean;
   omit?: Omission[];
+  /** From another store's `queries.answers()`, to draw from until the service has answered. */
+  answers?: Answers;
 }
 
 /** The state that all views of one workspace share. It calls the service only while a view is mounted. */
@@ -65,7 +67,7 @@ export function createReviewStore(options: StoreOptions): ReviewStore {
   const settings = createCell<Settings>({ locale, theme, layout });
   const location = createCell<Location | undefined>(undefined);
   const notice = createCell<Notice | undefined>(undefined);
-  const queries = createQueries(service);
+  const queries = createQueries(service, options.answers);
 
   function finish(result: Notice | undefined): Promise<void> {
     if (result) notice.set(result);

@@ -2,6 +2,8 @@ import { createHash } from "node:crypto";
 
 export interface Page {
   script: string;
+  /** A second script, which the first one starts when it sees fit. */
+  later?: string;
   /** Read by the script. It is never parsed as markup. */
   data?: unknown;
   /** The page may call the server it came from. Otherwise it can reach nothing. */
@@ -13,13 +15,18 @@ const ICON = encodeURIComponent(
     `<path d="m10 6-4 4 4 4m-4-4h8a4 4 0 0 1 0 8h-2" fill="none" stroke="#fff" stroke-width="2"/></svg>`,
 );
 
-/** One self-contained document, whose policy lets only its own script run. */
-export function htmlPage({ script: source, data, online }: Page): string {
-  // The bundler escapes `</script`, but this too can keep a script element from closing.
-  const script = source.replaceAll("<!--", "\\x3c!--");
+/** One self-contained document, whose policy lets only its own scripts run. */
+export function htmlPage({ data, online, ...sources }: Page): string {
+  const [script, later] = [sources.script, sources.later].map((source) =>
+    // The bundler escapes `</script`, but this too can keep a script element from closing.
+    source?.replaceAll("<!--", "\\x3c!--"),
+  );
+  const hashes = [script, later].flatMap((text) =>
+    text ? `'sha256-${createHash("sha256").update(text).digest("base64")}'` : [],
+  );
   const policy = [
     "default-src 'none'",
-    `script-src 'sha256-${createHash("sha256").update(script).digest("base64")}' 'wasm-unsafe-eval'`,
+    `script-src ${hashes.join(" ")} 'wasm-unsafe-eval'`,
     "img-src data:",
     `connect-src ${online ? "'self'" : "'none'"}`,
     "base-uri 'none'",
@@ -38,7 +45,7 @@ export function htmlPage({ script: source, data, online }: Page): string {
 <body>
 <script type="application/json" id="data">${JSON.stringify(data ?? null).replaceAll("<", "\\u003c")}</script>
 <script>${script}</script>
-</body>
+${later ? `<script type="text/plain" id="later">${later}</script>\n` : ""}</body>
 </html>
 `;
 }

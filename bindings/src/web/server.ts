@@ -3,9 +3,10 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
-import { type ReviewService, serve } from "../protocol.js";
+import { messageOf } from "../errors.js";
 import { pageScript } from "./assets.js";
 import { htmlPage } from "./html.js";
+import type { Routes } from "./routes.js";
 
 export interface ReviewServer {
   /** Holds the token: whoever has it can read and undo. */
@@ -15,7 +16,7 @@ export interface ReviewServer {
   close(): void;
 }
 
-type Reply = [status: number, body: string, type?: string];
+type Reply = [status: number, body: string | Buffer, type?: string];
 
 const MAX_REQUEST_BYTES = 1024 * 1024;
 /** Any port, since a tunnel may forward another. A name that merely resolves to loopback is refused. */
@@ -36,9 +37,8 @@ function bears({ headers }: IncomingMessage, secret: string): boolean {
 }
 
 /** Serves the review page on loopback. With no port, the system picks a free one. */
-export async function serveReview(service: ReviewService, port = 0): Promise<ReviewServer> {
-  const page = htmlPage({ script: pageScript("live"), online: true });
-  const call = serve(service);
+export async function serveReview(routes: Routes, port = 0): Promise<ReviewServer> {
+  const page = Buffer.from(htmlPage({ script: pageScript("boot"), later: pageScript("app"), online: true }));
   const token = newSecret();
   let ticket = newSecret();
 
@@ -55,19 +55,14 @@ export async function serveReview(service: ReviewService, port = 0): Promise<Rev
     }
     if (!bears(request, token))
       return [401, "This address is out of date. Open the one that turnback review printed."];
-    if (!url.startsWith("/api/")) return [404, "Not found."];
     if (!(Number(headers["content-length"]) <= MAX_REQUEST_BYTES))
       return [413, "A request must state its length, of 1 MiB at most."];
-    return [
-      200,
-      JSON.stringify(await call(url.slice("/api/".length), await json(request))),
-      "application/json",
-    ];
+    return [200, JSON.stringify(await routes(url, await json(request))), "application/json"];
   }
 
   const server = createServer(async (request, response) => {
     const [status, body, type = "text/plain"] = await answer(request).catch(
-      (error): Reply => [400, String(error?.message ?? error)],
+      (error): Reply => [400, messageOf(error)],
     );
     response.writeHead(status, { ...HEADERS, "content-type": `${type}; charset=utf-8` }).end(body);
   });

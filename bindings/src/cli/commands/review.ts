@@ -1,11 +1,12 @@
 import { once } from "node:events";
 import { type Command, InvalidArgumentError } from "commander";
 import { hasCode } from "../../errors.js";
-import type { ReviewService, Scope } from "../../protocol.js";
-import { inTreeOrder } from "../../view/paths.js";
+import { roomIn, type Visit } from "../../page/live/visit.js";
+import { localeOf } from "../../view/strings/locale.js";
+import { routesOf } from "../../web/routes.js";
 import { serveReview } from "../../web/server.js";
 import { openWorkspace } from "../../workspace.js";
-import { positiveInteger, recordedRoot, turnMeant } from "../context.js";
+import { positiveInteger, recordedRoot } from "../context.js";
 import { plain, print } from "../terminal.js";
 
 interface Options {
@@ -30,21 +31,15 @@ async function openBrowser(url: string): Promise<void> {
   );
 }
 
-/** Works out the first screen while the browser starts. The service keeps the results. */
-async function prepare(service: ReviewService, scope: Scope): Promise<void> {
-  const [first] = inTreeOrder((await service.changes({ scope })).changes);
-  if (first) await service.rows({ pair: { change: first.id }, start: 0, count: 1 });
-  await service.log({ limit: 1 });
-}
-
 async function review(turn: number | undefined, { port, open }: Options): Promise<void> {
   // The page may be opened before the agent's first turn.
   const root = recordedRoot();
   const workspace = openWorkspace(root ?? process.cwd(), { exact: root !== undefined });
   try {
     await workspace.catchUp();
-    if (turn) await turnMeant(workspace, turn);
-    const server = await serveReview(workspace.review, port).catch((error) => {
+    if (turn) workspace.site.store.ledger.existing(turn);
+    const routes = routesOf(workspace);
+    const server = await serveReview(routes, port).catch((error) => {
       throw hasCode(error, "EADDRINUSE")
         ? new Error(`Port ${port} is in use. Choose another, or leave out --port.`)
         : error;
@@ -53,8 +48,10 @@ async function review(turn: number | undefined, { port, open }: Options): Promis
     const place = turn ? `&turn=${turn}` : "";
     print(`Reviewing ${plain(workspace.root)} at`, `  ${server.url}${place}`, "Press Ctrl+C to stop.");
     if (open && process.stdout.isTTY) await openBrowser(server.launchUrl + place);
-    // If this fails, so does the page's own request, and the page says why.
-    await prepare(workspace.review, turn ? { kind: "turn", turn } : { kind: "pending" }).catch(() => {});
+    // Drawn while the browser starts. If the guess is wrong, the diffs are made and the code compiled all the same.
+    const likely: Visit = { turn, settings: { locale: localeOf(process.env.LANG) }, room: roomIn(1440, 900) };
+    // If it fails, so does the page's own request, and the page says why.
+    await routes("/first-screen", likely).catch(() => {});
     await stopped;
     server.close();
   } finally {

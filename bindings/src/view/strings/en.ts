@@ -194,5 +194,6 @@ export const en = {
     kept: "Kept.",
     stale: "That change has moved on since it was shown. Nothing was written.",
     copied: "Path copied.",
+    openedInTerminal: "Started your editor in the terminal of turnback review.",
   },
 };

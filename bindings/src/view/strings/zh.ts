@@ -185,5 +185,6 @@ export const zh: typeof en = {
     kept: "已保留。",
     stale: "这项改动在显示之后又有变化，没有写入任何内容。",
     copied: "已复制路径。",
+    openedInTerminal: "已在运行 turnback review 的终端中启动编辑器。",
   },
 };

@@ -30,6 +30,8 @@ const TOML_STYLES = {
   tables:
     "# mine\nbig = 9223372036854775807\nday = 1979-05-27\n\n[mcp_servers.a] # note\ncommand = 'a'\n\n[tui]\nx = 1.0\n",
   "inline table": 'mcp_servers = { a = { command = "a" } }\n[tui]\nx=1',
+  "spaces at line ends, and mixed ends":
+    'a = 1  \r\n\n[mcp_servers.a] \ncommand = "a"\t\r\n\n[tui]  \nx = 1\n',
   "CRLF and a text that looks like ours": 'note = """\r\n[mcp_servers.turnback]\r\n""" # kept\r\n',
 };
 
@@ -41,9 +43,10 @@ for (const [agent, kind, styles] of [
     test(`${agent}, ${style}: install is idempotent, and uninstall gives back every byte`, (t) => {
       const path = FILES[agent][kind];
       const home = user(t, { [path]: text });
-      assert.equal(home.turnback(["install", agent]).status, 0);
+      const { status, stderr } = home.turnback(["install", agent]);
+      assert.deepEqual([status, stderr], [0, ""]);
       assert.notEqual(home.read(path), text);
-      if (text.includes("\r\n")) assert.doesNotMatch(home.read(path), /[^\r]\n/);
+      if (style.includes("CRLF")) assert.doesNotMatch(home.read(path), /[^\r]\n/);
       const installed = home.snapshot();
       assert.match(home.turnback(["install", agent]).stdout, /already installed/);
       assert.deepEqual(home.snapshot(), installed);
@@ -67,6 +70,7 @@ test("a file that cannot be understood is named, and nothing is written", (t) =>
     const before = home.snapshot();
     const { status, stderr } = home.turnback(["install", agent]);
     assert.equal(status, 2);
+    assert.doesNotMatch(stderr, /\\u000a/);
     assert.ok(stderr.includes(home.at(FILES[agent][kind])), stderr);
     assert.deepEqual(home.snapshot(), before);
   }

@@ -105,7 +105,8 @@ test("bad requests name their fault", async (t) => {
     ["read_version", { path: "a\0b", sha256: 1 }, /NUL/],
     ["read_version", { path, sha256: 9 }, /no version 9 .* newest is #4/],
     ["read_version", { path, sha256: 0 }, /no version 0/],
-    ["read_version", { path, sha256: "" }, /A version is/],
+    ["read_version", { path, sha256: "" }, /missing field `sha256`/],
+    ["read_version", { path, sha256: "latest" }, /A version is/],
     ["read_version", { path, sha256: "%" }, /A version is/],
     ["read_version", { path, sha256: -1 }, /a version is/],
     ["read_version", { path, sha256: sha256("b\n") }, /has no version/],
@@ -311,6 +312,25 @@ test("a revert by an unknown caller goes to a turn only if that has a call to ac
       ["turnback", 1],
     ],
   );
+});
+
+test("an empty argument is left out, and one of the wrong type is named", async (t) => {
+  const { tool } = await brokenProject(t);
+  assert.equal(
+    await tool("search_versions", { query: "let", path: "", sha256: "", cursor: "" }),
+    await tool("search_versions", { query: "let" }),
+  );
+  await assert.rejects(tool("timeline_versions", { turn: "one" }), /turn: invalid type/);
+});
+
+test("a renamed file's timeline leads to its old name, where it is not on disk", async (t) => {
+  const { tool, turn } = recordedProject(t, { "a.py": "x = (\n" });
+  await turn("move", "mv a.py b.py");
+  assert.match(
+    await tool("timeline_versions", { path: "b.py" }),
+    /final \| renamed from a.py \| on disk\nBest clean version: none\.$/,
+  );
+  assert.match(await tool("timeline_versions", { path: "a.py" }), /^#2 deleted .* final$/m);
 });
 
 test("a version keeps its number when older turns are dropped", async (t) => {

@@ -212,6 +212,7 @@ impl<'a> FileHistory<'a> {
         }
         match unfinished {
             Some(label) => format!("Best clean version: {label}, which is mid-edit."),
+            None if place < MAX_CHECKED as usize => "Best clean version: none.".into(),
             None => format!("Best clean version: none among the newest {place}."),
         }
     }

@@ -1,7 +1,8 @@
 //! A file's versions under its present name and those that it had before.
 
+use super::History;
 use super::file::FileHistory;
-use crate::history::State;
+use crate::history::{Edit, State};
 use crate::review::net::fold;
 use serde::Deserialize;
 
@@ -36,7 +37,8 @@ pub fn lineage<'a>(file: &FileHistory<'a>) -> Vec<Stretch<'a>> {
             !entries[place].found && entries[..place].last().is_none_or(|previous| previous.hash.is_none())
         };
         let rename = (0..entries.len()).rev().filter(may_be_new).find_map(|place| {
-            let source = renamed_from(&file, entries[place].edit).filter(|(_, deletion)| *deletion < before);
+            let source = renamed_from(&file.version_by(entries[place].edit)?.edit, file.history)
+                .filter(|(_, deletion)| *deletion < before);
             Some((place, source?))
         });
         if let Some((place, source)) = rename {
@@ -50,15 +52,14 @@ pub fn lineage<'a>(file: &FileHistory<'a>) -> Vec<Stretch<'a>> {
 }
 
 /// The path that a new file came from, and the edit that deleted it there.
-fn renamed_from(file: &FileHistory, edit: u32) -> Option<(String, u32)> {
-    let edit = file.version_by(edit)?.edit;
+pub fn renamed_from(edit: &Edit, history: &dyn History) -> Option<(String, u32)> {
     if edit.before != State::Absent {
         return None;
     }
-    let together = file.history.siblings(&edit);
+    let together = history.siblings(edit);
     let rivals =
         together.iter().filter(|other| !other.echo && (other.id == edit.id || other.after == State::Absent));
-    let net = fold(rivals, file.history).into_iter().find(|net| net.path == edit.path)?;
+    let net = fold(rivals, history).into_iter().find(|net| net.path == edit.path)?;
     let deletion = net.edits.iter().find(|other| Some(other.path.as_str()) == net.from)?;
     Some((deletion.path.clone(), deletion.id))
 }

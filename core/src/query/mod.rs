@@ -1,5 +1,6 @@
 //! Questions about the history: the agent's tools, blame and bisect.
 
+mod arguments;
 pub mod bisect;
 mod blame;
 mod compare;
@@ -16,6 +17,7 @@ mod timeline;
 mod tracker;
 mod wording;
 
+pub use arguments::arguments;
 pub use blame::{Blame, blame};
 pub use compare::{DiffArgs, diff_versions};
 pub use findings::{FoundLine, Syntax};

@@ -1,6 +1,7 @@
 //! `timeline_versions`: a file's versions, or all that a turn touched.
 
 use super::file::{FileHistory, LOOKAHEAD, is_by_agent, is_mid_edit};
+use super::lineage::renamed_from;
 use super::wording::{count, page_index, short, shown, status};
 use super::{Answer, History, Version, VersionFilter};
 use crate::history::{Author, State};
@@ -70,7 +71,12 @@ pub fn timeline_versions(args: &TimelineArgs, history: &dyn History) -> Answer {
         if args.check_syntax == Some(true) && version.state().hash().is_some() {
             cells.push(status(&own.syntax(version.state())));
         }
+        let source =
+            file.as_ref().filter(|_| !version.found).and_then(|_| renamed_from(&version.edit, history));
+        let source = source.and_then(|(path, _)| FileHistory::at(path, history).ok());
+        cells.extend(source.map(|source| format!("renamed from {}", source.name())));
         if version.number == latest
+            && version.state().is_listed()
             && current.as_ref().is_some_and(|current| current.state == *version.state())
         {
             cells.push("on disk".into());

@@ -5,8 +5,7 @@ use turnback_core::history::{Call, Turn};
 use turnback_core::query::bisect::{self, Step, Trial};
 use turnback_core::query::privacy::{self, Exposure};
 use turnback_core::query::{
-    self, Entry, FoundLine, History, Revert, RevertArgs, RevertCaller, Run, Syntax, Version, VersionFilter,
-    WrittenFile,
+    self, Entry, FoundLine, History, Revert, RevertCaller, Run, Syntax, Version, VersionFilter, WrittenFile,
 };
 use turnback_core::undo::Outcome;
 use wasm_bindgen::prelude::*;
@@ -141,7 +140,7 @@ macro_rules! tools {
         #[wasm_bindgen(js_name = $js)]
         pub fn $name(args: JsValue, host: &HistoryHost) -> Result<String, JsValue> {
             let args = from_js(args, "arguments")?;
-            answer(host, |history| query::$name(&args, history))
+            answer(host, |history| query::$name(&query::arguments(args)?, history))
         }
     )+};
 }
@@ -155,8 +154,8 @@ tools! {
 }
 
 export! {
-    fn prepare_revert as "prepareRevert"(arguments: RevertArgs as "unknown"; host: &HistoryHost) -> "Revert" {
-        answer(host, |history| query::prepare_revert(&arguments, history))?
+    fn prepare_revert as "prepareRevert"(arguments: serde_json::Value as "unknown"; host: &HistoryHost) -> "Revert" {
+        answer(host, |history| query::prepare_revert(&query::arguments(arguments)?, history))?
     }
 }
 

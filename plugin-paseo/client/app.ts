@@ -12,7 +12,7 @@ function createAgent(client: PluginClientContext, id: string) {
   const store = createReviewStore({ service });
   /** Whether the review is open as a sheet. */
   const sheet = createCell(false);
-  return { id, store, sheet, drafts: createDrafts(client, id) };
+  return { id, store, sheet, newestCard: createCell(0), drafts: createDrafts(client, id) };
 }
 
 export type Agent = ReturnType<typeof createAgent>;

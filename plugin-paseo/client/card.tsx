@@ -7,6 +7,7 @@ import type { CardData } from "../shared/contracts.js";
 import { useAgentUi, useUi } from "./context.js";
 import { Badges, Button, frameOf, Label, LineCounts, ListRow, Note, PathLabel, Row } from "./controls.js";
 import { TurnDecisions } from "./decisions.js";
+import { useFetchAhead } from "./fetch-ahead.js";
 
 /** Files that one press adds, so that a huge turn cannot freeze the conversation. */
 const MORE_FILES = 100;
@@ -15,6 +16,7 @@ export function TurnCard({ data }: { data: CardData }) {
   const { t, words } = useUi();
   const { store } = useAgentUi();
   const { value, error } = useTurns(store, "turn" in data ? data : undefined);
+  useFetchAhead("turn" in data ? data.turn : undefined, value?.[0]);
   if ("error" in data) return <Note warns>{words.notRecorded(data.error)}</Note>;
   if (value?.[0]) return <Card turn={value[0]} />;
   if (error !== undefined) return <Note warns>{t.failed(error)}</Note>;

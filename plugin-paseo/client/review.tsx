@@ -21,24 +21,27 @@ export function ReviewPanel({ tab }: Pick<PanelProps, "tab">) {
   const location = useCell(store.location);
   const draft = useCell(drafts.current);
   const unsaved = isUnsaved(draft);
+  const [wide, setWide] = useState(false);
   useEffect(() => void tab?.setModified(unsaved), [tab, unsaved]);
   return (
     <>
       {draft && <Editor draft={draft} />}
-      <View style={{ flex: 1, minHeight: 0, display: draft ? "none" : "flex" }}>
-        {location ? <Review key={JSON.stringify(location.scope)} location={location} /> : <History />}
+      <View
+        style={{ flex: 1, minHeight: 0, display: draft ? "none" : "flex" }}
+        onLayout={({ nativeEvent: { layout } }) => layout.width > 0 && setWide(layout.width >= WIDE)}
+      >
+        {location ? <Review key={JSON.stringify(location.scope)} {...{ location, wide }} /> : <History />}
       </View>
     </>
   );
 }
 
-function Review({ location }: { location: Location }) {
+function Review({ location, wide }: { location: Location; wide: boolean }) {
   const { t, words, colors } = useUi();
   const { store } = useAgentUi();
   const { scope } = location;
   const { set, error, files, filter, setFilter } = useReview(store, scope);
   const turn = useTurn(store, scope.kind === "turn" ? { turn: scope.turn } : undefined);
-  const [wide, setWide] = useState(false);
   const [toggled, setToggled] = useState(false);
   // It holds until a card asks for another place.
   const [pick, setPick] = useState<{ from: Location; id: string; path: string }>();
@@ -54,12 +57,7 @@ function Review({ location }: { location: Location }) {
   }
 
   return (
-    <View
-      role="region"
-      aria-label={words.reviewPanel}
-      style={{ flex: 1, minHeight: 0 }}
-      onLayout={({ nativeEvent: { layout } }) => layout.width > 0 && setWide(layout.width >= WIDE)}
-    >
+    <View role="region" aria-label={words.reviewPanel} style={{ flex: 1, minHeight: 0 }}>
       <Bar>
         <Row style={{ flexGrow: 1 }}>
           <Label strong>{scopeTitle(scope, t)}</Label>

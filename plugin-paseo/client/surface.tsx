@@ -7,8 +7,12 @@ import { intentTitle, type Location, noticeText, STRINGS, useCell, useLead } fro
 import { type App, REVIEW_PANEL } from "./app.js";
 import { Confirm } from "./confirm.js";
 import { AgentContext, UiContext, useAgentUi, useUi } from "./context.js";
+import { fetchAhead } from "./fetch-ahead.js";
 import { ReviewPanel } from "./review.js";
 import { WORDS } from "./strings.js";
+
+/** A review that arrives within this time is drawn once, whole, with no "Loading…" before it. */
+const UNNOTICED_MS = 60;
 
 type Props = HostProps & { app: App; children: ReactNode };
 
@@ -26,7 +30,11 @@ export function Surface({ agentId, fill, children, ...props }: Props & { agentId
   const workspaceId = useAgent(agentId, (agent) => agent.workspaceId);
   const agent = useMemo(() => {
     const own = app.agent(agentId);
-    function show(location: Location): void {
+    async function show(location: Location): Promise<void> {
+      await Promise.race([
+        fetchAhead(own.store, location),
+        new Promise((resolve) => setTimeout(resolve, UNNOTICED_MS)),
+      ]);
       own.drafts.leave(() => own.store.open(location));
       // The side pane does not open on a narrow screen.
       if (layout.compact || !workspaceId) own.sheet.set(true);

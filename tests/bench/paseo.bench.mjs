@@ -1,6 +1,7 @@
 /**
  * From pressing Review to the first painted line of the diff, in the stand-in for Paseo, with a plugin just
- * loaded. The peers are web diff viewers, timed from when they ask for a patch that is ready-made.
+ * loaded. The newest turn's card fetches a small review ahead of the press, and an older one's does not.
+ * The peers are web diff viewers, timed from when they ask for a patch that is ready-made.
  */
 import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -51,7 +52,7 @@ async function timePeer(scope, { url, line }) {
 }
 
 const table = new Table("Paseo review panel, on React Native Web");
-for (const [name, { files, target }] of Object.entries(CASES)) {
+for (const [name, { files }] of Object.entries(CASES)) {
   await scoped(async (scope) => {
     const paseo = await startPaseo(scope, side(files, "before"));
     const agent = paseo.agent();
@@ -73,7 +74,12 @@ for (const [name, { files, target }] of Object.entries(CASES)) {
         if (!(times[0] > PATIENCE_MS / 4)) times.push(await scoped((inner) => timePeer(inner, peer)));
     }
     const medians = Object.fromEntries([...theirs].map(([peer, times]) => [peer.name, median(times)]));
-    table.versus(`${name}: first paint`, { ours: median(ours), peers: medians, target });
+    table.versus(`${name}: first paint`, { ours: median(ours), peers: medians, target: 2 });
+
+    await agent.turn("Note it", (next) => next.write("NOTES.md", "Upgraded\n"));
+    const older = [];
+    while (older.length < ROUNDS) older.push(await scoped((inner) => timePanel(inner, paseo, agent)));
+    table.versus(`${name}: the same, as an older turn`, { ours: median(older), peers: medians, target: 2 });
   });
 }
 await browser.close();

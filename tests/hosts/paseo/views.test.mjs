@@ -197,6 +197,25 @@ test("the confirmation names a conflict and a running agent, and can leave that 
   assert.deepEqual(["package.json", "src/cart/total.ts"].map(paseo.read), [mine, CART]);
 });
 
+test("only the newest card fetches its review ahead of the press", async (t) => {
+  const { paseo, agent, open } = await shop(t);
+  await agent.turn("Note it", (turn) => turn.edit("CHANGELOG.md", "Discounts", "Discount codes"));
+  const { rpc } = paseo;
+  const listed = [];
+  const rows = new Promise((resolve) => {
+    paseo.rpc = (name, input) => {
+      if (input.method === "changes") listed.push(input.request.scope.turn);
+      if (input.method === "rows") resolve();
+      return rpc(name, input);
+    };
+  });
+  const page = await open();
+  await Promise.all([rows, button(page, "Review Turn 1").waitFor()]);
+  await button(page, "Review Turn 2").click();
+  await sees(reviewIn(page), "Discount codes");
+  assert.deepEqual(listed, [2]);
+});
+
 test("one hunk is undone on its own", async (t) => {
   const { paseo, open } = await shop(t);
   const page = await open();

@@ -17,7 +17,7 @@ test("the first screen holds what is in sight, and follows the history", async (
   await drawn();
   await project.turn("Second", { "a.txt": "later\n" });
   assert.match(await drawn(), />later</);
-  await assert.rejects(drawn({ turn: 9 }), /There is no turn 9/);
+  assert.match(await drawn({ turn: 9 }), /Loading/);
 });
 
 test("the first files of a set are those of the whole set, renames included", async (t) => {

@@ -7,12 +7,18 @@ import { type Location, useCell } from "../view.js";
 import { usePageStrings } from "./strings.js";
 import { Timeline } from "./timeline.js";
 
+interface WorkspaceProps extends Pick<PanelProps, "scopes"> {
+  note?: ReactNode;
+  /** A narrow page starts on the changes, not the turns. */
+  changesFirst?: boolean;
+}
+
 /** The turns beside the changes panel. A narrow page has room for one of them at a time. */
-export function Workspace({ note, ...panel }: { note?: ReactNode } & Pick<PanelProps, "scopes">) {
+export function Workspace({ note, changesFirst, ...panel }: WorkspaceProps) {
   const { store } = useUi();
   const p = usePageStrings();
   const location = useCell(store.location);
-  const [left, setLeft] = useState<Location | undefined>(location);
+  const [left, setLeft] = useState<Location | undefined>(changesFirst ? undefined : location);
   const scope = location?.scope ?? { kind: "pending" };
   const selected = scope.kind === "turn" ? scope.turn : scope.kind === "pending" ? scope.kind : undefined;
   const ref = useRef<HTMLElement>(null);

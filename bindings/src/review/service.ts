@@ -1,11 +1,12 @@
 import { LRUCache } from "lru-cache";
 import type { ChangeSet, Comparisons, Edit, State } from "../../generated/engine.js";
 import { engine } from "../engine/engine.js";
-import type { FileVersion, Pair, ReviewService, WorkspaceStatus } from "../protocol.js";
+import type { Pair, ReviewService, WorkspaceStatus } from "../protocol.js";
 import type { Recorder } from "../recorder/recorder.js";
 import type { Site } from "../recorder/site.js";
 import { inTreeOrder } from "../view/paths.js";
 import { keepCommitted } from "./commits.js";
+import { readFileHistory } from "./file-history.js";
 import { readLog } from "./log.js";
 import type { Undoer } from "./undoer.js";
 
@@ -78,21 +79,6 @@ export function createReviewService(
     return sides;
   };
 
-  const toVersion = ({ id, before, after, author, turn, call, at }: Edit): FileVersion => ({
-    edit: id,
-    before,
-    after,
-    author,
-    turn,
-    at,
-    prompt: turn === undefined ? undefined : ledger.turn(turn)?.prompt,
-    tool:
-      author === "outside"
-        ? undefined
-        : store.db.value("SELECT data ->> 'tool' FROM calls WHERE id = ?", call ?? 0),
-    ...engine().countsBetween(before, after, versions),
-  });
-
   return {
     async status() {
       freshen();
@@ -140,11 +126,7 @@ export function createReviewService(
       if (!bytes) throw new Error("That version is not in the history.");
       return as === "base64" ? Buffer.from(bytes).toString("base64") : engine().textOf(bytes);
     },
-    async history({ path, before = Number.MAX_SAFE_INTEGER, limit = 50 }) {
-      const sql = `SELECT data FROM edits WHERE path = ? AND id < ? AND NOT data ->> 'echo' AND NOT data ->> 'fragment'
-        AND data ->> 'imported' IS NULL ORDER BY id DESC LIMIT ?`;
-      return store.db.records<Edit>(sql, String(path), before, limit).map(toVersion);
-    },
+    history: async (request) => readFileHistory(store, request),
     async privatePaths({ paths }) {
       return paths.filter((path) => store.isPrivate(path));
     },

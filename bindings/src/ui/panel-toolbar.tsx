@@ -1,85 +1,8 @@
-import {
-  Check,
-  ChevronDown,
-  ChevronUp,
-  Columns2,
-  Keyboard,
-  PanelLeft,
-  Rows2,
-  Undo2,
-  UnfoldVertical,
-} from "lucide-react";
-import type { CSSProperties, ReactNode } from "react";
-import type { Scope } from "../protocol.js";
-import { controlsOf, type Review, scopeTitle, useCell, useRelatedScopes } from "../view.js";
+import { ChevronDown, ChevronUp, Columns2, Keyboard, PanelLeft, Rows2, UnfoldVertical } from "lucide-react";
+import type { CSSProperties } from "react";
+import { type Review, useCell } from "../view.js";
 import { useUi } from "./context.js";
-import { Button, IconButton, LineCounts } from "./controls.js";
-
-export interface HeadProps {
-  /** Stands where the choice of scope would, in a panel that has only one. */
-  title?: string;
-  /** The session that "Whole session" and "All pending" mean. */
-  session?: string;
-  /** The scopes to choose from, in place of those related to the present one. */
-  scopes?: Scope[];
-  leading?: ReactNode;
-  trailing?: ReactNode;
-}
-
-export function PanelHead({
-  scope,
-  review,
-  title,
-  session,
-  scopes: given,
-  leading,
-  trailing,
-}: HeadProps & { scope: Scope; review: Review }) {
-  const { store, t } = useUi();
-  const set = review.set?.partial ? undefined : review.set;
-  const related = useRelatedScopes(store, scope, session);
-  const scopes = given ?? related;
-  const offers = (set?.changes ?? []).filter(({ author }) => author !== "outside").map(controlsOf);
-  // "All" would reach files that the filter hides.
-  const actionable = !store.readOnly && review.filter.trim() === "";
-  return (
-    <div className="panel-head">
-      {leading}
-      {title ? (
-        <h2 className="clipped">{title}</h2>
-      ) : (
-        <select
-          aria-label={t.scopeLabel}
-          value={scopes.findIndex((option) => JSON.stringify(option) === JSON.stringify(scope))}
-          onChange={(event) => store.open({ scope: scopes[Number(event.target.value)] ?? scope })}
-        >
-          {scopes.map((option, index) => (
-            <option key={JSON.stringify(option)} value={index}>
-              {scopeTitle(option, t)}
-            </option>
-          ))}
-        </select>
-      )}
-      <span className="summary">
-        {set && set.files > 0 && <span className="muted">{t.files(set.files)}</span>}
-        {set && <LineCounts counts={set} />}
-      </span>
-      <span className="actions">
-        {actionable && offers.some(({ keep }) => keep) && (
-          <Button icon={Check} title={t.keepAll} look="primary" onClick={() => store.keep({ scope })}>
-            {t.keepAll}
-          </Button>
-        )}
-        {actionable && offers.some(({ undo }) => undo) && (
-          <Button icon={Undo2} title={t.undoAll} onClick={() => store.undo({ scope })}>
-            {t.undoAll}
-          </Button>
-        )}
-        {trailing}
-      </span>
-    </div>
-  );
-}
+import { IconButton } from "./controls.js";
 
 interface ToolbarProps {
   review: Review;

@@ -33,11 +33,23 @@ test("a large turn is painted before the app runs, which takes the same elements
   await shown(page.locator(".panel"), "39 files");
 });
 
-test("with no first screen to be had, the page says why", async (t) => {
+test("opened on a turn that is not there, the page says why", async (t) => {
   const project = createProject(t);
   await project.turn("Work", { "a.txt": "new\n" });
   const page = await openPage(t, `${(await project.review()).url}&turn=9`);
   await shown(page, "There is no turn 9.");
   await button(page, "Review Turn 1").click();
   await shown(page.locator("ins"), "new");
+});
+
+test("a narrow page opens on the turn that it was given, and a reload stays on the turn chosen", async (t) => {
+  const project = createProject(t);
+  await project.turn("First", { "a.txt": "one\n" });
+  await project.turn("Second", { "b.txt": "two\n" });
+  const page = await openPage(t, (await project.review("2")).url, { width: 390 });
+  await shown(page.locator("ins"), "two");
+  await button(page, "Turns").click();
+  await button(page, "Review Turn 1").click();
+  await page.reload();
+  await shown(page.locator("ins"), "one");
 });

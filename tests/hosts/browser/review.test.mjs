@@ -192,6 +192,7 @@ test("a card lists six files, and opens the panel at one far down", async (t) =>
     width: 390,
     permissions: ["clipboard-read", "clipboard-write"],
   });
+  await button(page, "Turns").click();
   await button(page, "34 more").waitFor();
   assert.equal(await page.locator(".card .path").count(), 6);
   await button(page, "34 more").click();

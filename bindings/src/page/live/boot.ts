@@ -1,10 +1,9 @@
 /** Paints the first screen as the server drew it, and only then starts the app, which is ten times this size. */
 import { addContainer, blockOf } from "../document.js";
 import { savedSettings } from "../settings.js";
+import { readAddress, writeAddress } from "./address.js";
 import { type FirstScreen, roomIn, type Visit } from "./visit.js";
 
-// The fragment reaches no server and no log.
-const address = new URLSearchParams(location.hash.slice(1));
 // A new run on the same port has a new token, and pasting its address changes only the fragment.
 addEventListener("hashchange", () => location.reload());
 
@@ -17,14 +16,13 @@ async function send(path: string, secret: string | null, request: unknown): Prom
 
 async function redeem(ticket: string): Promise<string> {
   const token = String(await send("/ticket", ticket, {}));
-  address.delete("ticket");
-  address.set("token", token);
-  history.replaceState(null, "", `#${address}`);
+  writeAddress("ticket", undefined);
+  writeAddress("token", token);
   return token;
 }
 
-const ticket = address.get("ticket");
-const token = ticket ? redeem(ticket) : address.get("token");
+const ticket = readAddress("ticket");
+const token = ticket ? redeem(ticket) : readAddress("token");
 const post = async (path: string, request: unknown) =>
   send(path, token instanceof Promise ? await token : token, request);
 
@@ -37,7 +35,7 @@ function draw(container: HTMLElement, html: string): void {
 }
 
 async function start(): Promise<void> {
-  const turn = Number(address.get("turn")) || undefined;
+  const turn = Number(readAddress("turn")) || undefined;
   const visit: Visit = { turn, settings: savedSettings(), room: roomIn(innerWidth, innerHeight) };
   // If this fails, so do the app's own requests, and the app says why.
   const asked = post("/first-screen", visit).catch(() => undefined);

@@ -16,16 +16,17 @@ export async function firstScreen(whole: ReviewService, visit: Visit): Promise<F
     rows: whole.rows,
     changes: (request) => whole.changes({ ...request, first: FIRST_FILES }),
   });
-  const store = createLiveStore(visit, { service, host: { openFile() {} } });
-  const changes = changesIn(store, scopeOf(visit));
-  const set = await answerOf(changes);
-  // An error would be drawn, but is no answer to hand on.
-  if (!set) throw new Error(changes.get().error);
-  await fetchFirstRows(store, set, visit.room.height / ROW_HEIGHT);
+  const options = { service, host: { openFile() {} } };
+  const asking = createLiveStore(visit, options);
+  const set = await answerOf(changesIn(asking, scopeOf(visit)));
+  if (set) await fetchFirstRows(asking, set, visit.room.height / ROW_HEIGHT);
+  // Drawn from just what the browser will have. What failed is left as loading, and the browser asks again.
+  const answers = asking.queries.answers();
+  const store = createLiveStore(visit, { ...options, answers });
   // React escapes every quote in text, so only attributes match.
   const html = renderToString(<LivePage store={store} visit={visit} />).replaceAll(
     ' style="',
     ' data-style="',
   );
-  return { html, answers: store.queries.answers() };
+  return { html, answers };
 }

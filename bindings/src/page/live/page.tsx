@@ -24,7 +24,7 @@ export function LivePage({ store, visit }: { store: ReviewStore; visit: Visit })
     <ExpectedRoom.Provider value={visit.room}>
       <Root store={store}>
         <Frame bar={<Bar />}>
-          <Workspace />
+          <Workspace changesFirst={!!visit.turn} />
         </Frame>
       </Root>
     </ExpectedRoom.Provider>

@@ -1,0 +1,158 @@
+/** The body of the panel: its toolbar, tree and diffs, and the keys that move through them. */
+import { type KeyboardEvent, useContext, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import type { Change } from "../protocol.js";
+import {
+  changeControls,
+  decide,
+  type Location,
+  nextUnreviewed,
+  type Review,
+  useCell,
+  useDiffList,
+} from "../view.js";
+import { ExpectedRoom, useUi } from "./context.js";
+import { DiffScroller } from "./diff-scroller.js";
+import type { FileTools } from "./file-header.js";
+import { FileTree } from "./file-tree.js";
+import { HistoryDialog } from "./history-dialog.js";
+import { PanelToolbar } from "./panel-toolbar.js";
+import type { Jump } from "./scrolling.js";
+import { ShortcutsDialog } from "./shortcuts-dialog.js";
+
+/** From this width the tree stands beside the diffs; below it, it takes their place. */
+const TREE_BESIDE = 680;
+
+function useIsWide() {
+  const ref = useRef<HTMLDivElement>(null);
+  const [wide, setWide] = useState(useContext(ExpectedRoom).wide);
+  useLayoutEffect(() => {
+    const element = ref.current;
+    if (!element) return;
+    const measure = () => setWide(element.offsetWidth >= TREE_BESIDE);
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    measure();
+    return () => observer.disconnect();
+  }, []);
+  return [ref, wide] as const;
+}
+
+interface ChangesProps {
+  location: Location;
+  review: Review;
+}
+
+export function Changes({ location, review }: ChangesProps) {
+  const { store, t } = useUi();
+  const { layout } = useCell(store.settings);
+  const [ref, wide] = useIsWide();
+  const [treeChoice, setTreeChoice] = useState<{ wide: boolean; shown: boolean }>();
+  const [expandAll, setExpandAll] = useState(false);
+  const [stop, setStop] = useState(0);
+  const [jump, setJump] = useState<Jump>();
+  /** A file to go to once the list has caught up with a collapse or a cleared filter. */
+  const [wanted, setWanted] = useState<{ id: string; focus: boolean }>();
+  const [historyOf, setHistoryOf] = useState<string>();
+  const [showShortcuts, setShowShortcuts] = useState(false);
+
+  const list = useDiffList(store, review.files, layout, expandAll);
+  const { sections, stops, actions } = list;
+  const current = sections.findLast(({ firstStop }) => firstStop <= stop);
+  const treeShown =
+    treeChoice?.wide === wide ? treeChoice.shown : wide && (review.set?.changes.length ?? 0) > 1;
+
+  function goTo(next: number, focus: boolean): void {
+    setStop(next);
+    setJump({ stop: next, focus });
+  }
+  const step = (by: number, focus = false) =>
+    stops > 0 && goTo((Math.min(stop, stops - 1) + by + stops) % stops, focus);
+  function stepFile(by: number): void {
+    const next = current && sections[(sections.indexOf(current) + by + sections.length) % sections.length];
+    if (next) goTo(next.firstStop, true);
+  }
+
+  useEffect(() => {
+    const section = wanted && sections.find(({ file }) => file.id === wanted.id);
+    if (!section) return;
+    setWanted(undefined);
+    goTo(section.firstStop, wanted.focus);
+  });
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: only a new request moves the view
+  useEffect(() => {
+    const change = review.set?.changes.find(({ path }) => path === location.path);
+    if (!change) return;
+    review.setFilter("");
+    actions.setCollapsed(change, false);
+    setWanted({ id: change.id, focus: false });
+  }, [location]);
+
+  const latest = useRef(review);
+  latest.current = review;
+  const tools = useMemo(
+    (): FileTools => ({
+      showHistory: store.offers("history") ? setHistoryOf : undefined,
+      markReviewed(change: Change, reviewed: boolean) {
+        latest.current.markReviewed(change, reviewed);
+        actions.setCollapsed(change, undefined);
+        if (reviewed)
+          setWanted({ id: (nextUnreviewed(latest.current.files, change.id) ?? change).id, focus: true });
+      },
+    }),
+    [actions, store],
+  );
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const change = current?.file.change;
+    const act = (name: "keep" | "undo") => () =>
+      change &&
+      !store.readOnly &&
+      !event.repeat &&
+      changeControls(change)[name] &&
+      decide(store, change)[name]();
+    const action = {
+      j: () => step(1, true),
+      k: () => step(-1, true),
+      n: () => stepFile(1),
+      p: () => stepFile(-1),
+      v: () => change && tools.markReviewed(change, !change.reviewed),
+      a: act("keep"),
+      u: act("undo"),
+      s: () => store.configure({ layout: layout === "split" ? "unified" : "split" }),
+      "?": () => setShowShortcuts(true),
+    }[event.key];
+    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    action();
+  }
+
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: shortcuts for the controls inside
+    <div ref={ref} className={wide ? "changes" : "changes narrow"} tabIndex={-1} onKeyDown={onKeyDown}>
+      <PanelToolbar
+        {...{ review, stop, stops, treeShown, expandAll, step }}
+        toggleTree={() => setTreeChoice({ wide, shown: !treeShown })}
+        toggleExpandAll={() => setExpandAll(!expandAll)}
+        showShortcuts={() => setShowShortcuts(true)}
+      />
+      <div className="columns">
+        {treeShown && (
+          <FileTree
+            review={review}
+            current={current?.file.id}
+            onSelect={(file) => {
+              if (!wide) setTreeChoice(undefined);
+              actions.setCollapsed(file, false);
+              setWanted({ id: file.id, focus: !wide });
+            }}
+          />
+        )}
+        <DiffScroller list={list} label={t.changes} tools={tools} jump={jump} onReach={setStop} />
+      </div>
+      {historyOf !== undefined && <HistoryDialog path={historyOf} onClose={() => setHistoryOf(undefined)} />}
+      {showShortcuts && <ShortcutsDialog onClose={() => setShowShortcuts(false)} />}
+    </div>
+  );
+}

@@ -9,7 +9,7 @@ import { Table } from "./table.mjs";
 import { median, race } from "./timing.mjs";
 import { projectTree, shadowGit } from "./trees.mjs";
 
-const ROUNDS = 4;
+const ROUNDS = 10;
 const CALLS = 10;
 
 execFileSync(process.execPath, ["--import", "tsx", "plugin-dsh/build.mts"], { stdio: "ignore" });

@@ -11,7 +11,7 @@ import { Observer, TooManyFiles } from "./observer.js";
 import { applyExcludes } from "./reclassify.js";
 import { scan } from "./scan.js";
 import type { Site } from "./site.js";
-import { Slices } from "./slices.js";
+import type { Slices } from "./slices.js";
 import { Vigil } from "./vigil.js";
 
 export interface RecorderOptions {
@@ -39,9 +39,6 @@ interface Suspects {
   reported?: Set<string>;
 }
 
-/** A call passes through its host's event loop dozens of times, and each time waits out a slice. */
-const BACKGROUND_SLICE_MS = 0.1;
-
 const WARNINGS: Partial<Record<Gap, string>> = {
   broadRoot:
     "Turnback records only file tools in a home folder or a whole drive. Shell changes cannot be undone.",
@@ -57,8 +54,8 @@ export class Recorder {
   private readonly vigil: Vigil;
   private queue: Promise<unknown> = Promise.resolve();
   // Whatever fails here fails again at the next event, which can report it.
-  private readonly background = new Background((trustedWatcher) =>
-    this.check(trustedWatcher).catch(() => this.site.watcher?.distrust()),
+  private readonly background = new Background((trustedWatcher, slices) =>
+    this.check(trustedWatcher, slices).catch(() => this.site.watcher?.distrust()),
   );
 
   constructor(
@@ -134,6 +131,7 @@ export class Recorder {
       event.action.kind === "callStart" ? Date.now() : raisedAt,
     );
     if (approach.checksAfterwards) this.checkInBackground(suspects?.reported !== undefined);
+    else this.background.giveWay();
     this.vigil.keep(JSON.stringify([event.session, event.subagent]), approach.awaited);
     return recorded;
   }
@@ -216,11 +214,10 @@ export class Recorder {
     this.background.ask(trustedWatcher);
   }
 
-  private async check(trustedWatcher: boolean): Promise<void> {
+  private async check(trustedWatcher: boolean, slices: Slices): Promise<void> {
     const capture = this.coverage.complete();
     await capture;
     if (!this.site.watcher || !(capture || trustedWatcher)) return;
-    const slices = new Slices(BACKGROUND_SLICE_MS);
     const scanned = capture ? [] : await scan(this.site, [""], this.closing.signal, slices);
     await this.inOrder(async () => {
       const { paths, reported } = await this.findSuspects();

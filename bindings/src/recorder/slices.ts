@@ -4,14 +4,17 @@ import { setImmediate } from "node:timers/promises";
 export class Slices {
   private since = performance.now();
 
-  constructor(private readonly milliseconds = 8) {}
+  constructor(
+    private readonly milliseconds = 8,
+    private readonly rest: () => Promise<unknown> = setImmediate,
+  ) {}
 
   get isDue(): boolean {
     return performance.now() - this.since > this.milliseconds;
   }
 
   async pause(): Promise<void> {
-    await setImmediate();
+    await this.rest();
     this.since = performance.now();
   }
 }

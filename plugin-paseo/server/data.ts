@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { messageOf } from "turnback/host";
+import { type Evidence, messageOf } from "turnback/host";
 import { z } from "zod";
 import { signals, storedSettings } from "../shared/contracts.js";
 
@@ -20,6 +20,7 @@ function jsonFile<Value>(name: string, schema: z.ZodType<Value>) {
     },
     write(value: Value): void {
       mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+      // write-file-atomic needs `__filename`, which Paseo does not define.
       writeFileSync(`${path}.tmp`, JSON.stringify(value), { mode: 0o600, flush: true });
       renameSync(`${path}.tmp`, path);
     },
@@ -43,3 +44,8 @@ export const currentSettings = (): z.output<typeof storedSettings> =>
     revision: 0,
     values: { defaultSource: "edits", providers: { codex: "auto" }, language: "auto" },
   };
+
+export function evidenceFor(provider: string): Evidence {
+  const { providers, defaultSource } = currentSettings().values;
+  return (Object.hasOwn(providers, provider) && providers[provider]) || defaultSource;
+}

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
+import { REPOSITORY } from "./install.mjs";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
@@ -13,3 +14,7 @@ export function launchBrowser(...flags) {
   const args = ["--disable-gpu", "--disable-quic", ...flags];
   return chromium.launch({ args, ...(executablePath ? { executablePath } : { channel: "chrome" }) });
 }
+
+/** Saves it in `.cache/screenshots`. */
+export const screenshot = (page, name) =>
+  page.screenshot({ path: join(REPOSITORY, ".cache/screenshots", `${name}.png`), animations: "disabled" });

@@ -8,7 +8,7 @@ export function rangeOf({ start, count }: Span, document: TextDocument): Range {
   return new Range(lineAt(start).start, lineAt(start + Math.max(count, 1) - 1).end);
 }
 
-export function isOn(hunk: Hunk, { document, selection }: TextEditor): boolean {
+function isOn(hunk: Hunk, { document, selection }: TextEditor): boolean {
   return rangeOf(hunk.lines, document).contains(selection.active);
 }
 

@@ -15,8 +15,11 @@ export function struckLines(hunks: Hunk[], document: TextDocument): DecorationOp
     // What nothing replaced follows the line that it stood under.
     const first = lines.count ? lines.start : Math.max(lines.start - 1, 0);
     text.split("\n", room).forEach((line, index) => {
-      const { end } = rangeOf({ start: first + index, count: 1 }, document);
-      const contentText = reveal(oneLine(line)) + (index === room - 1 && count > room ? " …" : "");
+      const place = rangeOf({ start: first + index, count: 1 }, document);
+      const { end } = place;
+      // Where only the spacing changed, it would repeat the line.
+      const old = lines.count && oneLine(line) === oneLine(document.getText(place)) ? "" : oneLine(line);
+      const contentText = (reveal(old) + (index === room - 1 && count > room ? " …" : "")).trim();
       if (contentText) struck.push({ range: new Range(end, end), renderOptions: { after: { contentText } } });
     });
   }

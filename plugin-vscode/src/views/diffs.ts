@@ -56,7 +56,7 @@ export async function showSides(
 }
 
 /** Says what a diff editor cannot show. False if it would show nothing at all. */
-export function explain(change: Change): boolean {
+function explain(change: Change): boolean {
   if (hasRows(change) || isImage(change)) return true;
   tell(`${change.path}: ${notesOf(change, t).join(" ") || t.noLines}`);
   return false;

@@ -13,10 +13,10 @@ import {
   rmSync,
   statSync,
   utimesSync,
-  writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
 import { defaultHome, type Launch } from "turnback/host";
+import writeFileAtomic from "write-file-atomic";
 
 /** An agent's session goes on loading parts of the build that it started with. */
 const KEEP_REPLACED_MS = 30 * 24 * 60 * 60_000;
@@ -28,10 +28,7 @@ const textOf = (path: string): string => (existsSync(path) ? readFileSync(path, 
 const quote = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
 
 function replace(path: string, text: string): void {
-  if (textOf(path) === text) return;
-  const partial = `${path}.${randomUUID()}`;
-  writeFileSync(partial, text, { mode: 0o755 });
-  renameSync(partial, path);
+  if (textOf(path) !== text) writeFileAtomic.sync(path, text, { mode: 0o755 });
 }
 
 function copyBuild(source: string, target: string): void {

@@ -1,12 +1,11 @@
 // One user's afternoon in the real page. Each test goes on from where the one before left off.
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { snapshot } from "turnback/conformance";
-import { launchBrowser } from "../../support/browser.mjs";
-import { REPOSITORY } from "../../support/install.mjs";
+import { launchBrowser, screenshot } from "../../support/browser.mjs";
 import { createHost, eventually, PLUGIN } from "./driver/host.mjs";
 import { bash, edit, read, subagent, write } from "./driver/model.mjs";
 import { openPage } from "./driver/page.mjs";
@@ -46,11 +45,7 @@ const NOTES = "timeout: 3000\r\nowner: web\r\n";
 
 let host, browser, project, ui;
 
-async function screenshot(name) {
-  const folder = join(REPOSITORY, ".cache/screenshots");
-  mkdirSync(folder, { recursive: true });
-  await ui.page.screenshot({ path: join(folder, `dsh-${name}.png`), animations: "disabled" });
-}
+const shot = (name) => screenshot(ui.page, `dsh-${name}`);
 
 before(async () => {
   host = await createHost();
@@ -63,7 +58,7 @@ before(async () => {
 });
 
 after(async () => {
-  if (ui) await screenshot("last");
+  if (ui) await shot("last");
   await browser?.close();
   await host?.close();
 });
@@ -132,7 +127,7 @@ test("the sidebar's button opens the session's changes", async () => {
   await ui.column.getByText("0 / 4 reviewed").waitFor();
   await ui.button(/(collapse|close) sidebar/i).click();
   await ui.page.locator(".turnback-action span").first().waitFor({ state: "detached" });
-  await screenshot("rail");
+  await shot("rail");
   await ui.button(/(expand|open) sidebar/i).click();
   await ui.button("Close", ui.column).first().click();
   await ui.column.waitFor({ state: "detached" });
@@ -147,7 +142,7 @@ test("a call's row opens its diff in place, and its counts open the panel", asyn
   await ui.page.setViewportSize({ width: 1400, height: 1440 });
   await ui.page.locator("[data-conversation-scroll]").evaluate((chat) => chat.scrollTo(0, 0));
   await ui.rows("checkpoint").nth(1).hover();
-  await screenshot("light");
+  await shot("light");
 });
 
 test("the views follow DSH's theme", async () => {
@@ -155,7 +150,7 @@ test("the views follow DSH's theme", async () => {
   assert.equal(await colour(), "rgb(255, 255, 255)");
   await ui.page.emulateMedia({ colorScheme: "dark" });
   await eventually(async () => (await colour()) === "rgb(21, 21, 23)");
-  await screenshot("dark");
+  await shot("dark");
   await ui.page.emulateMedia({ colorScheme: "light" });
   await ui.page.setViewportSize({ width: 1400, height: 1000 });
 });
@@ -186,7 +181,7 @@ test("a conflict is shown, and nothing is written", async () => {
   const before = snapshot(project.root);
   await ui.button("Undo Turn 2").click();
   await ui.dialog.getByText(/Changed since by you/).waitFor();
-  await screenshot("conflict");
+  await shot("conflict");
   assert.ok(await ui.button("Undo", ui.dialog).isDisabled());
   await ui.confirm("Cancel");
   assert.deepEqual(snapshot(project.root), before);
@@ -215,7 +210,7 @@ test("the Changes tab shows the session at full width", async () => {
     .first()
     .waitFor();
   assert.equal(await ui.column.count(), 0);
-  await screenshot("tab");
+  await shot("tab");
   await ui.button("Unified", tab).click();
   await ui.page.getByRole("tab", { name: "Chat" }).click();
 });

@@ -1,9 +1,7 @@
 import assert from "node:assert/strict";
 import { renameSync } from "node:fs";
-import { join } from "node:path";
 import { after, test } from "node:test";
-import { launchBrowser } from "../../support/browser.mjs";
-import { REPOSITORY } from "../../support/install.mjs";
+import { launchBrowser, screenshot } from "../../support/browser.mjs";
 import { openApp } from "./driver/browser.mjs";
 import { startPaseo } from "./driver/daemon.mjs";
 
@@ -43,8 +41,7 @@ const browser = await launchBrowser();
 after(() => browser.close());
 
 const button = (scope, name) => scope.getByRole("button", { name, exact: typeof name === "string" });
-const shot = (page, name) =>
-  page.screenshot({ path: join(REPOSITORY, ".cache/screenshots", `paseo-${name}.png`) });
+const shot = (page, name) => screenshot(page, `paseo-${name}`);
 const sees = (scope, text) => scope.getByText(text).first().waitFor();
 const reviewIn = (page) => page.getByRole("region");
 

@@ -252,6 +252,22 @@ story("every way to review, in a workspace of two roots", async (t, step) => {
     await view.command("View: Close All Editors");
   });
 
+  await step(
+    "removed lines are struck through as text, unless only their spacing changed",
+    view,
+    async () => {
+      const odd = 'say("a\\"); } b { color: red } <b>';
+      await turn(lib, "Begin", { "s.txt": `${odd}\nsame\n  moved\nsame too\ngone\ngone too\nlast\n` });
+      await eventually(view.count, /^1 file/);
+      await settle();
+      await turn(lib, "Rework", { "s.txt": "new\nsame\n\tmoved\nsame too\nlast\n" });
+      await view.open("s.txt");
+      await eventually(view.struck, ["gone …", odd]);
+      await view.screenshot("struck");
+      await settle();
+    },
+  );
+
   await step("the settings move the labels, bound the marks and open diffs", view, async () => {
     await view.open("c.txt");
     configure({

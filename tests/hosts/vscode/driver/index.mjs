@@ -5,6 +5,7 @@ import { launchBrowser } from "../../../support/browser.mjs";
 import { startServer } from "./server.mjs";
 import { windowOf } from "./window.mjs";
 
+export { story } from "./steps.mjs";
 export { eventually } from "./window.mjs";
 
 /** code-server and Chromium. `t.after` is given the clean-up; the options are those of `startServer`. */
@@ -42,4 +43,3 @@ export async function setUpEditor(t, options) {
   );
   return { folder, home, store, server, openWindow };
 }
-export { story } from "./steps.mjs";

@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { REPOSITORY } from "../../../support/install.mjs";
+import { screenshot } from "../../../support/browser.mjs";
 
 const PATIENCE_MS = 30_000;
 
@@ -140,11 +138,7 @@ export function windowOf(page) {
       await dialog.getByRole("button", { name: button, exact: true }).click();
     },
     notifications: async () => (await textsOf(page.locator(".notification-list-item-message"))).join("\n"),
-    async screenshot(name) {
-      const folder = join(REPOSITORY, ".cache/screenshots");
-      mkdirSync(folder, { recursive: true });
-      await page.screenshot({ path: join(folder, `vscode-${name}.png`) });
-    },
+    screenshot: (name) => screenshot(page, `vscode-${name}`),
   };
   return view;
 }

@@ -37,6 +37,8 @@ export async function openInEditor(file: string, line: number): Promise<{ inTerm
     [...options, ...place],
     inTerminal ? { stdio: "inherit" } : { stdio: "ignore", detached: true },
   );
+  // On Windows a missing command is reported only after its shell has started, which must not end the review.
+  editor.on("error", () => {});
   if (inTerminal) {
     terminalIsTaken = true;
     editor.on("close", () => (terminalIsTaken = false));

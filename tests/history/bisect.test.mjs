@@ -10,7 +10,8 @@ import { recordedProject } from "./project.mjs";
 function bisectable(t, files) {
   const project = recordedProject(t, files);
   const temporary = join(project.folder, "tmp");
-  const env = { ...project.env, TMPDIR: temporary };
+  // Newer Node releases keep their compile cache in the temporary folder.
+  const env = { ...project.env, TMPDIR: temporary, NODE_DISABLE_COMPILE_CACHE: "1" };
   mkdirSync(temporary);
   /** Checks too that the workspace is as it was, and the copy gone. */
   function bisect(script, flags = [], options = {}) {

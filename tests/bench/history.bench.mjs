@@ -91,17 +91,19 @@ async function makeHistory() {
   store.transaction(() => [...texts.keys()].map(storeVersion));
   await commit(0, [...texts.keys()]);
   for (let turn = 1; turn <= TURNS; turn++) {
-    const changed = new Set([HOT]);
-    while (changed.size < FILES_PER_TURN) changed.add(random.pick(others));
+    const picked = new Set([HOT]);
+    while (picked.size < FILES_PER_TURN) picked.add(random.pick(others));
+    // In the order of a scan: a version that always led its block would be quicker to read.
+    const changed = [...picked].sort();
     for (const path of changed) changeLine(texts.get(path), turn);
     store.transaction(() =>
       saveTurn(
         store.ledger,
         turn,
-        [...changed].map((path) => [path, states.get(path), storeVersion(path)]),
+        changed.map((path) => [path, states.get(path), storeVersion(path)]),
       ),
     );
-    await commit(turn, [...changed]);
+    await commit(turn, changed);
   }
   for (const [path, lines] of texts) writeFileSync(join(root, path), lines.join("\n"), { mode: 0o644 });
   await workspace.capture();
@@ -113,10 +115,10 @@ async function makeHistory() {
   plainGit(repository, ["commit-graph", "write", "--reachable", "--changed-paths"]);
 }
 
-// Written last, so that a history that is unfinished, or in tables that have changed since, is made again.
+// Written last, so that a history that is unfinished, or whose recipe or tables have changed since, is made again.
 const stamp = join(folder, "made-from");
 const schema = readFileSync(new URL("../../bindings/src/store/schema.ts", import.meta.url), "utf8");
-const recipe = [TURNS, FILES_PER_TURN, schema].join();
+const recipe = [TURNS, FILES_PER_TURN, makeHistory, schema].join();
 if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== recipe) {
   rmSync(folder, { recursive: true, force: true });
   await makeHistory();
@@ -221,7 +223,7 @@ async function searchAll() {
 }
 const search = await race(
   { ours: searchAll, git: () => git("log", "--oneline", "-S", "// turn 77.", "main") },
-  { rounds: 1 },
+  { rounds: 3 },
 );
 table.versus("search all history, SDK", {
   ours: search.ours.median,

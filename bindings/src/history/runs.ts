@@ -1,4 +1,5 @@
 import type { Run } from "../../generated/engine.js";
+import { parsers } from "../engine/parsers.js";
 import type { Store } from "../store/store.js";
 import { byteCache } from "../store/versions.js";
 
@@ -18,6 +19,14 @@ type Row = [
   size: number,
 ];
 
+/** A part of a block, and where it goes in the run. */
+interface Piece {
+  block: number;
+  start: number;
+  end: number;
+  offset: number;
+}
+
 /** Reads successive versions of a path as they are stored, for the core to replay. */
 export class Runs {
   /** A block holds versions of many files, so a search comes back to it once for each. */
@@ -29,36 +38,48 @@ export class Runs {
   constructor(private readonly store: Store) {}
 
   read(path: string, from: number, to: number): Run {
-    const { versions } = this.store;
     const rows = this.rows(path, from, to);
     if (rows.length) this.firstPath ??= path;
-    const isDelta = ([, , base]: Row, index: number): boolean => base !== "" && base === rows[index - 1]?.[1];
     const entries = new Uint32Array(rows.length * 3);
-    // What is damaged stays zero.
-    const bytes = new Uint8Array(rows.reduce((sum, row, index) => sum + row[isDelta(row, index) ? 5 : 6], 0));
-    const awaited = new Map<number, [offset: number, start: number, end: number][]>();
+    const pieces: Piece[] = [];
+    /** Those whose base is not the version before, and which are therefore given whole. */
+    const apart: [hash: string, offset: number][] = [];
     let offset = 0;
-    rows.forEach((row, index) => {
-      const [number, hash, base, block, start, length, size] = row;
-      const follows = isDelta(row, index);
+    rows.forEach(([number, hash, base, block, start, length, size], index) => {
+      const follows = base !== "" && base === rows[index - 1]?.[1];
+      if (base && !follows) apart.push([hash, offset]);
+      else pieces.push({ block, start, end: start + length, offset });
       entries[index * 3] = number;
       entries[index * 3 + 1] = follows ? length : size;
       entries[index * 3 + 2] = +follows;
-      const cached = this.blocks.get(block);
-      if (base && !follows) bytes.set(versions.read(hash) ?? [], offset);
-      else if (cached) bytes.set(cached.subarray(start, start + length), offset);
-      else
-        awaited
-          .set(block, awaited.get(block) ?? [])
-          .get(block)
-          ?.push([offset, start, start + length]);
       offset += follows ? length : size;
     });
-    for (const [id, block] of versions.readBlocks([...awaited.keys()])) {
-      if (path !== this.firstPath) this.blocks.set(id, block);
-      for (const [at, start, end] of awaited.get(id) ?? []) bytes.set(block.subarray(start, end), at);
-    }
+    // What is damaged stays zero.
+    const bytes = new Uint8Array(offset);
+    for (const [hash, at] of apart) bytes.set(this.store.versions.read(hash) ?? [], at);
+    this.copy(pieces, bytes, path !== this.firstPath);
     return { entries, bytes };
+  }
+
+  /** A block that is not to be kept is inflated only as far as its last piece. */
+  private copy(pieces: Piece[], bytes: Uint8Array, keepsBlocks: boolean): void {
+    const place = ({ start, end, offset }: Piece, block: Uint8Array): void =>
+      bytes.set(block.subarray(start, end), offset);
+    const awaited = new Map<number, Piece[]>();
+    for (const piece of pieces) {
+      const block = this.blocks.get(piece.block);
+      if (block) place(piece, block);
+      else if (awaited.has(piece.block)) awaited.get(piece.block)?.push(piece);
+      else awaited.set(piece.block, [piece]);
+    }
+    for (const [id, data] of this.store.versions.readBlocks([...awaited.keys()])) {
+      const own = awaited.get(id) ?? [];
+      const wanted = keepsBlocks ? MAX_FULL_BYTES : Math.max(...own.map(({ end }) => end));
+      const block = parsers().inflateStart(data, wanted);
+      if (!block) continue;
+      if (keepsBlocks) this.blocks.set(id, block);
+      for (const piece of own) place(piece, block);
+    }
   }
 
   close(): void {

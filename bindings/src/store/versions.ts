@@ -103,19 +103,18 @@ export class Versions {
     return bytes;
   }
 
-  /** Those of the blocks that are sound, uncached. One statement for many is far quicker than one each. */
-  *readBlocks(ids: number[]): Generator<[id: number, bytes: Uint8Array]> {
+  /** Blocks as they are stored, compressed. One statement for many is far quicker than one each. */
+  *readBlocks(ids: number[]): Generator<[id: number, data: Uint8Array]> {
     const sql = `SELECT json_group_array(json_array(id, length(data))) AS parts,
         CAST(group_concat(data, '') AS BLOB) AS joined
       FROM blocks WHERE id IN (SELECT value FROM json_each(?))`;
     for (let first = 0; first < ids.length; first += BLOCKS_AT_ONCE) {
       const batch = JSON.stringify(ids.slice(first, first + BLOCKS_AT_ONCE));
-      const found = this.db.row<{ parts: string; joined: Uint8Array }>(sql, batch);
+      const { parts, joined } = this.db.row(sql, batch) as { parts: string; joined: Uint8Array };
       let start = 0;
-      for (const [id, length] of JSON.parse(found?.parts ?? "[]") as [number, number][]) {
-        const bytes = inflated(found?.joined.subarray(start, start + length));
+      for (const [id, length] of JSON.parse(parts) as [number, number][]) {
+        yield [id, joined.subarray(start, start + length)];
         start += length;
-        if (bytes) yield [id, bytes];
       }
     }
   }

@@ -23,7 +23,7 @@ export interface HistoryHost extends PlanHost {
     turn(turn: number): Turn | undefined;
     call(call: number): Call | undefined;
     syntax(path: string, hash: string): Syntax | undefined;
-    find(query: string, regex: boolean, text: string): FoundLine[];
+    find(query: string, regex: boolean, text: Uint8Array): FoundLine[];
     isByLine(query: string, regex: boolean): boolean;
     clock(at: number): string;
 }
@@ -58,7 +58,7 @@ extern "C" {
     #[wasm_bindgen(method, catch)]
     fn syntax(this: &HistoryHost, path: &str, hash: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
-    fn find(this: &HistoryHost, query: &str, regex: bool, text: &str) -> Result<JsValue, JsValue>;
+    fn find(this: &HistoryHost, query: &str, regex: bool, text: &[u8]) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = isByLine)]
     fn is_by_line(this: &HistoryHost, query: &str, regex: bool) -> Result<bool, JsValue>;
     #[wasm_bindgen(method, catch)]
@@ -115,7 +115,7 @@ impl History for Guarded<'_> {
     }
 
     fn find(&self, query: &str, regex: bool, text: &str) -> Vec<FoundLine> {
-        self.ask_data(|host| whole(host).find(query, regex, text)).unwrap_or_default()
+        self.ask_data(|host| whole(host).find(query, regex, text.as_bytes())).unwrap_or_default()
     }
 
     fn is_by_line(&self, query: &str, regex: bool) -> bool {

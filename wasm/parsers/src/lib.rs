@@ -5,7 +5,7 @@ pub mod convert;
 
 use convert::from_js;
 
-use turnback_parsers::{guard, search, syntax, zstd};
+use turnback_parsers::{brotli, guard, search, syntax, zstd};
 use wasm_bindgen::prelude::*;
 
 export! { fn language_of as "languageOf"(; path: &str) -> "Language | undefined" { syntax::language_of(path) } }
@@ -42,8 +42,8 @@ impl Matcher {
     }
 
     #[wasm_bindgen(unchecked_return_type = "FoundLine[]")]
-    pub fn find(&self, text: &str) -> Result<JsValue, JsError> {
-        convert::to_js(&self.0.find(text.as_bytes()))
+    pub fn find(&self, text: &[u8]) -> Result<JsValue, JsError> {
+        convert::to_js(&self.0.find(text))
     }
 }
 
@@ -68,4 +68,9 @@ impl ZstdFrames {
     pub fn take(&mut self) -> JsValue {
         self.0.take().map_or(JsValue::UNDEFINED, |piece| piece.map_or_else(JsValue::from, JsValue::from))
     }
+}
+
+#[wasm_bindgen(js_name = inflateStart)]
+pub fn inflate_start(stream: &[u8], wanted: usize) -> Option<Vec<u8>> {
+    brotli::inflate_start(stream, wanted)
 }

@@ -108,6 +108,22 @@ export const laterWork: Plays = {
     stage.holds({ a: undefined, b: text({ 9: "hand" }) });
   },
 
+  async "what stays behind when a folder is renamed back is named"(stage) {
+    stage.write({ "app/src/a": text(), "app/src/node_modules/b": "b\n", "lib/c": "c\n" });
+    await stage.turn((agent) =>
+      agent.shell(() => {
+        renameSync(stage.at("app"), stage.at("web"));
+        renameSync(stage.at("lib"), stage.at("core"));
+      }),
+    );
+    const { obstacles } = await stage.undo(1);
+    assert.deepEqual(
+      obstacles.map(({ reason, path }) => `${reason} ${path}`),
+      ["leftovers web"],
+    );
+    stage.holds({ "app/src/a": text(), "web/src/node_modules/b": "b\n", "lib/c": "c\n", core: undefined });
+  },
+
   async "an edit is undone in a file that was renamed since"(stage) {
     stage.write({ a: text() });
     await stage.turn((agent) => agent.write("a", text({ 2: "agent" })));

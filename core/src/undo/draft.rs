@@ -40,11 +40,13 @@ pub(super) struct Draft<'a> {
     slots: BTreeMap<String, Slot>,
     /// What is being taken back is an undo.
     pub is_redo: bool,
+    /// Folders that were to go, and stay because they are not empty.
+    pub staying: BTreeSet<String>,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(workspace: &'a dyn Workspace) -> Draft<'a> {
-        Draft { workspace, slots: BTreeMap::new(), is_redo: false }
+        Draft { workspace, slots: BTreeMap::new(), is_redo: false, staying: BTreeSet::new() }
     }
 
     pub fn slot(&mut self, path: &str) -> &mut Slot {
@@ -90,7 +92,10 @@ impl<'a> Draft<'a> {
             let is_empty = self.is_empty(&folder);
             match self.slot(&folder) {
                 _ if is_empty => {}
-                slot if slot.state == State::Absent => slot.state = slot.on_disk.clone(),
+                slot if slot.state == State::Absent => {
+                    slot.state = slot.on_disk.clone();
+                    self.staying.insert(folder);
+                }
                 _ => faults.push((folder, ObstacleReason::Obstructed)),
             }
         }

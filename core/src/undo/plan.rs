@@ -11,7 +11,7 @@ use crate::history::{Author, State, Status};
 use crate::paths;
 use crate::versions::digest_of;
 use crate::wire::{apply, wire};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 #[apply(wire)]
 pub struct Plan {
@@ -46,6 +46,8 @@ pub(super) struct Planner<'a> {
     moves: Moves,
     obstacles: Vec<Obstacle>,
     marks: Vec<Mark>,
+    /// The paths that files are moved back from.
+    vacated: Vec<String>,
 }
 
 /// Plans with `draw`, again without the paths that turn out not to be writable.
@@ -58,9 +60,18 @@ pub(super) fn plan_with(
     let mut barred = HashMap::new();
     loop {
         let draft = Draft::new(workspace);
-        let (moves, obstacles, marks) = Default::default();
-        let mut planner =
-            Planner { workspace, options, pending_only, barred: &barred, draft, moves, obstacles, marks };
+        let (moves, obstacles, marks, vacated) = Default::default();
+        let mut planner = Planner {
+            workspace,
+            options,
+            pending_only,
+            barred: &barred,
+            draft,
+            moves,
+            obstacles,
+            marks,
+            vacated,
+        };
         draw(&mut planner);
         let faults = planner.draft.settle();
         if faults.is_empty() {
@@ -196,6 +207,7 @@ impl Planner<'_> {
                 _ => return Err(self.conflict(pick, decision, destination, Vec::new())),
             }
             self.draft.slot(&source).state = State::Absent;
+            self.vacated.push(source.clone());
         }
         let slot = self.draft.slot(destination);
         slot.state = state;
@@ -214,6 +226,15 @@ impl Planner<'_> {
     fn conflict(&self, pick: &Pick, decision: &Decision, path: &str, overlaps: Vec<Overlap>) -> Obstacle {
         let by = culprits(path, pick.net.last().id, &decision.to.1, &decision.from.1, self.workspace);
         Obstacle { overlaps, by, ..obstacle(path, ObstacleReason::Conflict) }
+    }
+
+    /// When a folder is renamed back, what the record does not hold stays under the new name.
+    fn leftovers(&self) -> Vec<Obstacle> {
+        let stays = |folder: &&str| !self.draft.is_redo && self.draft.staying.contains(*folder);
+        let topmost: BTreeSet<&str> =
+            self.vacated.iter().filter_map(|path| paths::ancestors(path).filter(stays).last()).collect();
+        let notice = |folder| Obstacle { blocking: false, ..obstacle(folder, ObstacleReason::Leftovers) };
+        topmost.into_iter().map(notice).collect()
     }
 
     fn finish(mut self) -> Plan {
@@ -240,12 +261,13 @@ impl Planner<'_> {
             (Remedy::Uncertain, blocked_by(ObstacleReason::Uncertain)),
             (Remedy::Force, blocked_by(ObstacleReason::Conflict)),
         ];
+        let leftovers = self.leftovers();
         let outcome = Outcome {
             verdict,
             dry_run: self.options.dry_run,
             files,
             remedies: remedies.into_iter().filter_map(|(remedy, helps)| helps.then_some(remedy)).collect(),
-            obstacles: self.obstacles,
+            obstacles: [self.obstacles, leftovers].concat(),
             running: Vec::new(),
             digest,
         };

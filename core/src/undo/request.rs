@@ -156,6 +156,8 @@ pub enum ObstacleReason {
     Kept,
     /// An imported turn or an excerpt.
     ReadOnly,
+    /// A folder that files are moved back out of also holds others, such as ignored ones.
+    Leftovers,
 }
 
 #[apply(wire)]

@@ -155,6 +155,7 @@ export const en = {
     outsideRoot: "It lies outside the workspace. Undo it on its own.",
     kept: "You kept it.",
     readOnly: "It was imported or is only an excerpt.",
+    leftovers: "This folder stays, because it holds other files too, such as ignored ones.",
   },
   changedSince: (names: string[]) => `Changed since by ${names.join(" and ")}, in a way that does not merge.`,
   byTurn: (turn: number) => `turn ${turn}`,

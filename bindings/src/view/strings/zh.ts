@@ -152,6 +152,7 @@ export const zh: typeof en = {
     outsideRoot: "它在工作区之外，请单独撤销。",
     kept: "你已保留它。",
     readOnly: "它是导入的记录，或只是片段。",
+    leftovers: "此文件夹里还有其他文件（例如被忽略的文件），因此保留。",
   },
   changedSince: (names) => `之后被${names.join("、")}改过，且无法合并。`,
   byTurn: (turn) => `第 ${turn} 轮`,

@@ -24,7 +24,7 @@ export type { ImportedSession, ImportProblem, ImportReport } from "./import/repo
 export * from "./install/index.js";
 export * from "./protocol.js";
 export { forkNote } from "./recorder/fork-note.js";
-export type { Recorded } from "./recorder/recorder.js";
+export type { Recorded } from "./recorder/looker.js";
 export type { Opened, Saved } from "./review/editor.js";
 export * from "./review/overlay.js";
 export { findRecordedRoot, findRoot } from "./root.js";

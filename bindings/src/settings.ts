@@ -1,5 +1,6 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { writeAtomically } from "./disk/write-atomically.js";
 import { hasCode, messageOf } from "./errors.js";
 
 export interface Settings {
@@ -41,9 +42,7 @@ export function readSettings(home: string): Settings {
 }
 
 export function writeSettings(home: string, changes: Partial<Settings>): void {
-  const temporary = `${pathIn(home)}.${process.pid}`;
   const text = JSON.stringify({ ...readStored(home), ...checked(changes) }, null, 2);
   mkdirSync(home, { recursive: true, mode: 0o700 });
-  writeFileSync(temporary, `${text}\n`);
-  renameSync(temporary, pathIn(home));
+  writeAtomically(pathIn(home), `${text}\n`);
 }

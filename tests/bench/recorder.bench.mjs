@@ -136,6 +136,13 @@ async function warm(count, folders, undoTarget) {
   versus(`turnback undo, ${label(count)}`, await race(undos(() => cli("undo"))), 2);
   await host.close();
 
+  const read = (...args) => execFileSync("git", args, { cwd: tree.root, env: shadow.env });
+  treeId = shadow.checkpoint();
+  cli("run", "--", "sh", "-c", 'for file; do echo // >> "$file"; done', "sh", ...tree.paths.slice(0, 3));
+  const changed = shadow.checkpoint();
+  const diffs = { ours: () => cli("diff"), git: () => read("diff-tree", "-p", treeId, changed) };
+  versus(`turnback diff of three files, ${label(count)}`, await race(diffs), 2);
+
   const run = { prepare: touch, run: () => cli("run", "--", "true") };
   const around = {
     prepare: touch,

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { HostEvent, LaneState } from "../../generated/engine.js";
+import { writeAtomically } from "../disk/write-atomically.js";
 import { isAlive } from "../processes.js";
 
 const KEPT_MS = 30 * 24 * 3_600_000;
@@ -38,10 +39,8 @@ export class Lanes {
   }
 
   write(name: LaneName, lane: Lane): void {
-    const file = this.fileOf(name);
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    writeFileSync(`${file}.${process.pid}`, JSON.stringify(lane), { mode: 0o600 });
-    renameSync(`${file}.${process.pid}`, file);
+    writeAtomically(this.fileOf(name), JSON.stringify(lane), { mode: 0o600, fsync: false });
   }
 
   /** Whether a running MCP server is taking the lane's events. */

@@ -1,5 +1,5 @@
 import { engine } from "../engine/engine.js";
-import type { Recorded } from "../recorder/recorder.js";
+import type { Recorded } from "../recorder/looker.js";
 import type { Workspace } from "../workspace.js";
 import { ask } from "./ask.js";
 

@@ -1,7 +1,7 @@
 import { accessSync, constants, lstatSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import writeFileAtomic from "write-file-atomic";
+import { writeAtomically } from "../disk/write-atomically.js";
 import { hasCode, messageOf } from "../errors.js";
 
 export type Table = Record<string, unknown>;
@@ -79,7 +79,7 @@ export class SettingsFile {
     return () => {
       if (this.read() !== this.original) throw new Error(`${this.path} has just been changed. Try again.`);
       // It writes through a link, and keeps the owner and mode of a file that is there.
-      writeFileAtomic.sync(this.path, this.bom + text, this.original ? {} : { mode: 0o600 });
+      writeAtomically(this.path, this.bom + text, this.original ? {} : { mode: 0o600 });
     };
   }
 

@@ -4,6 +4,7 @@ import { childOf, parentOf } from "../disk/paths.js";
 import { identityOf, trustedStamp, UNLISTED, UNTRUSTED } from "../disk/stamp.js";
 import { engine } from "../engine/engine.js";
 import type { Entry } from "../store/tree.js";
+import { versionIn } from "../store/versions.js";
 import { ABSENT, inspect, modeOf, stampOfOther } from "./inspect.js";
 import { limits } from "./limits.js";
 import { applyIgnoreRules, hideIgnoredHistory } from "./reclassify.js";
@@ -73,7 +74,7 @@ export class Observer {
       ? inspect(disk, path, stats, sight, true)
       : { stamp: UNTRUSTED, state: ABSENT, ignored: sight !== "visible" };
     if (found.bytes && found.state.kind === "file")
-      store.versions.repair(found.state.hash, found.bytes, versionIn(known));
+      store.versions.repair(found.state.hash, found.bytes, versionIn(known?.state));
     if (!known && !isCovered) this.unknown.push(path);
     if (isCovered || known)
       this.note(path, known, found, stats?.ctimeMs, { unwatched: !isCovered && !wasAnnounced });
@@ -130,7 +131,7 @@ export class Observer {
 
     const found = inspect(disk, path, stats, ignore.sight(path, stats.isDirectory()));
     if (found.bytes && found.state.kind === "file")
-      store.versions.put(found.state.hash, found.bytes, versionIn(known));
+      store.versions.put(found.state.hash, found.bytes, versionIn(known?.state));
     if (known) this.clearUnder(path, known, found);
     const at = Math.max(stats.ctimeMs, arrivedAt);
     this.note(path, known, found, at, {
@@ -228,8 +229,4 @@ export class Observer {
     for (const path of revealed) this.site.store.privacy.add(path);
     return seen;
   }
-}
-
-function versionIn(entry: Entry | undefined): string | undefined {
-  return entry?.state.kind === "file" ? entry.state.hash : undefined;
 }

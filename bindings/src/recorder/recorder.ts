@@ -1,14 +1,12 @@
-import type { Cause, Gap, HostEvent, Seen } from "../../generated/engine.js";
-import { isUnderAny } from "../disk/paths.js";
+import type { Gap, HostEvent } from "../../generated/engine.js";
 import { engine } from "../engine/engine.js";
 import { messageOf } from "../errors.js";
-import { recover } from "../review/journal.js";
 import { Background } from "./background.js";
 import { Bookkeeper } from "./bookkeeper.js";
 import type { Progress } from "./capture.js";
 import { Coverage } from "./coverage.js";
-import { Observer, TooManyFiles } from "./observer.js";
-import { applyExcludes } from "./reclassify.js";
+import { Looker, type Recorded } from "./looker.js";
+import { Observer } from "./observer.js";
 import { scan } from "./scan.js";
 import type { Site } from "./site.js";
 import type { Slices } from "./slices.js";
@@ -22,35 +20,12 @@ export interface RecorderOptions {
   onProgress?: Progress;
 }
 
-export interface Recorded {
-  /** The turn that the event belongs to. */
-  turn?: number;
-  /** What the user undid. Pass it to the agent with this prompt; it is given only once. */
-  note?: string;
-  /** Why the record is incomplete. Show it to the user. */
-  warning?: string;
-  /** What the files that a file tool named hold after it. */
-  versions: { path: string; hash: string }[];
-}
-
-interface Suspects {
-  paths: Set<string>;
-  /** Those that the watcher reported, if it vouches for having reported everything. */
-  reported?: Set<string>;
-}
-
-const WARNINGS: Partial<Record<Gap, string>> = {
-  broadRoot:
-    "Turnback records only file tools in a home folder or a whole drive. Shell changes cannot be undone.",
-  tooManyFiles: "Turnback records only file tools here: there are over 500,000 files that are not ignored.",
-  captureUnfinished: "Turnback is still reading this workspace, so it may miss what this command changes.",
-};
-
-/** Turns events into history: decides nothing, but looks at the disk at the right moments. */
+/** Takes events in order, and has the disk looked at when the core says so. */
 export class Recorder {
   readonly bookkeeper: Bookkeeper;
   readonly coverage: Coverage;
   private readonly closing = new AbortController();
+  private readonly looker: Looker;
   private readonly vigil: Vigil;
   private queue: Promise<unknown> = Promise.resolve();
   // Whatever fails here fails again at the next event, which can report it.
@@ -64,8 +39,9 @@ export class Recorder {
   ) {
     this.bookkeeper = new Bookkeeper(site);
     this.coverage = new Coverage(site, this.closing.signal, options.onProgress);
+    this.looker = new Looker(site, this.bookkeeper, this.coverage, this.closing.signal);
     this.vigil = new Vigil(site.disk, (paths) =>
-      this.inOrder(() => this.lookAtNamed(paths, { waiting: true })),
+      this.inOrder(() => this.looker.lookAtNamed(paths, { waiting: true })),
     );
   }
 
@@ -81,12 +57,8 @@ export class Recorder {
     return result;
   }
 
-  /** A transaction on a tree that no interrupted undo has left half written. */
   exclusively<Result>(work: () => Result): Result {
-    return this.site.store.transaction(() => {
-      recover(this.site);
-      return work();
-    });
+    return this.looker.exclusively(work);
   }
 
   /** Never rejects: recording must not fail the agent's work. `at` is when the event was raised. */
@@ -122,9 +94,9 @@ export class Recorder {
     const approach = engine().approach(event, this.bookkeeper.context(event, raisedAt), resident);
     if (!approach) return { versions: [] };
     const gap = approach.awaitsCapture ? await this.coverage.waitUpTo(patience) : this.coverage.limit();
-    const suspects = approach.wholeTree ? await this.findSuspects() : undefined;
+    const suspects = approach.wholeTree ? await this.looker.findSuspects() : undefined;
 
-    const recorded = this.look(
+    const recorded = this.looker.look(
       { event },
       suspects,
       gap,
@@ -134,70 +106,6 @@ export class Recorder {
     else this.background.giveWay();
     this.vigil.keep(JSON.stringify([event.session, event.subagent]), approach.awaited);
     return recorded;
-  }
-
-  /** For the paths of calls that have begun and not ended. */
-  private lookAtNamed(paths: string[], cause: Cause): void {
-    this.exclusively(() => {
-      const observer = new Observer(this.site);
-      for (const path of paths) observer.checkNamed(path, true);
-      this.bookkeeper.file(observer.takeSeen(), cause);
-    });
-  }
-
-  private async findSuspects(): Promise<Suspects> {
-    const { watcher } = this.site;
-    const reported = await watcher?.drain();
-    try {
-      const paths = await scan(this.site, reported ?? [""], this.closing.signal);
-      watcher?.prime();
-      return { paths, reported };
-    } catch (error) {
-      watcher?.distrust();
-      throw error;
-    }
-  }
-
-  private look(cause: Cause, suspects: Suspects | undefined, gap: Gap | undefined, now: number): Recorded {
-    try {
-      return this.exclusively(() => this.observe(cause, suspects, gap, now));
-    } catch (error) {
-      this.site.watcher?.distrust();
-      if (!(error instanceof TooManyFiles)) throw error;
-      this.coverage.giveUp();
-      return this.look(cause, undefined, "tooManyFiles", now);
-    }
-  }
-
-  private observe(cause: Cause, suspects: Suspects | undefined, gap: Gap | undefined, now: number): Recorded {
-    const { event } = cause;
-    const action = event?.action;
-    const context = this.bookkeeper.context(event, now);
-    const observer = new Observer(this.site);
-    const named =
-      action && "call" in action ? [...(action.call.paths ?? []), ...(context.call?.paths ?? [])] : [];
-    const versions = [...new Set(named)].flatMap((path) => {
-      const state = observer.checkNamed(path, context.call !== undefined);
-      return state.kind === "file" ? [{ path, hash: state.hash }] : [];
-    });
-    if (suspects) observer.checkAll(suspects.paths);
-    const seen = observer.takeSeen().map((change) => this.flagIfMissed(change, suspects));
-    if (action?.kind === "turnStart") applyExcludes(this.site);
-
-    const entries = this.bookkeeper.judge(cause, context, { seen, unknown: observer.unknown, gap }, now);
-    this.bookkeeper.save(entries, event, now);
-    const { undos } = this.site.store;
-    return {
-      turn: entries.turn,
-      note: event && entries.prompted ? engine().noteForAgent(undos.takeUntold(event.session)) : undefined,
-      warning: entries.newGap && WARNINGS[entries.newGap],
-      versions,
-    };
-  }
-
-  private flagIfMissed(change: Seen, suspects: Suspects | undefined): Seen {
-    const reported = suspects?.reported;
-    return { ...change, missed: !!reported && !reported.has("") && !isUnderAny(change.path, reported) };
   }
 
   /** Stores the turn but not the call, so that whatever the call changed is found later as uncertain. */
@@ -220,8 +128,8 @@ export class Recorder {
     if (!this.site.watcher || !(capture || trustedWatcher)) return;
     const scanned = capture ? [] : await scan(this.site, [""], this.closing.signal, slices);
     await this.inOrder(async () => {
-      const { paths, reported } = await this.findSuspects();
-      this.look(
+      const { paths, reported } = await this.looker.findSuspects();
+      this.looker.look(
         { waiting: true },
         { paths: new Set([...paths, ...scanned]), reported },
         undefined,
@@ -246,12 +154,12 @@ export class Recorder {
       // A log can show an end a moment before the end's own event arrives.
       const hasEnded = (): boolean => this.bookkeeper.endings(open).some(({ at }) => at < Date.now() - 1000);
       if (onlyIfEnded ? !hasEnded() : !live.length) return;
-      const suspects = await this.findSuspects();
-      this.lookAtNamed(
+      const suspects = await this.looker.findSuspects();
+      this.looker.lookAtNamed(
         open.flatMap(({ paths }) => paths),
         {},
       );
-      this.look({ settle: true }, suspects, undefined, Date.now());
+      this.looker.look({ settle: true }, suspects, undefined, Date.now());
     });
   }
 
@@ -264,7 +172,7 @@ export class Recorder {
   afterLooking<Result>(work: (gap: Gap | undefined) => Result): Promise<Result> {
     return this.inOrder(async () => {
       const gap = await this.coverage.waitUpTo(Infinity);
-      if (!gap) this.look({}, await this.findSuspects(), undefined, Date.now());
+      if (!gap) this.looker.look({}, await this.looker.findSuspects(), undefined, Date.now());
       return this.exclusively(() => work(this.coverage.limit()));
     });
   }

@@ -7,6 +7,7 @@ import type { Write } from "../../generated/engine.js";
 import { parentOf } from "../disk/paths.js";
 import { limits } from "../recorder/limits.js";
 import type { Site } from "../recorder/site.js";
+import { versionIn } from "../store/versions.js";
 import { Writer, writing } from "./writer.js";
 
 interface Step extends Write {
@@ -27,8 +28,7 @@ export function announce({ disk, store }: Site, writes: Write[]): Intent {
   const topmostNew = (path: string): string => (made.has(parentOf(path)) ? topmostNew(parentOf(path)) : path);
   const steps = writes.map((write, index) => {
     const { before, after } = write;
-    if (after.kind === "file")
-      store.versions.keepDerived(after.hash, before.kind === "file" ? before.hash : undefined);
+    if (after.kind === "file") store.versions.keepDerived(after.hash, versionIn(before));
     return { ...write, temporary: writer.temporaryFor(topmostNew(write.path), `${id}-${index}`) };
   });
   store.setMeta("journal", { id, steps });

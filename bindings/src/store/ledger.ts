@@ -1,14 +1,12 @@
-import type { Call, Edit, Scope, State, Turn } from "../../generated/engine.js";
+import type { Call, Edit, Scope, Turn } from "../../generated/engine.js";
 import type { Privacy } from "./privacy.js";
 import type { Database, SqlValue } from "./sqlite.js";
-import type { Versions } from "./versions.js";
+import { type Versions, versionIn } from "./versions.js";
 
 /** A turn silent for this long is taken to have died with its agent. */
 export const RUNNING_MS = 30 * 60_000;
 /** After this long a call can no longer come back to claim anything. */
 const LIVE_MS = 24 * 3_600_000;
-
-const versionOf = (state: State): string | undefined => (state.kind === "file" ? state.hash : undefined);
 
 /** Turns, calls and edits. */
 export class Ledger {
@@ -161,7 +159,7 @@ export class Ledger {
         this.db.run("UPDATE edits SET data = ? WHERE id = ?", JSON.stringify(edit), edit.id);
         continue;
       }
-      const [before, after] = [versionOf(edit.before), versionOf(edit.after)];
+      const [before, after] = [versionIn(edit.before), versionIn(edit.after)];
       if (before) this.versions.keepDerived(before);
       if (after) this.versions.keepDerived(after, before);
       const sql = "INSERT INTO edits (id, data, look, era, undo) VALUES (?, ?, ?, ?, ?)";

@@ -1,9 +1,7 @@
-import type { Edit, State } from "../../generated/engine.js";
+import type { Edit } from "../../generated/engine.js";
 import { engine } from "../engine/engine.js";
 import type { Database } from "./sqlite.js";
-import type { Versions } from "./versions.js";
-
-const hashIn = (state: State): string => (state.kind === "file" ? state.hash : "");
+import { type Versions, versionIn, versionsOf } from "./versions.js";
 
 /** The paths whose contents must reach no export and no agent, and the versions that those have held. */
 export class Privacy {
@@ -28,17 +26,17 @@ export class Privacy {
 
   /** Call it with edits that were found together, before they are stored: copies and renames stay private. */
   follow(edits: Edit[]): void {
-    const hashes = JSON.stringify(edits.flatMap(({ before, after }) => [hashIn(before), hashIn(after)]));
+    const hashes = JSON.stringify(edits.flatMap(versionsOf));
     const sql =
       "SELECT json_quote(hash) AS data FROM private_versions WHERE hash IN (SELECT value FROM json_each(?))";
     const secret = new Set(this.db.records<string>(sql, hashes));
     if (!secret.size) return;
-    const hasHeld = (path: string, hash: string): boolean =>
-      !!this.db.value("SELECT 1 FROM timeline WHERE path = ? AND hash = ?", path, hash);
+    const isNewSecret = (path: string, hash = ""): boolean =>
+      secret.has(hash) && !this.db.value("SELECT 1 FROM timeline WHERE path = ? AND hash = ?", path, hash);
     const exposures = edits.map((edit) => ({
       edit,
       private: this.covers(edit.path),
-      received: secret.has(hashIn(edit.after)) && !hasHeld(edit.path, hashIn(edit.after)),
+      received: isNewSecret(edit.path, versionIn(edit.after)),
     }));
     for (const path of engine().newlyPrivate(exposures, this.versions)) this.add(path);
   }

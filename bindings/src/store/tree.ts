@@ -3,6 +3,7 @@ import { childOf, nameOf, parentOf } from "../disk/paths.js";
 import { UNLISTED } from "../disk/stamp.js";
 import type { Privacy } from "./privacy.js";
 import type { Database, SqlValue } from "./sqlite.js";
+import { versionIn } from "./versions.js";
 
 /** Out of view. Its identity tells a rename that brings it into view from a new file. */
 export interface Hidden {
@@ -91,7 +92,7 @@ export class Tree {
 
   /** Whatever is stored has been seen on disk, and so may be private. */
   private rowOf(path: string, { stamp, state, ignored }: Entry): [folder: string, ...SqlValue[]] {
-    this.privacy.notice(path, state.kind === "file" ? state.hash : undefined, ignored);
+    this.privacy.notice(path, versionIn(state), ignored);
     const [folder, name] = keyOf(path);
     return [folder, name, stamp, +(state.kind === "folder"), +ignored, JSON.stringify(state)];
   }

@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
-import type { Edit } from "../../generated/engine.js";
+import type { Edit, State } from "../../generated/engine.js";
 import { engine } from "../engine/engine.js";
 import { Block, inflateBlock, type Packed } from "./block.js";
 import type { Database } from "./sqlite.js";
+import type { Hidden } from "./tree.js";
 
 const MIN_DELTA_BYTES = 2048;
 const SMALL_FILE_BYTES = 32 << 10;
@@ -18,9 +19,13 @@ export function hashOf(bytes: Uint8Array): string {
   return createHash("sha256").update(bytes).digest("hex");
 }
 
+export function versionIn(state: State | Hidden | undefined): string | undefined {
+  return state?.kind === "file" ? state.hash : undefined;
+}
+
 /** The versions that an edit names, the earlier first. */
 export function versionsOf({ before, after }: Edit): string[] {
-  return [before, after].flatMap((state) => (state.kind === "file" ? [state.hash] : []));
+  return [before, after].flatMap((state) => versionIn(state) ?? []);
 }
 
 export function byteCache<Key extends string | number>(maxSize: number): LRUCache<Key, Uint8Array> {

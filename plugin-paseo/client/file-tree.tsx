@@ -1,10 +1,17 @@
 import { FlatList, Icon } from "@getpaseo/plugin/client/react-native";
+import type { Change } from "turnback/protocol";
 import { type DiffFile, type Review, reveal, type TreeNode, useFileTree } from "turnback/view";
 import { useUi } from "./context.js";
 import { Field, Label, LineCounts, ListRow, Note } from "./controls.js";
 
 const INDENT = 12;
 const ICONS = { created: "FilePlus", deleted: "FileMinus", renamed: "FileSymlink", modified: "File" };
+
+/** What has been decided says so, so that what is left stands out. */
+function iconOf(change: Change | undefined): string {
+  if (change?.status === "kept") return "Check";
+  return change?.status === "undone" ? "Undo2" : ICONS[change?.kind ?? "modified"];
+}
 
 interface Props extends Pick<Review, "files" | "filter" | "setFilter"> {
   current: string | undefined;
@@ -25,7 +32,7 @@ export function FileTree({ files, filter, setFilter, current, onChoose }: Props)
             onPress: () => toggle(node.key),
           }
         : {
-            icon: ICONS[change?.kind ?? "modified"],
+            icon: iconOf(change),
             "aria-selected": node.key === current,
             onPress: () => onChoose(node.file),
           };

@@ -242,6 +242,7 @@ test("a hunk, a file and a turn are kept, which writes nothing and leaves Undo",
     await button(reviewIn(page), name).waitFor({ state: "detached" });
     assert.deepEqual(await statuses(), expected);
   }
+  await page.getByRole("treeitem", { name: /total/ }).locator(".lucide-check").waitFor();
   assert.equal(await button(card, "Keep Turn 1").count(), 0);
   assert.deepEqual(paseo.snapshot(), changed);
 

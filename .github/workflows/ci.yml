@@ -35,4 +35,6 @@ jobs:
           node-version: 24
       - run: npm start
       - run: cargo test --locked -p turnback-core
-      - run: node --test tests/undo/scenarios.test.mjs tests/library/diff.test.mjs
+      - run: >-
+          node --test tests/undo/scenarios.test.mjs tests/undo/large-scan.test.mjs tests/cli/portable.test.mjs
+          tests/agents/hook.test.mjs tests/import/formats.test.mjs tests/library/diff.test.mjs

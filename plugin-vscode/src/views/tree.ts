@@ -7,14 +7,22 @@ import { type Node, rootNode, turnNodes } from "./tree-nodes.js";
 
 /** A click on a row is lost while the tree is being rebuilt, so a burst of changes rebuilds it once. */
 const GATHER_MS = 120;
+/** VS Code asks for a level at a time. A rebuild between two of them can leave an open row empty. */
+const WALK_MS = 400;
 
 export function showTree(projects: Projects): Disposable {
   const outdated = new EventEmitter<void>();
   let timer: NodeJS.Timeout | undefined;
+  let askedAt = 0;
+  function cancelRebuild(): void {
+    clearTimeout(timer);
+    timer = undefined;
+  }
   function rebuildSoon(): void {
     timer ??= setTimeout(() => {
       timer = undefined;
-      outdated.fire();
+      if (Date.now() - askedAt < WALK_MS) rebuildSoon();
+      else outdated.fire();
     }, GATHER_MS);
   }
 
@@ -29,7 +37,12 @@ export function showTree(projects: Projects): Disposable {
     treeDataProvider: {
       onDidChangeTreeData: outdated.event,
       getTreeItem: ({ item }) => item,
-      getChildren: (node) => (node ? node.children?.() : topNodes()),
+      getChildren(node) {
+        askedAt = Date.now();
+        if (node) return node.children?.();
+        cancelRebuild();
+        return topNodes();
+      },
     },
   });
 
@@ -50,7 +63,7 @@ export function showTree(projects: Projects): Disposable {
     view,
     projects.onDidChange(showSummary),
     projects.onDidChange(rebuildSoon),
-    new Disposable(() => clearTimeout(timer)),
+    new Disposable(cancelRebuild),
     view.onDidChangeVisibility(({ visible }) => visible && appear().catch(showFailure)),
   );
 }

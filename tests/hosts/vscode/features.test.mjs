@@ -87,7 +87,7 @@ story("every way to review, in a workspace of two roots", async (t, step) => {
     await view.answer(/a.txt · \+1 −1 · Later changes stay/, "Undo");
     await eventually(a, change(TEXT, 4, 20));
     await view.command("Turnback: Focus on Turns View");
-    await view.row("a.txt").locator(".monaco-tl-twistie").click();
+    await view.expand("a.txt");
     await eventually(
       async () => (await view.rows()).filter((row) => /shell/.test(row)),
       ["1. shell+1 −1 · Undone", "2. shell+2 −2"],

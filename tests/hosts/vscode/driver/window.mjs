@@ -127,6 +127,10 @@ export function windowOf(page) {
     statusItem: (name) => page.locator(`[id="turnback.turnback.${name}"]:visible`),
     rows: () => textsOf(rows.locator(".monaco-icon-label-container")),
     row: (text) => rows.filter({ hasText: text }).first(),
+    async expand(text) {
+      await stillness(rows);
+      await view.row(text).locator(".monaco-tl-twistie").click();
+    },
     async clickInRow(text, action) {
       await stillness(rows);
       await view.row(text).hover();

@@ -115,10 +115,12 @@ async function makeHistory() {
   plainGit(repository, ["commit-graph", "write", "--reachable", "--changed-paths"]);
 }
 
-// Written last, so that a history that is unfinished, or whose recipe or tables have changed since, is made again.
+// Written last, so that a history that is unfinished, or that would now be stored otherwise, is made again.
 const stamp = join(folder, "made-from");
-const schema = readFileSync(new URL("../../bindings/src/store/schema.ts", import.meta.url), "utf8");
-const recipe = [TURNS, FILES_PER_TURN, makeHistory, schema].join();
+const storeCode = ["schema", "versions", "block"].map((name) =>
+  readFileSync(new URL(`../../bindings/src/store/${name}.ts`, import.meta.url), "utf8"),
+);
+const recipe = [TURNS, FILES_PER_TURN, makeHistory, storeCode].join();
 if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== recipe) {
   rmSync(folder, { recursive: true, force: true });
   await makeHistory();

@@ -37,6 +37,13 @@ test("with a 50 MiB cap, 200 turns of 1 MiB stay near it, and each turn listed c
   assert.deepEqual(host.warnings, []);
 });
 
+test("edits to a small file are stored as deltas, even by a new process each time", (t) => {
+  const project = scratch(t, { a: `${randomBytes(4000).toString("hex")}\n` });
+  for (const line of [1, 2, 3]) project.run(`echo ${line} >> a`);
+  const { db } = project.host().workspace.site.store;
+  assert.equal(db.value("SELECT count(*) FROM versions WHERE base NOTNULL"), 3);
+});
+
 test("small edits to a large file are stored as deltas, which outlive their dropped bases", async (t) => {
   const lines = Array.from({ length: 16_000 }, () => `${randomBytes(32).toString("hex")}\n`);
   const project = scratch(t, { big: lines.join("") });

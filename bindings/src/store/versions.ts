@@ -8,6 +8,8 @@ import type { Hidden } from "./tree.js";
 
 const MIN_DELTA_BYTES = 2048;
 const SMALL_FILE_BYTES = 32 << 10;
+/** Compressed. A call's block is seldom larger, and a full one from a capture seldom smaller. */
+const SMALL_BLOCK_BYTES = 32 << 10;
 /** A read replays the whole chain of deltas, so it is bounded in steps and in bytes copied. */
 const MAX_DEPTH = 64;
 const MAX_CHAIN_BYTES = 128 << 20;
@@ -155,10 +157,11 @@ export class Versions {
   /** `base` is the path's previous version, against which this one may be kept as a delta. */
   put(hash: string, bytes: Uint8Array, base?: string): void {
     if (this.has(hash)) return;
-    // Reading a base inflates its whole block, which a small file's delta does not repay.
-    this.pack(hash, bytes, base, (own) =>
-      bytes.length < SMALL_FILE_BYTES ? this.recent.get(own) : this.read(own),
-    );
+    // Reading a base inflates its whole block, which a small file's delta repays only if that is small too.
+    const sql = "SELECT length(data) FROM blocks WHERE id = (SELECT block FROM versions WHERE hash = ?)";
+    const repays = (own: string): boolean =>
+      bytes.length >= SMALL_FILE_BYTES || (this.db.value<number>(sql, own) ?? 0) < SMALL_BLOCK_BYTES;
+    this.pack(hash, bytes, base, (own) => this.recent.get(own) ?? (repays(own) ? this.read(own) : undefined));
     this.recent.set(hash, bytes);
   }
 

@@ -49,7 +49,7 @@ export class Versions {
   /** Merges and the like, which are stored only if an edit comes to name them. */
   private readonly derived = new Map<string, Uint8Array>();
   private readonly recent = byteCache<string>(4 << 20);
-  private readonly blocks = byteCache<number>(4 << 20);
+  private readonly blocks = byteCache<number>(1 << 20);
 
   constructor(private readonly db: Database) {}
 

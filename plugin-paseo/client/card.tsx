@@ -7,7 +7,7 @@ import type { CardData } from "../shared/contracts.js";
 import { useAgentUi, useUi } from "./context.js";
 import { Badges, Button, frameOf, Label, LineCounts, ListRow, Note, PathLabel, Row } from "./controls.js";
 import { TurnDecisions } from "./decisions.js";
-import { useFetchAhead } from "./fetch-ahead.js";
+import { fetchAhead, useFetchAhead } from "./fetch-ahead.js";
 
 /** Files that one press adds, so that a huge turn cannot freeze the conversation. */
 const MORE_FILES = 100;
@@ -25,7 +25,8 @@ export function TurnCard({ data }: { data: CardData }) {
 
 export function Card({ turn, children }: { turn: TurnSummary; children?: ReactNode }) {
   const { t, colors } = useUi();
-  const { show } = useAgentUi();
+  const { show, store } = useAgentUi();
+  const whole = { scope: { kind: "turn", turn: turn.turn } } as const;
   const { files, outside, gaps } = turn;
   const name = t.turn(turn.turn);
   return (
@@ -46,7 +47,8 @@ export function Card({ turn, children }: { turn: TurnSummary; children?: ReactNo
             <Button
               label={t.review}
               subject={name}
-              onPress={() => show({ scope: { kind: "turn", turn: turn.turn } })}
+              onPress={() => show(whole)}
+              onApproach={() => fetchAhead(store, whole)}
             />
           )}
         </Row>

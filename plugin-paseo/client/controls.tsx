@@ -89,6 +89,8 @@ interface ButtonProps {
   /** Disables it too. Shown on hover and on a press, since phones cannot hover. */
   unavailable?: string;
   onPress(): void;
+  /** The pointer has come over it, or a finger down on it. */
+  onApproach?(): void;
 }
 
 export function Button({
@@ -100,6 +102,7 @@ export function Button({
   disabled,
   unavailable,
   onPress,
+  onApproach,
 }: ButtonProps) {
   const { colors, compact } = useUi();
   const toast = useToast();
@@ -113,6 +116,8 @@ export function Button({
       accessibilityHint={unavailable}
       disabled={disabled}
       onPress={unavailable ? () => toast.show(unavailable) : onPress}
+      onHoverIn={onApproach}
+      onPressIn={onApproach}
       style={({ pressed }) => ({
         flexDirection: "row",
         alignItems: "center",

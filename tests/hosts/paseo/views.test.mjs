@@ -194,7 +194,7 @@ test("the confirmation names a conflict and a running agent, and can leave that 
   assert.deepEqual(["package.json", "src/cart/total.ts"].map(paseo.read), [mine, CART]);
 });
 
-test("only the newest card fetches its review ahead of the press", async (t) => {
+test("a review is fetched ahead for the newest card, and for an older one under the pointer", async (t) => {
   const { paseo, agent, open } = await shop(t);
   await agent.turn("Note it", (turn) => turn.edit("CHANGELOG.md", "Discounts", "Discount codes"));
   const { rpc } = paseo;
@@ -211,6 +211,11 @@ test("only the newest card fetches its review ahead of the press", async (t) => 
   await button(page, "Review Turn 2").click();
   await sees(reviewIn(page), "Discount codes");
   assert.deepEqual(listed, [2]);
+  await Promise.all([
+    page.waitForResponse((it) => /"changes"/.test(it.request().postData())),
+    button(page, "Review Turn 1").hover(),
+  ]);
+  assert.deepEqual(listed, [2, 1]);
 });
 
 test("one hunk is undone on its own", async (t) => {

@@ -43,6 +43,24 @@ test("a failed write names the file, changes nothing, and can be retried", async
   });
 });
 
+test("folders that a turn made read-only do not stop its undo", async (t) => {
+  const project = scratch(t, { "docs/a": "a\n" });
+  await unprivileged(project, async () => {
+    const host = project.host();
+    const before = project.snapshot();
+    await host.shellTurn(() => {
+      project.write({ "docs/a": "agent\n", "cache/deep/b": "b\n" });
+      for (const path of ["docs", "cache", "cache/deep"]) chmodSync(project.at(path), 0o555);
+    });
+    const after = project.snapshot();
+    await host.undo(1);
+    assert.deepEqual(project.snapshot(), before);
+    await host.review.redo({});
+    assert.deepEqual(project.snapshot(), after);
+    await host.undo(1);
+  });
+});
+
 test("what cannot be read is never taken for absent", async (t) => {
   const project = scratch(t, { a: "a\n", locked: "secret\n", "shut/in": "in\n", "later/in": "in\n" });
   await unprivileged(project, async () => {

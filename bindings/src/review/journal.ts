@@ -40,6 +40,7 @@ export function carryOut({ disk, store }: Site, { id, steps }: Intent): boolean 
   if (store.meta<Intent>("journal")?.id !== id) return false;
   const writer = new Writer(disk, store.versions);
   if (!disk.stat("")) disk.fs.mkdirSync(disk.root, { recursive: true });
+  for (const step of steps) writing(step.path, () => writer.openFolder(step));
   // Everything is staged first, so that a full disk or a read-only folder stops it before any file changes.
   for (const step of steps) writing(step.path, () => writer.stage(step, step.temporary));
   for (const step of steps) {
@@ -63,6 +64,7 @@ export function recover({ disk, store }: Site): void {
   const backwards = intent.steps
     .toReversed()
     .map((step) => ({ ...step, before: step.after, after: step.before }));
+  for (const step of backwards) writing(step.path, () => writer.openFolder(step));
   for (const step of backwards) {
     writing(step.path, () => {
       const temporary = writer.temporaryFor(

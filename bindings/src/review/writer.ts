@@ -101,6 +101,12 @@ export class Writer {
     }
   }
 
+  /** A read-only folder that is itself to change must first let its files be written. */
+  openFolder({ path, before }: Write): void {
+    if (before.kind === "folder" && (before.mode & 0o700) !== 0o700 && this.holds(path, before))
+      this.disk.fs.chmodSync(this.disk.native(path), before.mode | 0o700);
+  }
+
   /** Folders get their modes last, since a read-only one takes no files. */
   finishFolder({ path, after }: Write): void {
     if (after.kind === "folder" && this.holds(path, after))

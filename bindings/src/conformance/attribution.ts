@@ -116,6 +116,25 @@ export const attribution: Plays = {
     await stage.refuses(1, ["uncertain a"]);
   },
 
+  async "a command that was taken to be over claims what another turn has listed meanwhile"(stage) {
+    await stage.turn((first) =>
+      first.shell(async () => {
+        // A parallel call leaves the first one looking as if it had been denied.
+        await first.shell(() => {});
+        await setTimeout(20);
+        await stage.turn(async (second) => {
+          stage.write({ between: "first\n" });
+          await second.shell(() => stage.write({ during: "whose\n" }));
+          await second.write("named", "second\n");
+        }, "two");
+        await stage.summary(2);
+      }),
+    );
+    await stage.lists(1, ["created between", "created during?"]);
+    await stage.lists(2, ["created during?", "created named"]);
+    assert.deepEqual((await stage.summary(2)).outside, []);
+  },
+
   async "an edit outside the root is shown, and undone only by name"(stage) {
     stage.write({ a: "a\n", "../other/notes": "old\n" });
     await stage.turn(async (agent) => {

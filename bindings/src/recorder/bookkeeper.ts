@@ -48,6 +48,7 @@ export class Bookkeeper {
       id !== call?.id ||
       (action?.kind === "callEnd" && action.duration === undefined && now - startedAt > QUICK_CALL_MS);
     const provisional = call ? store.ledger.edits("call = ?", call.id) : [];
+    const mayHaveLapsed = call && (call.phase === "lapsed" || now - call.startedAt > QUICK_CALL_MS);
     const findings = {
       seen,
       unknown,
@@ -57,6 +58,7 @@ export class Bookkeeper {
       endings: seen.length + provisional.length ? this.endings(context.live.filter(isInDoubt)) : [],
       recent: seen.some(({ missed }) => missed) ? store.ledger.recentCalls() : [],
       provisional,
+      meanwhile: mayHaveLapsed ? store.ledger.editsBeside(call) : [],
     };
     return engine().record(cause, context, findings, now, store.versions);
   }

@@ -105,6 +105,13 @@ export class Ledger {
     return this.edits("look = (SELECT look FROM edits WHERE id = ?)", edit);
   }
 
+  /** What other turns have listed since the call began, apart from the edits of their file tools. */
+  editsBeside({ startedAt, turn }: Call): Edit[] {
+    const condition = `id IN (SELECT id FROM edits WHERE data ->> 'at' > ?) AND turn != ?
+      AND (SELECT calls.data ->> 'reach' FROM calls WHERE calls.id = edits.call) IS NOT 'named'`;
+    return this.edits(condition, startedAt, turn);
+  }
+
   /** At least the scope's edits; the core narrows them. */
   editsIn(scope: Scope): Edit[] {
     const ofSession = "turn IN (SELECT turn FROM turns WHERE session = ?)";
@@ -145,13 +152,19 @@ export class Ledger {
     );
   }
 
+  private turnsOf(edits: number[]): number[] {
+    const sql = "SELECT DISTINCT turn AS data FROM edits WHERE id IN (SELECT value FROM json_each(?))";
+    return edits.length ? this.db.records(sql, JSON.stringify(edits)) : [];
+  }
+
   /** Adds the edits whose id is zero, as found together, and replaces the others. */
   saveEdits(edits: Edit[], undo: number | null = null): void {
     if (!edits.length) return;
     this.privacy.follow(edits.filter(({ id }) => !id));
     const look = this.next("edits");
     const era = this.next("turns") - 1;
-    const turns = new Set<number | undefined>();
+    // A turn that loses an edit is summed up again too.
+    const turns = new Set<number | undefined>(this.turnsOf(edits.flatMap(({ id }) => id || [])));
     let id = look;
     for (const edit of edits) {
       turns.add(edit.turn);

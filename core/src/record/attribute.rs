@@ -2,7 +2,7 @@
 
 use super::unseen_save::{self, UnseenSave};
 use super::{Cause, Context, Findings, Fragment, Seen};
-use crate::history::{Author, Call, Doubt, Edit, Phase, Reach, State, UncapturedReason};
+use crate::history::{Author, Call, Doubt, Edit, Phase, Reach, Review, State, UncapturedReason};
 use crate::paths;
 use crate::versions::Versions;
 
@@ -99,6 +99,7 @@ pub(super) struct Attribution<'a> {
 impl Attribution<'_> {
     pub fn edits(&self) -> Vec<Edit> {
         let mut edits = self.settled();
+        edits.extend(self.contested());
         edits.extend(self.findings.seen.iter().flat_map(|seen| self.attribute(seen)));
         edits.extend(self.fragments());
         edits
@@ -123,6 +124,33 @@ impl Attribution<'_> {
             .filter(|edit| is_provisional(edit) && !is_earlier_save(edit))
             .map(|edit| finished.claim(edit.clone()))
             .collect()
+    }
+
+    /// What other turns were given while a command was taken to be over, now that it turns out to have run on.
+    fn contested(&self) -> Vec<Edit> {
+        let Some((finished, known)) = self.finished.as_ref().zip(self.context.call.as_ref()) else {
+            return Vec::new();
+        };
+        let is_under_way = self.context.running.iter().any(|turn| turn.turn == known.turn);
+        if known.reach != Reach::Anywhere || known.phase == Phase::Abandoned || !is_under_way {
+            return Vec::new();
+        }
+        let is_open = |edit: &&Edit| {
+            edit.review == Review::default() && !edit.by_user && !finished.was_still_waiting(edit.at)
+        };
+        let contest = |edit: &Edit| match (edit.author, edit.call) {
+            // Nothing watches what is out of view, so no command answers for it.
+            (Author::Outside, None) if !edit.ignored && !paths::is_outside(&edit.path) => {
+                vec![finished.claim(edit.clone())]
+            }
+            (Author::Agent, Some(_)) => {
+                let doubted = Edit { author: Author::Uncertain, doubt: Some(Doubt::Overlap), ..edit.clone() };
+                let echo = Edit { id: 0, echo: true, ..under(known, doubted.doubt, edit.clone()) };
+                vec![doubted, echo]
+            }
+            _ => Vec::new(),
+        };
+        self.findings.meanwhile.iter().filter(is_open).flat_map(contest).collect()
     }
 
     fn attribute(&self, seen: &Seen) -> Vec<Edit> {

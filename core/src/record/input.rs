@@ -62,6 +62,8 @@ pub struct Findings {
     pub recent: Vec<Call>,
     /// The edits already listed under the event's call.
     pub provisional: Vec<Edit>,
+    /// What other turns have listed since that call began, apart from the edits of their file tools.
+    pub meanwhile: Vec<Edit>,
 }
 
 /// Why the disk is looked at.

@@ -1,5 +1,7 @@
+import { dirname } from "node:path";
 import type { Command } from "commander";
 import type { TurnSummary } from "../../protocol.js";
+import { findFormerRoot } from "../../root.js";
 import type { Workspace } from "../../workspace.js";
 import { NO_HISTORY, positiveInteger, recordedRoot, turnMeant, withHistory } from "../context.js";
 import { paint, plain, print, printJson, warn } from "../terminal.js";
@@ -48,6 +50,13 @@ async function log(number: number | undefined, { json, limit, session }: Options
     }
     const turns = await workspace.review.log({ limit, session });
     const { droppedThrough } = await workspace.review.status({});
+    const former = findFormerRoot(process.cwd(), workspace.root, workspace.home);
+    if (former) {
+      warn(
+        `${former} has an earlier history, from before it lay in this repository. ` +
+          `To use that one, set GIT_CEILING_DIRECTORIES to ${dirname(former)} for the command.`,
+      );
+    }
     const dropped = `Turns up to ${droppedThrough} were dropped to keep the history under its size cap.`;
     if (json) {
       if (droppedThrough) warn(dropped);

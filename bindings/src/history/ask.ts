@@ -1,6 +1,7 @@
 import type { HistoryHost } from "../../generated/engine.js";
 import type { Matcher } from "../../generated/parsers.js";
 import { parsers } from "../engine/parsers.js";
+import { isPrivate } from "../recorder/reclassify.js";
 import { timeText } from "../time.js";
 import type { Workspace } from "../workspace.js";
 import { pathMeant } from "./path-meant.js";
@@ -14,7 +15,7 @@ export function ask<Answer>(
   cwd: string | undefined,
   question: (host: HistoryHost) => Answer,
 ): Answer {
-  const { ignore, store } = workspace.site;
+  const { store } = workspace.site;
   const { db } = store;
   const plans = workspace.undoer.planHost();
   const checks = new SyntaxChecks(store);
@@ -33,8 +34,7 @@ export function ask<Answer>(
       run: (path, from, to) => runs.read(path, from, to),
       pathAfter: (path) => db.value("SELECT min(path) FROM timeline WHERE path > ?", path),
       locate: (typed) => pathMeant(workspace, typed, cwd),
-      // The record learns of a new ignore rule only at its next look.
-      isPrivate: (path) => store.isPrivate(path) || (path !== "" && ignore.ignoresFile(path)),
+      isPrivate: (path) => isPrivate(workspace.site, path),
       turn: (turn) => store.ledger.turn(turn),
       call: (call) => db.record("SELECT data FROM calls WHERE id = ?", call),
       syntax: (path, hash) => checks.of(path, hash),

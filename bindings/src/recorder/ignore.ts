@@ -1,11 +1,15 @@
 import type { IgnoreRules, Sight } from "../../generated/engine.js";
 import type { Disk } from "../disk/disk.js";
 import type { Git } from "../disk/git.js";
-import { childOf, parentOf } from "../disk/paths.js";
+import { childOf, nameOf, parentOf } from "../disk/paths.js";
 import { engine } from "../engine/engine.js";
 import { limits } from "./limits.js";
 
 export const IGNORE_FILE = ".gitignore";
+
+export function hasIgnoreFile(paths: Iterable<string>): boolean {
+  return [...paths].some((path) => nameOf(path) === IGNORE_FILE);
+}
 
 /** Feeds the core the ignore files as they are on disk now, each read once per look. */
 export class Ignore {

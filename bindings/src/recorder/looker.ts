@@ -96,7 +96,7 @@ export class Looker {
     });
     if (suspects) observer.checkAll(suspects.paths);
     const seen = observer.takeSeen().map((change) => this.flagIfMissed(change, suspects));
-    if (action?.kind === "turnStart") applyExcludes(this.site);
+    if (action?.kind === "turnStart" || action?.kind === "parallelTurnStart") applyExcludes(this.site);
 
     const entries = this.bookkeeper.judge(cause, context, { seen, unknown: observer.unknown, gap }, now);
     this.bookkeeper.save(entries, event, now);

@@ -1,4 +1,3 @@
-import { parentOf } from "../disk/paths.js";
 import { engine } from "../engine/engine.js";
 import { inspect } from "./inspect.js";
 import type { Site } from "./site.js";
@@ -27,12 +26,16 @@ export function applyIgnoreRules(site: Site, folder: string): void {
   }
 }
 
+/** Whether the path's contents must reach no export and no agent. The record may not know of a new rule yet. */
+export function isPrivate({ ignore, store }: Site, path: string): boolean {
+  return store.isPrivate(path) || (path !== "" && ignore.ignoresFile(path));
+}
+
 /** A file that is gone lives on in the history, so a new rule must make it private too. */
 export function hideIgnoredHistory({ ignore, store }: Site, unsaved: string[] = []): void {
   const recorded = store.db.records<string>("SELECT DISTINCT json_quote(path) AS data FROM timeline");
   for (const path of [...recorded, ...unsaved]) {
-    if (engine().isOutside(path)) continue;
-    if (!ignore.isInView(parentOf(path)) || ignore.sight(path, false) !== "visible") store.privacy.add(path);
+    if (!engine().isOutside(path) && ignore.ignoresFile(path)) store.privacy.add(path);
   }
 }
 

@@ -5,6 +5,7 @@ import { Background } from "./background.js";
 import { Bookkeeper } from "./bookkeeper.js";
 import type { Progress } from "./capture.js";
 import { Coverage } from "./coverage.js";
+import { hasIgnoreFile } from "./ignore.js";
 import { Looker, type Recorded } from "./looker.js";
 import { Observer } from "./observer.js";
 import { scan } from "./scan.js";
@@ -93,8 +94,14 @@ export class Recorder {
     const { resident = false, patience = 20_000 } = this.options;
     const approach = engine().approach(event, this.bookkeeper.context(event, raisedAt), resident);
     if (!approach) return { versions: [] };
-    const gap = approach.awaitsCapture ? await this.coverage.waitUpTo(patience) : this.coverage.limit();
-    const suspects = approach.wholeTree ? await this.looker.findSuspects() : undefined;
+    let gap = approach.awaitsCapture ? await this.coverage.waitUpTo(patience) : this.coverage.limit();
+    let suspects = approach.wholeTree ? await this.looker.findSuspects() : undefined;
+    // New rules may bring folders into view, and those too must be captured before a command runs.
+    if (approach.awaitsCapture && !gap && suspects && hasIgnoreFile(suspects.paths)) {
+      this.looker.look({}, suspects, undefined, Date.now());
+      gap = await this.coverage.waitUpTo(patience);
+      suspects = await this.looker.findSuspects();
+    }
 
     const recorded = this.looker.look(
       { event },

@@ -3,6 +3,7 @@ import { parentOf } from "../disk/paths.js";
 import { readTail } from "../disk/read-tail.js";
 import { engine } from "../engine/engine.js";
 import { Observer } from "./observer.js";
+import { applyExcludes } from "./reclassify.js";
 import type { Recorder } from "./recorder.js";
 import type { Site } from "./site.js";
 
@@ -40,6 +41,7 @@ export class Reporter {
   async expect(session: string, label: string | undefined): Promise<void> {
     const at = Date.now();
     await this.recorder.afterLooking(() => {
+      applyExcludes(this.site);
       const firstEdit = this.site.store.ledger.next("edits");
       this.setOpening(session, { session, label, at, firstEdit, head: this.site.git.head(), activeAt: at });
       this.followed.add(session);
@@ -152,8 +154,6 @@ export class Reporter {
     // An import of the agent's own log finds the host's session by this key.
     if (report.alias) ledger.nameTurn(turn.turn, report.session, report.alias);
     for (const call of calls) ledger.saveCall(call);
-    // Saved as they were first, so that a turn which loses an edit is summed up again.
-    ledger.saveEdits(known.edits.filter(({ author }) => author === "uncertain"));
     // An edit that was split keeps its number, and may now hold a version that the core derived.
     for (const state of edits.flatMap(({ id, before, after }) => (id ? [before, after] : [])))
       if (state.kind === "file") versions.keepDerived(state.hash);

@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { ChangeSet, Comparisons, Edit, State } from "../../generated/engine.js";
 import { engine } from "../engine/engine.js";
 import type { Pair, ReviewService, WorkspaceStatus } from "../protocol.js";
+import { isPrivate } from "../recorder/reclassify.js";
 import type { Recorder } from "../recorder/recorder.js";
 import type { Site } from "../recorder/site.js";
 import { inTreeOrder } from "../view/paths.js";
@@ -128,10 +129,11 @@ export function createReviewService(
     },
     history: async (request) => readFileHistory(store, request),
     async privatePaths({ paths }) {
-      return paths.filter((path) => store.isPrivate(path));
+      site.ignore.expire();
+      return paths.filter((path) => isPrivate(site, path));
     },
     async undo(request) {
-      await recorder.catchUp(false);
+      await undoer.catchUp();
       freshen();
       return undoer.undo(request, request);
     },

@@ -119,7 +119,7 @@ export class Workspace {
 
   /** Lists what interrupted calls have changed. Call it when the user opens a view; an undo does it itself. */
   catchUp(): Promise<void> {
-    return this.recorder.catchUp(false);
+    return this.undoer.catchUp();
   }
 
   /** For editors, before they save a file: whatever is in it so far is not from this save. */

@@ -132,6 +132,18 @@ export const laterWork: Plays = {
     stage.holds({ a: undefined, b: text() });
   },
 
+  async "an undo follows a rename that the user has only just made"(stage) {
+    stage.write({ a: text() });
+    await stage.turn((agent) => agent.write("a", text({ 2: "agent" })));
+    await stage.turn((agent) => agent.shell(() => stage.write({ new: text({}, "new") })));
+    await stage.quit();
+    renameSync(stage.at("a"), stage.at("b"));
+    renameSync(stage.at("new"), stage.at("adopted"));
+    await stage.refuses(2, ["conflict adopted"]);
+    await stage.undo(1);
+    stage.holds({ a: undefined, b: text() });
+  },
+
   async "a new file that was renamed since is a conflict, and not gone already"(stage) {
     await stage.turn((agent) => agent.write("a", text()));
     await stage.turn((agent) => agent.shell(() => renameSync(stage.at("a"), stage.at("b"))));

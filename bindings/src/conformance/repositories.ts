@@ -36,6 +36,52 @@ export const repositories: Plays = {
     stage.holds({ "was/a": "a\n", "x.bin": "\0\0\0", "will/b": "changed\n", "shown/c": "c\n" });
   },
 
+  async "a folder that the user brings into view is captured before the next command"(stage) {
+    stage.write({ ".gitignore": "data/\n", "data/a": "a\n" });
+    await stage.turn(async (agent) => {
+      await agent.shell(() => {});
+      stage.write({ ".gitignore": "" });
+      await agent.shell(() => stage.remove("data/a"));
+    });
+    await stage.undo(1);
+    stage.holds({ "data/a": "a\n" });
+  },
+
+  async "a file is private from the moment that it is ignored"(stage) {
+    await stage.turn((agent) => agent.write("local.json", "token\n"));
+    const { review } = await stage.host();
+    assert.deepEqual(await review.privatePaths({ paths: ["local.json"] }), []);
+    stage.write({ ".gitignore": "local.json\n" });
+    assert.deepEqual(await review.privatePaths({ paths: ["local.json"] }), ["local.json"]);
+  },
+
+  async "a change that was stashed while it was undone can be undone once it is back"(stage) {
+    stage.write({ a: text(), b: text({}, "b"), old: text({}, "old") });
+    stage.commitAll();
+    await stage.turn((agent) =>
+      agent.shell(() => {
+        stage.write({ a: text({ 2: "agent" }), made: "made\n" });
+        renameSync(stage.at("old"), stage.at("renamed"));
+      }),
+    );
+    stage.git("stash -q -u");
+    assert.deepEqual((await stage.undo(1)).files, []);
+    stage.git("stash pop -q");
+    stage.write({ a: text({ 2: "agent", 30: "hand" }) });
+    await stage.undo(1);
+    stage.holds({ a: text({ 30: "hand" }), made: undefined, old: text({}, "old"), renamed: undefined });
+  },
+
+  async "an undone change that the user types in again is the user's"(stage) {
+    stage.write({ a: text() });
+    await stage.turn((agent) => agent.shell(() => stage.write({ a: text({ 2: "agent" }), b: "b\n" })));
+    stage.remove("b");
+    await stage.undo(1);
+    stage.write({ a: text({ 2: "agent" }), b: "b\n" });
+    await stage.undo(1);
+    stage.holds({ a: text({ 2: "agent" }), b: undefined });
+  },
+
   async "an ignored folder that is set aside for a new one is not the agent's work"(stage) {
     stage.write({ ".gitignore": "data/\n", "data/notes": "mine\n" });
     await stage.turn((agent) =>

@@ -5,6 +5,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { engine } from "../engine/engine.js";
 import { hasCode } from "../errors.js";
 import { nameOf } from "./paths.js";
+import { stampOf } from "./stamp.js";
 
 /** All that Turnback does to a workspace. A host may supply its own in place of `node:fs`. */
 export type FileSystem = Pick<
@@ -127,6 +128,14 @@ export class Disk {
       if (isDenied(error)) return null;
       throw error;
     }
+  }
+
+  /** Differs whenever one of the paths may have changed. */
+  stamps(paths: string[]): string {
+    return paths
+      .map((path) => this.statIfAllowed(path))
+      .map((stats) => stats && stampOf(stats))
+      .join();
   }
 
   /**

@@ -1,5 +1,4 @@
 import type { Disk } from "../disk/disk.js";
-import { stampOf } from "../disk/stamp.js";
 
 const POLL_MS = 250;
 const MAX_POLLS = (30 * 60_000) / POLL_MS;
@@ -21,16 +20,11 @@ export class Vigil {
     clearInterval(this.timers.get(lane));
     this.timers.delete(lane);
     if (!paths.length) return;
-    const stamps = (): string =>
-      paths
-        .map((path) => this.disk.statIfAllowed(path))
-        .map((stats) => stats && stampOf(stats))
-        .join();
-    let known = stamps();
+    let known = this.disk.stamps(paths);
     let polls = 0;
     const poll = async (): Promise<void> => {
       if (++polls === MAX_POLLS) this.keep(lane, []);
-      const current = stamps();
+      const current = this.disk.stamps(paths);
       if (current === known) return;
       known = current;
       await this.onChange(paths);

@@ -5,6 +5,7 @@ import type {
   Outcome,
   Plan,
   PlanHost,
+  Seen,
   State,
   Target,
   UndoOptions,
@@ -17,6 +18,7 @@ import { isSameState } from "../recorder/inspect.js";
 import { Observer } from "../recorder/observer.js";
 import type { Recorder } from "../recorder/recorder.js";
 import type { Site } from "../recorder/site.js";
+import { awaitComeback, mayHaveComeBack, reopenComebacks } from "./comeback.js";
 import { announce, carryOut, recover } from "./journal.js";
 
 /** A plan, and what to store along with its writes. */
@@ -34,6 +36,13 @@ export class Undoer {
     private readonly recorder: Recorder,
   ) {}
 
+  /** Lists what interrupted calls have changed, and reopens the undone changes that have come back. */
+  async catchUp(): Promise<void> {
+    await this.recorder.catchUp(false);
+    if (mayHaveComeBack(this.site))
+      await this.recorder.afterLooking(() => reopenComebacks(this.site, this.planHost()));
+  }
+
   undo(target: Target, options: UndoOptions): Promise<Outcome> {
     const { ledger, undos } = this.site.store;
     return this.perform(options, (host) => {
@@ -46,7 +55,9 @@ export class Undoer {
       const plan = engine().planUndo(target, options, edits, folders, host);
       const remember = (): void => {
         this.saveMarks(plan.marks);
-        this.saveWrites(plan.writes, "undo", undefined, undos.add(Date.now(), plan.marks));
+        const undo = undos.add(Date.now(), plan.marks);
+        this.saveWrites(plan.writes, "undo", undefined, undo);
+        awaitComeback(this.site, undo, plan);
       };
       return { plan, remember };
     });
@@ -119,12 +130,28 @@ export class Undoer {
     this.site.store.ledger.saveEdits(writes.map(toEdit), undo);
   }
 
-  private perform(options: UndoOptions, prepare: (host: PlanHost) => Job): Promise<Outcome> {
+  /** A file that is found gone may have been renamed, and only a look at the whole tree shows where to. */
+  private async perform(options: UndoOptions, prepare: (host: PlanHost) => Job): Promise<Outcome> {
+    let isGone = false;
+    const stopIfGone = (seen: Seen[]): void => {
+      isGone ||= seen.some((it) => it.before.kind === "file" && it.after.kind === "absent" && !it.unwatched);
+      if (isGone) throw new Error("A file is gone.");
+    };
+    try {
+      return await this.planAndWrite(options, () => prepare(this.planHost(stopIfGone)));
+    } catch (error) {
+      if (!isGone) throw error;
+    }
+    await this.recorder.lookEverywhere();
+    return this.planAndWrite(options, () => prepare(this.planHost()));
+  }
+
+  private planAndWrite(options: UndoOptions, prepare: () => Job): Promise<Outcome> {
     const { store } = this.site;
     const attempt = (): Outcome | undefined => {
       const planAndAnnounce = () => {
         recover(this.site);
-        const job = prepare(this.planHost());
+        const job = prepare();
         const goesAhead = job.plan.outcome.verdict === "done" && !options.dryRun;
         return { job, intent: goesAhead ? announce(this.site, job.plan.writes) : undefined };
       };
@@ -177,8 +204,8 @@ export class Undoer {
     this.recorder.bookkeeper.file(unplanned.filter(({ before, after }) => !isSameState(before, after)));
   }
 
-  /** Its `state` records what it finds, so that needs a transaction. */
-  planHost(): PlanHost {
+  /** Its `state` records what it finds, so that needs a transaction. `onSeen` hears of it first. */
+  planHost(onSeen?: (seen: Seen[]) => void): PlanHost {
     const { disk, store } = this.site;
     const observer = new Observer(this.site);
     return {
@@ -186,7 +213,9 @@ export class Undoer {
       offer: (bytes) => store.versions.offer(bytes),
       state: (path) => {
         const state = observer.checkNamed(path, false);
-        this.recorder.bookkeeper.file(observer.takeSeen());
+        const seen = observer.takeSeen();
+        onSeen?.(seen);
+        this.recorder.bookkeeper.file(seen);
         return state;
       },
       // A folder that cannot be listed is not known to be empty.

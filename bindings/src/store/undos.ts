@@ -52,6 +52,11 @@ export class Undos {
     return this.db.records(sql, JSON.stringify(turns), at);
   }
 
+  /** These no longer hold, so the agent is not to hear of them. */
+  silence(marks: StoredMark[]): void {
+    for (const { id } of marks) this.db.run("UPDATE marks SET told = 1 WHERE id = ?", id);
+  }
+
   /** The marks on a session's turns that its agent has not been told of. Each is returned once. */
   takeUntold(session: string): Mark[] {
     const untold = "NOT told AND (SELECT session FROM turns WHERE turns.turn = marks.turn) = ?";

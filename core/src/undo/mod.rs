@@ -1,6 +1,7 @@
 //! Plans for undo, redo and keep. A plan only says what to write; the caller writes it.
 
 mod actions;
+mod comeback;
 mod draft;
 mod later;
 mod latest;
@@ -11,6 +12,7 @@ pub(crate) mod reverse;
 mod select;
 
 pub use actions::{Keeping, Redo, keep, redo, revert, undo};
+pub use comeback::{Comebacks, comebacks};
 pub use draft::Write;
 pub use latest::{Remainder, remainder};
 pub use mark::{Mark, lift_marks, note_for_agent};

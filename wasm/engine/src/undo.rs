@@ -44,6 +44,15 @@ export! {
 }
 
 export! {
+    fn comebacks as "comebacks"(
+        edits: Vec<Edit> as "Edit[]", marks: Vec<Mark> as "Mark[]", written: Vec<Edit> as "Edit[]";
+        since: u32, host: &PlanHost
+    ) -> "Comebacks" {
+        asking(host, |workspace| undo::comebacks(&edits, &marks, &written, since, workspace))?
+    }
+}
+
+export! {
     fn edit_of_write as "editOfWrite"(write: Write as "Write", author: Author as "Author"; at: f64) -> "Edit" {
         write.into_edit(author, at)
     }

@@ -1,0 +1,43 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { test } from "node:test";
+import { scratch } from "../support/scratch.mjs";
+import { filesOf } from "../support/turns.mjs";
+
+const init = (cwd) => execFileSync("git", ["init", "-q"], { cwd });
+
+test("a run heeds a change to the repository's exclude file", (t) => {
+  const project = scratch(t, { "gen/a": "a\n" });
+  init(project.root);
+  project.write({ ".git/info/exclude": "gen/\n" });
+  project.run("true");
+  project.write({ ".git/info/exclude": "" });
+  project.run("rm gen/a");
+  assert.deepEqual(project.log().map(filesOf), [[], ["deleted gen/a"]]);
+});
+
+test("with no number, undo means a change that has come back, and the agent is told nothing", async (t) => {
+  const project = scratch(t, { a: "old\n" });
+  const host = project.host();
+  await host.shellTurn(() => project.write({ earlier: "earlier\n" }));
+  await host.shellTurn(() => project.write({ a: "agent\n" }));
+  project.write({ a: "old\n" });
+  project.cli(["undo"]);
+  project.write({ a: "agent\n" });
+  assert.equal(project.log()[1].status, "pending");
+  assert.equal(await host.beginTurn("one", "next"), undefined);
+  project.cli(["undo"]);
+  assert.deepEqual([project.read("a"), project.read("earlier")], ["old\n", "earlier\n"]);
+});
+
+test("the log leads to the history from before a repository was made above", (t) => {
+  const project = scratch(t, { "app/a": "old\n" });
+  const cwd = project.at("app");
+  project.run("echo agent > a", { cwd });
+  init(project.root);
+  project.run("echo b > b", { cwd });
+  const { stderr } = project.cli(["log"], { cwd });
+  const [, ceiling] = stderr.match(/set GIT_CEILING_DIRECTORIES to (.*) for the command/);
+  project.cli(["undo"], { cwd, env: { ...project.env, GIT_CEILING_DIRECTORIES: ceiling } });
+  assert.deepEqual([project.read("app/a"), project.read("app/b")], ["old\n", "b\n"]);
+});

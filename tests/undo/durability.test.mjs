@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { failingFs } from "../support/failing-fs.mjs";
-import { numbered, scratch } from "../support/scratch.mjs";
+import { CLI, numbered, scratch } from "../support/scratch.mjs";
 
 const NOBODY = 65534;
 
@@ -283,4 +283,13 @@ test("a store of a newer format, or not a database, is refused untouched", async
     assert.match(stderr, message);
     assert.ok(readFileSync(path).equals(bytes));
   }
+});
+
+test("a command says so when an undo has removed the folder that it runs in", (t) => {
+  const project = scratch(t);
+  project.run("mkdir made; echo a > made/a");
+  const { stderr } = project.run(
+    `cd made; for verb in undo redo; do "${process.execPath}" "${CLI}" $verb 1; done`,
+  );
+  assert.match(stderr, /The current folder no longer exists/);
 });

@@ -66,7 +66,9 @@ export async function main(args: string[]): Promise<void> {
       process.exitCode = error.exitCode && FAILED;
       return;
     }
-    warn(messageOf(error));
+    // An undo can remove the very folder that it was run in.
+    const isAdrift = hasCode(error, "ENOENT") && (error as NodeJS.ErrnoException).syscall === "uv_cwd";
+    warn(isAdrift ? "The current folder no longer exists. Change to one that does." : messageOf(error));
     process.exitCode = error instanceof Refusal ? REFUSED : FAILED;
   }
 }

@@ -253,6 +253,6 @@ pub struct Call {
 pub struct Head {
     /// The text of `HEAD`.
     pub name: String,
-    /// The length of its reflog.
+    /// The length of its reflog or, with reftables, when a ref last changed.
     pub offset: f64,
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { scratch } from "../support/scratch.mjs";
 import { filesOf } from "../support/turns.mjs";
 
@@ -40,4 +41,32 @@ test("the log leads to the history from before a repository was made above", (t)
   const [, ceiling] = stderr.match(/set GIT_CEILING_DIRECTORIES to (.*) for the command/);
   project.cli(["undo"], { cwd, env: { ...project.env, GIT_CEILING_DIRECTORIES: ceiling } });
   assert.deepEqual([project.read("app/a"), project.read("app/b")], ["old\n", "b\n"]);
+});
+
+test("commits and checkouts are seen in a repository that keeps its refs in reftables", async (t) => {
+  const project = scratch(t, { a: "old\n" });
+  const git = (...args) =>
+    spawnSync(
+      "git",
+      ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false", ...args],
+      { cwd: project.root },
+    );
+  if (git("init", "--ref-format=reftable").status !== 0) return t.skip("this git has no reftables");
+  git("add", "a");
+  git("commit", "-m", "first");
+  git("branch", "earlier");
+  project.run("echo agent > a");
+  git("commit", "-am", "second");
+  // Git dates its log in whole seconds.
+  await setTimeout(1100);
+  project.run("git checkout -q earlier");
+  project.run("git tag later; echo b > b");
+  assert.deepEqual(
+    project.log().map(({ files: [{ status, uncertain }] }) => [status, uncertain]),
+    [
+      ["kept", false],
+      ["pending", true],
+      ["pending", false],
+    ],
+  );
 });

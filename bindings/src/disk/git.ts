@@ -6,6 +6,10 @@ import { readTail } from "./read-tail.js";
 
 const MAX_BYTES = 1 << 20;
 
+const REFLOG = "logs/HEAD";
+const REFTABLES = "reftable/tables.list";
+
+const statIfThere = (folder: string, name: string) => statSync(join(folder, name), { throwIfNoEntry: false });
 const readText = (path: string): string => readTail(path, 0, MAX_BYTES).toString();
 
 /** Reads the root's repository, if there is one. It never writes there, and works with no git installed. */
@@ -17,7 +21,7 @@ export class Git {
   /** Looked up each time: an agent may well run `git init`. */
   private folder(): string | undefined {
     const path = join(this.root, ".git");
-    const stats = statSync(path, { throwIfNoEntry: false });
+    const stats = statIfThere(this.root, ".git");
     if (!stats) return undefined;
     return stats.isDirectory() ? path : resolve(this.root, readText(path).replace("gitdir:", "").trim());
   }
@@ -25,13 +29,30 @@ export class Git {
   head(): Head | undefined {
     const folder = this.folder();
     if (!folder) return undefined;
-    const offset = statSync(join(folder, "logs/HEAD"), { throwIfNoEntry: false })?.size ?? 0;
+    const offset = statIfThere(folder, REFLOG)?.size ?? statIfThere(folder, REFTABLES)?.mtimeMs ?? 0;
     return { name: readText(join(folder, "HEAD")).trim(), offset };
   }
 
   reflogSince(offset: number): string {
     const folder = this.folder();
-    return folder ? readTail(join(folder, "logs/HEAD"), offset, MAX_BYTES).toString() : "";
+    if (!folder) return "";
+    if (statIfThere(folder, REFTABLES)) return this.reflogAfter(offset);
+    return readTail(join(folder, REFLOG), offset, MAX_BYTES).toString();
+  }
+
+  /** Reftables have no log file, so the offset is a time, and git prints the lines that the file would hold. */
+  private reflogAfter(time: number): string {
+    const format = ["--date=unix", "--no-show-signature", "--format=%H %gd %gs"];
+    const printed =
+      this.run(["log", "--walk-reflogs", "-n", "1000", ...format, "HEAD", "--"])?.toString() ?? "";
+    const entries = [...printed.matchAll(/^(\w+) HEAD@\{(\d+)\} (.*)$/gm)].reverse();
+    return entries
+      .flatMap(([, id, seconds, message], index) =>
+        Number(seconds) * 1000 > time
+          ? `${entries[index - 1]?.[1]} ${id} ${seconds} +0000\t${message}\n`
+          : [],
+      )
+      .join("");
   }
 
   /** The user's ignore rules, then the repository's own. */

@@ -72,6 +72,16 @@ export const repositories: Plays = {
     stage.holds({ a: text({ 30: "hand" }), made: undefined, old: text({}, "old"), renamed: undefined });
   },
 
+  async "a committed change that git has put back can be undone again"(stage) {
+    stage.write({ a: text() });
+    await stage.turn((agent) => agent.shell(() => stage.write({ a: text({ 2: "agent" }) })));
+    stage.commitAll();
+    await stage.undo(1);
+    stage.git("reset -q --hard");
+    await stage.undo(1);
+    stage.holds({ a: text() });
+  },
+
   async "an undone change that the user types in again is the user's"(stage) {
     stage.write({ a: text() });
     await stage.turn((agent) => agent.shell(() => stage.write({ a: text({ 2: "agent" }), b: "b\n" })));

@@ -1,7 +1,4 @@
-/**
- * An undo writes nothing for a change that is already out of its file, as after `git stash` or on another
- * branch. Such a change can come back, and then it is no longer undone.
- */
+/** Git can bring back a change that was undone, from a stash or a commit. Then it is no longer undone. */
 import type { Plan, PlanHost } from "../../generated/engine.js";
 import { engine } from "../engine/engine.js";
 import type { Site } from "../recorder/site.js";
@@ -26,13 +23,9 @@ function follow({ disk }: Site, undo: number, edit: number, all: string[]): Awai
   return { undo, edit, paths, stamps: disk.stamps(paths) };
 }
 
-export function awaitComeback(site: Site, undo: number, { marks, writes }: Plan): void {
-  const written = new Set(writes.map(({ path }) => path));
-  const unwritten = [...new Set(marks.flatMap(({ listed, paths }) => (listed ? paths : [])))].filter(
-    (path) => !written.has(path),
-  );
-  if (!unwritten.length) return;
-  const latest = follow(site, undo, site.store.ledger.next("edits") - 1, unwritten);
+export function awaitComeback(site: Site, undo: number, { comebackPaths }: Plan): void {
+  if (!comebackPaths.length) return;
+  const latest = follow(site, undo, site.store.ledger.next("edits") - 1, comebackPaths);
   site.store.setMeta(KEY, [...awaited(site), latest].slice(-MAX_UNDOS));
 }
 

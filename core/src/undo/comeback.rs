@@ -1,11 +1,12 @@
 //! Undone changes that are in their files again, as after `git stash`, an undo and `git stash pop`.
 
+use super::mark::paths_of;
 use super::reverse::{Reversal, reverse};
 use super::{Mark, Workspace, lift_marks};
 use crate::history::{Author, Edit, State, Status};
 use crate::review::net::{Net, fold};
 use crate::wire::{apply, wire};
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 #[apply(wire)]
 pub struct Comebacks {
@@ -26,8 +27,21 @@ fn is_back(net: &Net, workspace: &dyn Workspace) -> bool {
     }
 }
 
+/// Where an undo's changes can come back: where it wrote nothing, and where they were kept, since git has
+/// those. Elsewhere the same lines can only be the user's own typing.
+pub(super) fn comeback_paths<'a>(
+    marks: &'a [Mark],
+    written: impl Iterator<Item = &'a str>,
+) -> BTreeSet<&'a str> {
+    let written: HashSet<&str> = written.collect();
+    let is_unwritten = |mark: &Mark| !mark.paths.iter().any(|path| written.contains(&**path));
+    paths_of(
+        marks.iter().filter(|mark| mark.listed && (mark.before.status == Status::Kept || is_unwritten(mark))),
+    )
+}
+
 /// Of the `edits` that one undo marked. `written` is what it wrote, and `since` the latest edit at that time.
-/// Where it did write, the same lines are now the user's own, and where an agent has written since, that turn's.
+/// Where an agent has written since, the lines are that turn's.
 pub fn comebacks(
     edits: &[Edit],
     marks: &[Mark],
@@ -35,9 +49,9 @@ pub fn comebacks(
     since: u32,
     workspace: &dyn Workspace,
 ) -> Comebacks {
-    let written: HashSet<&str> = written.iter().map(|edit| &*edit.path).collect();
+    let awaited = comeback_paths(marks, written.iter().map(|edit| &*edit.path));
     let is_settled = |path: &str| {
-        written.contains(path)
+        !awaited.contains(path)
             || workspace.edits_after(path, since).iter().any(|edit| edit.author != Author::Outside)
     };
     let nets = fold(edits.iter().filter(|edit| edit.review.status == Status::Undone), workspace);

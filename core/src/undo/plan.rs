@@ -1,5 +1,6 @@
 //! From picked changes to the writes that take them back.
 
+use super::comeback::comeback_paths;
 use super::draft::{Draft, Write};
 use super::later::{Moves, culprits};
 use super::reverse::{Reversal, reverse};
@@ -19,6 +20,8 @@ pub struct Plan {
     /// To be carried out in this order, if the verdict is `done` and it is not a dry run.
     pub writes: Vec<Write>,
     pub marks: Vec<Mark>,
+    /// The paths in which a change that is taken back may turn up again.
+    pub comeback_paths: Vec<String>,
 }
 
 impl Plan {
@@ -32,7 +35,7 @@ impl Plan {
             running: Vec::new(),
             digest: String::new(),
         };
-        Plan { outcome, writes: Vec::new(), marks: Vec::new() }
+        Plan { outcome, writes: Vec::new(), marks: Vec::new(), comeback_paths: Vec::new() }
     }
 }
 
@@ -271,6 +274,8 @@ impl Planner<'_> {
             running: Vec::new(),
             digest,
         };
-        Plan { outcome, writes, marks: self.marks }
+        let awaited = comeback_paths(&self.marks, writes.iter().map(|write| &*write.path));
+        let comeback_paths = awaited.into_iter().map(str::to_owned).collect();
+        Plan { outcome, writes, marks: self.marks, comeback_paths }
     }
 }

@@ -135,6 +135,21 @@ export const attribution: Plays = {
     assert.deepEqual((await stage.summary(2)).outside, []);
   },
 
+  async "commands that overlap share a change, whichever of them were taken to be over"(stage) {
+    const host = await stage.host();
+    const ends = [];
+    for (const session of ["one", "two", "three", "four"]) {
+      await host.beginTurn(session, "a prompt");
+      ends.push(await host.beginCall(session, { kind: "shell" }));
+      if (ends.length < 4) await (await host.beginCall(session, { kind: "shell" }))();
+    }
+    await setTimeout(20);
+    stage.write({ a: "whose\n" });
+    await stage.turn(async () => {}, "five");
+    for (const end of ends) await end();
+    for (const turn of [1, 2, 3, 4]) await stage.lists(turn, ["created a?"]);
+  },
+
   async "an edit outside the root is shown, and undone only by name"(stage) {
     stage.write({ a: "a\n", "../other/notes": "old\n" });
     await stage.turn(async (agent) => {

@@ -5,6 +5,7 @@ use super::{Cause, Context, Findings, Fragment, Seen};
 use crate::history::{Author, Call, Doubt, Edit, Phase, Reach, Review, State, UncapturedReason};
 use crate::paths;
 use crate::versions::Versions;
+use std::collections::HashSet;
 
 /// How far a reported start may trail the real one: an event takes time to reach the recorder.
 const START_SLACK_MS: f64 = 1000.0;
@@ -135,15 +136,19 @@ impl Attribution<'_> {
         if known.reach != Reach::Anywhere || known.phase == Phase::Abandoned || !is_under_way {
             return Vec::new();
         }
+        let identity = |edit: &Edit| (edit.path.clone(), edit.at.to_bits());
+        let listed: HashSet<_> = self.findings.provisional.iter().map(identity).collect();
         let is_open = |edit: &&Edit| {
-            edit.review == Review::default() && !edit.by_user && !finished.was_still_waiting(edit.at)
+            edit.review == Review::default()
+                && !(edit.by_user || edit.echo || edit.imported || finished.was_still_waiting(edit.at))
+                && !listed.contains(&identity(edit))
         };
-        let contest = |edit: &Edit| match (edit.author, edit.call) {
+        let contest = |edit: &Edit| match (edit.author, edit.doubt) {
             // Nothing watches what is out of view, so no command answers for it.
-            (Author::Outside, None) if !edit.ignored && !paths::is_outside(&edit.path) => {
+            (Author::Outside, _) if !edit.ignored && !paths::is_outside(&edit.path) => {
                 vec![finished.claim(edit.clone())]
             }
-            (Author::Agent, Some(_)) => {
+            (Author::Agent, _) | (_, Some(Doubt::Unfinished | Doubt::Overlap)) if edit.call.is_some() => {
                 let doubted = Edit { author: Author::Uncertain, doubt: Some(Doubt::Overlap), ..edit.clone() };
                 let echo = Edit { id: 0, echo: true, ..under(known, doubted.doubt, edit.clone()) };
                 vec![doubted, echo]

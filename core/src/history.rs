@@ -81,6 +81,8 @@ pub enum Doubt {
     Unannounced,
     /// The call switched branch, pulled, merged or rebased.
     BranchMoved,
+    /// The file is older than the turn, so it was moved in from out of view and may be the only copy.
+    MovedIn,
     /// A scan found it after the watcher missed it.
     Missed,
     /// It happened during the turn, but no call accounts for it.

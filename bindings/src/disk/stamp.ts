@@ -58,3 +58,10 @@ export function identityOf(stats: Stats): number {
   numbers[1] = stats.birthtimeMs;
   return hashNumbers();
 }
+
+/** When the file itself was made, where that is known. A rename keeps it. */
+export function birthOf({ birthtimeMs, mtimeMs }: Stats): number | undefined {
+  // Elsewhere, unpacking or copying a file can date its birth back, along with its last write.
+  const mayBeBackdated = process.platform !== "linux" && birthtimeMs >= mtimeMs;
+  return birthtimeMs > 0 && !mayBeBackdated ? birthtimeMs : undefined;
+}

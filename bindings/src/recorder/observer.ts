@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
 import type { Seen, Sighting, State } from "../../generated/engine.js";
 import { childOf, parentOf } from "../disk/paths.js";
-import { identityOf, trustedStamp, UNLISTED, UNTRUSTED } from "../disk/stamp.js";
+import { birthOf, identityOf, trustedStamp, UNLISTED, UNTRUSTED } from "../disk/stamp.js";
 import { engine } from "../engine/engine.js";
 import type { Entry } from "../store/tree.js";
 import { versionIn } from "../store/versions.js";
@@ -130,12 +130,14 @@ export class Observer {
     if (isNew && ++this.arrivals > limits().maxFiles) throw new TooManyFiles();
 
     const found = inspect(disk, path, stats, ignore.sight(path, stats.isDirectory()));
-    if (found.bytes && found.state.kind === "file")
-      store.versions.put(found.state.hash, found.bytes, versionIn(known?.state));
+    const hash = versionIn(found.state);
+    const isUnheardOf = isNew && hash && stats.nlink === 1 && !store.versions.has(hash);
+    if (found.bytes && hash) store.versions.put(hash, found.bytes, versionIn(known?.state));
     if (known) this.clearUnder(path, known, found);
     const at = Math.max(stats.ctimeMs, arrivedAt);
     this.note(path, known, found, at, {
       folderMode: stats.isDirectory() ? modeOf(stats) : undefined,
+      born: isUnheardOf ? birthOf(stats) : undefined,
       ...(isNew && { identity: identityOf(stats) }),
     });
     store.tree.put(path, found);
@@ -206,6 +208,7 @@ export class Observer {
       at: Math.min(at === undefined || after.kind === "absent" ? this.removedAt(path) : at, Date.now()),
       ignored: found.ignored,
       unwatched: false,
+      born: undefined,
       ...more,
     });
   }

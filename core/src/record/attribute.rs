@@ -2,7 +2,7 @@
 
 use super::unseen_save::{self, UnseenSave};
 use super::{Cause, Context, Findings, Fragment, Seen};
-use crate::history::{Author, Call, Doubt, Edit, Phase, Reach, Review, State, UncapturedReason};
+use crate::history::{Author, Call, Doubt, Edit, Phase, Reach, Review, State, Turn, UncapturedReason};
 use crate::paths;
 use crate::versions::Versions;
 use std::collections::HashSet;
@@ -184,7 +184,9 @@ impl Attribution<'_> {
             (commands, _) if commands.iter().all(|call| predates(call)) => {
                 vec![self.unclaimed(edit, seen.missed)]
             }
-            ([call], Some(finished)) if call.id == finished.call.id => vec![finished.claim(edit)],
+            ([call], Some(finished)) if call.id == finished.call.id => {
+                vec![self.doubt_if_moved_in(finished.claim(edit), seen)]
+            }
             ([call], _) => vec![under(call, Some(Doubt::Unfinished), edit)],
             (commands, _) => (commands.iter().enumerate())
                 .map(|(index, call)| Edit {
@@ -192,6 +194,19 @@ impl Attribution<'_> {
                     ..under(call, Some(Doubt::Overlap), edit.clone())
                 })
                 .collect(),
+        }
+    }
+
+    /// Undoing a move from an ignored folder or from outside would remove the file, not put it back.
+    fn doubt_if_moved_in(&self, edit: Edit, seen: &Seen) -> Edit {
+        let turn = self.context.running.iter().find(|turn| Some(turn.turn) == edit.turn);
+        // A move that seems to predate the turn too is dated by a skewed clock, which proves nothing.
+        let is_older = |(born, turn): (f64, &Turn)| {
+            born < turn.started_at - TICK_MS && turn.started_at - TICK_MS <= seen.at
+        };
+        match edit.author == Author::Agent && seen.born.zip(turn).is_some_and(is_older) {
+            true => Edit { author: Author::Uncertain, doubt: Some(Doubt::MovedIn), ..edit },
+            false => edit,
         }
     }
 

@@ -22,6 +22,8 @@ pub struct Sighting {
     pub at: f64,
     pub ignored: bool,
     pub unwatched: bool,
+    /// When a new file was made, if it has no other name and the store has never held its bytes.
+    pub born: Option<f64>,
 }
 
 #[apply(wire)]
@@ -48,14 +50,25 @@ impl Sighting {
         // A folder out of view that has taken a file's place has still removed that file.
         let usurper = self.folder_mode.filter(|_| before != State::Absent).map(|mode| State::Folder { mode });
         let after = self.after.or(usurper)?;
-        let Sighting { path, at, ignored, unwatched, .. } = self;
-        Some(Seen { path, before, after, at, ignored, unwatched, missed: false })
+        let Sighting { path, at, ignored, unwatched, born, .. } = self;
+        Some(Seen { path, before, after, at, ignored, unwatched, born, missed: false })
     }
+}
+
+/// The files that are gone, and whose bytes have not turned up elsewhere.
+fn count_lost(sightings: &[Sighting]) -> usize {
+    let present: HashSet<&str> = sightings.iter().filter_map(|it| it.after.as_ref()?.hash()).collect();
+    let removals = sightings.iter().filter(|sighting| sighting.after == Some(State::Absent));
+    removals.filter_map(|it| it.before.as_ref()?.hash()).filter(|hash| !present.contains(hash)).count()
 }
 
 /// Of all that one look at the disk found.
 pub fn differences(mut sightings: Vec<Sighting>) -> Differences {
     sightings.retain(Sighting::differs);
+    if sightings.iter().filter(|sighting| sighting.born.is_some()).count() <= count_lost(&sightings) {
+        // Each may be one of the lost files, renamed and then edited.
+        sightings.iter_mut().for_each(|sighting| sighting.born = None);
+    }
     let identity = |sighting: &Sighting| sighting.identity.map(f64::to_bits);
     let vanished: HashSet<u64> =
         sightings.iter().filter(|sighting| sighting.before.is_none()).filter_map(identity).collect();
@@ -94,9 +107,20 @@ mod tests {
     }
 
     fn sighting(path: &str, before: Option<State>, after: Option<State>) -> Sighting {
-        let (folder_mode, identity, ignored, unwatched) = Default::default();
+        let (folder_mode, identity, ignored, unwatched, born) = Default::default();
         let path = path.into();
-        Sighting { path, before, after, restamped: true, folder_mode, identity, at: 0.0, ignored, unwatched }
+        Sighting {
+            path,
+            before,
+            after,
+            restamped: true,
+            folder_mode,
+            identity,
+            at: 0.0,
+            ignored,
+            unwatched,
+            born,
+        }
     }
 
     fn changed(sightings: Vec<Sighting>) -> Vec<String> {

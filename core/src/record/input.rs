@@ -34,6 +34,8 @@ pub struct Seen {
     pub missed: bool,
     /// Nothing was looking at the path, so no call can be held to account for it.
     pub unwatched: bool,
+    /// When a new file was made, unless it may have been renamed from one in view.
+    pub born: Option<f64>,
 }
 
 #[apply(wire)]

@@ -49,6 +49,8 @@ export const en = {
     unfinished: "The tool call never reported its end.",
     unannounced: "The tool call never reported its start.",
     branchMoved: "The command switched branch, pulled, merged or rebased.",
+    movedIn:
+      "It was moved in from a place that is not recorded. An undo removes it, and does not move it back.",
     missed: "A later scan found it.",
     unexplained: "No tool call accounts for it.",
   },

@@ -47,6 +47,7 @@ export const zh: typeof en = {
     unfinished: "工具调用没有报告结束。",
     unannounced: "工具调用没有报告开始。",
     branchMoved: "命令执行了切换分支、拉取、合并或变基。",
+    movedIn: "它是从未被记录的位置移入的。撤销会删除它，而不会把它移回原处。",
     missed: "它是之后扫描时才发现的。",
     unexplained: "没有对应的工具调用。",
   },

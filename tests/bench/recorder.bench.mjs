@@ -105,35 +105,37 @@ async function warm(count, folders, undoTarget) {
   await scanning.close();
 
   const host = sdkHost(tree.root, folders.ours, { resident: true });
-  const threeFiles = () => [1, 2, 3].map(touch);
   let [turn, treeId] = [];
-  const undos = (undo) => ({
+  const touchMany = (files) => Array.from({ length: files }, touch);
+  const undos = (files, undo) => ({
     ours: {
       async prepare() {
-        turn = await host.shellTurn(threeFiles);
+        turn = await host.shellTurn(() => touchMany(files));
         await host.workspace.idle();
       },
-      run: undo,
+      run: () => undo(files),
     },
     git: {
       prepare() {
         treeId = shadow.checkpoint();
-        threeFiles();
+        touchMany(files);
       },
       // Without the checkpoint first, it would know nothing of the changes, nor could it redo.
       run: () => [shadow.checkpoint(), shadow.restore(treeId)],
     },
   });
-  const inProcess = async () => {
-    if ((await host.undo(turn)).files.length !== 3) throw new Error("The undo did not write three files.");
+  const inProcess = async (files) => {
+    if ((await host.undo(turn)).files.length !== files) throw new Error("The undo left files out.");
   };
-  versus(`undo of three files in-process, ${label(count)}`, await race(undos(inProcess)), undoTarget);
+  versus(`undo of three files in-process, ${label(count)}`, await race(undos(3, inProcess)), undoTarget);
+  const large = await race(undos(1000, inProcess), { rounds: 3 });
+  versus(`undo of 1,000 files in-process, ${label(count)}`, large, 2);
   const cli = (...args) =>
     execFileSync(process.execPath, [CLI, ...args], {
       cwd: tree.root,
       env: { PATH: process.env.PATH, TURNBACK_HOME: folders.ours },
     });
-  versus(`turnback undo, ${label(count)}`, await race(undos(() => cli("undo"))), 2);
+  versus(`turnback undo, ${label(count)}`, await race(undos(3, () => cli("undo"))), 2);
   await host.close();
 
   const read = (...args) => execFileSync("git", args, { cwd: tree.root, env: shadow.env });

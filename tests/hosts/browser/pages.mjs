@@ -44,6 +44,11 @@ export const shown = (within, text) => within.getByText(text).first().waitFor();
 
 export async function axeViolations(page) {
   await page.evaluate(axe.source);
+  // A control that is still fading in has too little contrast.
+  await page.locator("turnback-view").evaluateAll((hosts) => {
+    const animations = hosts.flatMap(({ shadowRoot }) => shadowRoot?.getAnimations() ?? []);
+    for (const animation of animations) if (animation instanceof CSSTransition) animation.finish();
+  });
   const { violations } = await page.evaluate(() => globalThis.axe.run());
   return violations.flatMap(({ id, nodes }) =>
     nodes.map((node) => `${id}: ${node.target} ${node.failureSummary}`),

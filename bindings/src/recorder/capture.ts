@@ -83,6 +83,8 @@ export class Capture {
     }
     await this.turnOver();
     await this.turnOver();
+    // The next write can then shrink the log, which the batches have let grow.
+    store.db.exec("PRAGMA wal_checkpoint(PASSIVE)");
     this.onProgress?.(total, total);
   }
 

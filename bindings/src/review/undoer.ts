@@ -176,7 +176,7 @@ export class Undoer {
     };
     return this.recorder.inOrder(() => {
       for (let tries = 0; tries < 100; tries++) {
-        const outcome = attempt();
+        const outcome = store.versions.holding(attempt);
         if (outcome) return outcome;
       }
       throw new Error("The history is too busy just now. Nothing was written; try again.");

@@ -13,6 +13,7 @@ const SMALL_BLOCK_BYTES = 32 << 10;
 /** A read replays the whole chain of deltas, so it is bounded in steps and in bytes copied. */
 const MAX_DEPTH = 64;
 const MAX_CHAIN_BYTES = 128 << 20;
+const MAX_HELD_BYTES = 64 << 20;
 const BLOCKS_AT_ONCE = 128;
 
 type Location = Pick<Packed, "start" | "length" | "base"> & { block: number };
@@ -50,8 +51,20 @@ export class Versions {
   private readonly derived = new Map<string, Uint8Array>();
   private readonly recent = byteCache<string>(4 << 20);
   private readonly blocks = byteCache<number>(1 << 20);
+  /** Read whole from the database and verified, during `holding`. */
+  private held: LRUCache<string, Uint8Array> | undefined;
 
   constructor(private readonly db: Database) {}
+
+  /** For work that comes back to many versions, each of which can cost the inflating of a block. */
+  holding<Result>(work: () => Result): Result {
+    this.held = byteCache(MAX_HELD_BYTES);
+    try {
+      return work();
+    } finally {
+      this.held = undefined;
+    }
+  }
 
   private locate(hash: string): (Packed & { block: number }) | undefined {
     return this.db.row("SELECT * FROM versions WHERE hash = ?", hash);
@@ -79,12 +92,16 @@ export class Versions {
 
   /** Reads from the database itself; with `fromRecent`, only back to a version that was read before. */
   load(hash: string, fromRecent = false): Uint8Array | undefined {
+    const held = this.held?.get(hash);
+    if (held) return held;
     const chain: Uint8Array[] = [];
+    let isAllStored = true;
     let bases: Location[] | undefined;
     for (let next: string | null = hash; next !== null; ) {
       const known = fromRecent && this.recent.get(next);
       if (known) {
         chain.unshift(known);
+        isAllStored = false;
         break;
       }
       if (chain.length) bases ??= this.locateChain(next);
@@ -97,6 +114,7 @@ export class Versions {
     const [whole, ...deltas] = chain as [Uint8Array, ...Uint8Array[]];
     const bytes = deltas.length ? engine().applyDeltas(whole, deltas) : new Uint8Array(whole);
     if (!bytes || hashOf(bytes) !== hash) return undefined;
+    if (isAllStored) this.held?.set(hash, bytes);
     this.recent.set(hash, bytes);
     return bytes;
   }
@@ -210,6 +228,7 @@ export class Versions {
   reset(): void {
     this.open = new Block();
     this.unflushed.clear();
+    this.held?.clear();
     this.recent.clear();
     this.blocks.clear();
   }

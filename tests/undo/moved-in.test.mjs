@@ -29,7 +29,7 @@ test("a file moved in from out of view is not removed unasked", (t) => {
 for (const [script, files] of [
   ["echo new > ../downloads/made; mv ../downloads/made .", ["created made"]],
   ["cp -p data/notes copy; ln ../downloads/paper link", ["created copy", "created link"]],
-  ["mv old new; echo rewritten > new", ["created new", "deleted old"]],
+  ["mv old new; echo rewritten > new; echo made > made", ["created made", "created new", "deleted old"]],
   ["mv old old.bak; echo fresh > old", ["modified old", "created old.bak"]],
 ]) {
   test(`no question is raised by: ${script}`, (t) => {

@@ -1,8 +1,8 @@
 //! Whose change it was.
 
 use super::unseen_save::{self, UnseenSave};
-use super::{Cause, Context, Findings, Fragment, Seen};
-use crate::history::{Author, Call, Doubt, Edit, Phase, Reach, Review, State, Turn, UncapturedReason};
+use super::{Cause, Context, Findings, Fragment, Seen, moved_in};
+use crate::history::{Author, Call, Doubt, Edit, Phase, Reach, Review, State, UncapturedReason};
 use crate::paths;
 use crate::versions::Versions;
 use std::collections::HashSet;
@@ -12,7 +12,7 @@ const START_SLACK_MS: f64 = 1000.0;
 /// How long a cancelled command may take to die.
 const END_SLACK_MS: f64 = 250.0;
 /// File systems date changes by a clock that ticks this coarsely.
-const TICK_MS: f64 = 10.0;
+pub(super) const TICK_MS: f64 = 10.0;
 /// How long one write can take, from emptying a file to filling it.
 const ONE_WRITE_MS: f64 = 50.0;
 /// A call silent for longer than agents let a command run has died with its agent.
@@ -102,6 +102,7 @@ impl Attribution<'_> {
         let mut edits = self.settled();
         edits.extend(self.contested());
         edits.extend(self.findings.seen.iter().flat_map(|seen| self.attribute(seen)));
+        self.doubt_moved_in(&mut edits);
         edits.extend(self.fragments());
         edits
     }
@@ -184,9 +185,7 @@ impl Attribution<'_> {
             (commands, _) if commands.iter().all(|call| predates(call)) => {
                 vec![self.unclaimed(edit, seen.missed)]
             }
-            ([call], Some(finished)) if call.id == finished.call.id => {
-                vec![self.doubt_if_moved_in(finished.claim(edit), seen)]
-            }
+            ([call], Some(finished)) if call.id == finished.call.id => vec![finished.claim(edit)],
             ([call], _) => vec![under(call, Some(Doubt::Unfinished), edit)],
             (commands, _) => (commands.iter().enumerate())
                 .map(|(index, call)| Edit {
@@ -197,16 +196,14 @@ impl Attribution<'_> {
         }
     }
 
-    /// Undoing a move from an ignored folder or from outside would remove the file, not put it back.
-    fn doubt_if_moved_in(&self, edit: Edit, seen: &Seen) -> Edit {
-        let turn = self.context.running.iter().find(|turn| Some(turn.turn) == edit.turn);
-        // A move that seems to predate the turn too is dated by a skewed clock, which proves nothing.
-        let is_older = |(born, turn): (f64, &Turn)| {
-            born < turn.started_at - TICK_MS && turn.started_at - TICK_MS <= seen.at
-        };
-        match edit.author == Author::Agent && seen.born.zip(turn).is_some_and(is_older) {
-            true => Edit { author: Author::Uncertain, doubt: Some(Doubt::MovedIn), ..edit },
-            false => edit,
+    fn doubt_moved_in(&self, edits: &mut [Edit]) {
+        let Some(Finished { call, .. }) = &self.finished else { return };
+        let Some(turn) = self.context.running.iter().find(|turn| turn.turn == call.turn) else { return };
+        let paths = moved_in::find(&self.findings.seen, turn);
+        for edit in
+            edits.iter_mut().filter(|edit| edit.author == Author::Agent && paths.contains(&*edit.path))
+        {
+            (edit.author, edit.doubt) = (Author::Uncertain, Some(Doubt::MovedIn));
         }
     }
 

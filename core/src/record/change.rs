@@ -22,7 +22,7 @@ pub struct Sighting {
     pub at: f64,
     pub ignored: bool,
     pub unwatched: bool,
-    /// When a new file was made, if it has no other name and the store has never held its bytes.
+    /// As in `Seen`.
     pub born: Option<f64>,
 }
 
@@ -55,20 +55,9 @@ impl Sighting {
     }
 }
 
-/// The files that are gone, and whose bytes have not turned up elsewhere.
-fn count_lost(sightings: &[Sighting]) -> usize {
-    let present: HashSet<&str> = sightings.iter().filter_map(|it| it.after.as_ref()?.hash()).collect();
-    let removals = sightings.iter().filter(|sighting| sighting.after == Some(State::Absent));
-    removals.filter_map(|it| it.before.as_ref()?.hash()).filter(|hash| !present.contains(hash)).count()
-}
-
 /// Of all that one look at the disk found.
 pub fn differences(mut sightings: Vec<Sighting>) -> Differences {
     sightings.retain(Sighting::differs);
-    if sightings.iter().filter(|sighting| sighting.born.is_some()).count() <= count_lost(&sightings) {
-        // Each may be one of the lost files, renamed and then edited.
-        sightings.iter_mut().for_each(|sighting| sighting.born = None);
-    }
     let identity = |sighting: &Sighting| sighting.identity.map(f64::to_bits);
     let vanished: HashSet<u64> =
         sightings.iter().filter(|sighting| sighting.before.is_none()).filter_map(identity).collect();

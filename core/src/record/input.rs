@@ -34,7 +34,7 @@ pub struct Seen {
     pub missed: bool,
     /// Nothing was looking at the path, so no call can be held to account for it.
     pub unwatched: bool,
-    /// When a new file was made, unless it may have been renamed from one in view.
+    /// When a new file was made, if it has no other name and the store has never held its bytes.
     pub born: Option<f64>,
 }
 

@@ -7,6 +7,7 @@ mod change;
 mod event;
 mod input;
 pub(crate) mod lifecycle;
+mod moved_in;
 pub mod reflog;
 pub mod sight;
 mod unseen_save;

@@ -145,8 +145,10 @@ export class Capture {
   private saveEntries({ entries, listed }: Batch): void {
     const { tree } = this.site.store;
     const ours = new Map<string, boolean>();
-    const isOurs = (folder: string): boolean =>
-      ours.get(folder) ?? (ours.set(folder, tree.get(folder)?.stamp === UNLISTED).get(folder) as boolean);
+    const isOurs = (folder: string): boolean => {
+      if (!ours.has(folder)) ours.set(folder, tree.get(folder)?.stamp === UNLISTED);
+      return ours.get(folder) === true;
+    };
     const fresh: Batch["entries"] = [];
     for (const [path, entry] of entries) {
       if (!isOurs(parentOf(path))) continue;

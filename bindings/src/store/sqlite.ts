@@ -88,13 +88,12 @@ export class Database {
 
   /** Runs an INSERT whose text has `VALUES ...` for many rows. A call costs more than a row does. */
   insertAll(sql: string, rows: SqlValue[][]): number {
-    const row = `(${rows[0]?.map(() => "?")})`;
-    const withRows = (count: number): string => sql.replace("...", Array(count).fill(row).join());
-    const [many, one] = [rows.length < ROWS_AT_ONCE ? "" : withRows(ROWS_AT_ONCE), withRows(1)];
-    let [next, changes] = [0, 0];
-    for (; next + ROWS_AT_ONCE <= rows.length; next += ROWS_AT_ONCE)
-      changes += this.run(many, ...([] as SqlValue[]).concat(...rows.slice(next, next + ROWS_AT_ONCE)));
-    for (const values of rows.slice(next)) changes += this.run(one, ...values);
+    let changes = 0;
+    for (let first = 0; first < rows.length; first += ROWS_AT_ONCE) {
+      const chunk = rows.slice(first, first + ROWS_AT_ONCE);
+      const slots = chunk.map((row) => `(${row.map(() => "?")})`).join();
+      changes += this.run(sql.replace("...", slots), ...([] as SqlValue[]).concat(...chunk));
+    }
     return changes;
   }
 

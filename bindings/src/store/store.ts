@@ -25,8 +25,6 @@ export class Store {
   /** Called after this process has changed the history. */
   readonly listeners = new Set<() => void>();
   readonly privacy: Privacy;
-  /** How often it has started afresh. Edit numbers then begin again too. */
-  reopenings = 0;
   private inTransaction = false;
 
   private readonly path: string;
@@ -66,7 +64,6 @@ export class Store {
   reopenIfRemoved(): void {
     if (statSync(this.path, { throwIfNoEntry: false })?.ino === this.identity) return;
     this.identity = this.createFile();
-    this.reopenings++;
     this.db.reopen();
     this.versions.reset();
     this.tree.reset();

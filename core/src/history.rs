@@ -112,6 +112,36 @@ pub struct Review {
     pub hunks: BTreeMap<String, Status>,
 }
 
+/// Where an edit's two states come from. Only a snapshot's are versions in its file's timeline.
+#[apply(wire)]
+#[derive(Copy, Default)]
+pub enum EditOrigin {
+    /// Both were read from the disk.
+    #[default]
+    Snapshot,
+    /// A second listing of an edit that either of two turns may have made.
+    Echo,
+    /// Parts of the file, from a tool's arguments or a host's record.
+    Excerpt,
+    /// Whole files from a log or a commit, so the edit is numbered out of order.
+    Import,
+    ImportedExcerpt,
+}
+
+impl EditOrigin {
+    pub fn is_snapshot(&self) -> bool {
+        *self == EditOrigin::Snapshot
+    }
+
+    pub fn is_excerpt(self) -> bool {
+        matches!(self, EditOrigin::Excerpt | EditOrigin::ImportedExcerpt)
+    }
+
+    pub fn is_imported(self) -> bool {
+        matches!(self, EditOrigin::Import | EditOrigin::ImportedExcerpt)
+    }
+}
+
 /// One call's change to one path.
 #[apply(wire)]
 pub struct Edit {
@@ -131,14 +161,8 @@ pub struct Edit {
     pub ignored: bool,
     /// The agent's only because it changed while a long command ran.
     pub incidental: bool,
-    /// `before` and `after` are excerpts from a log or from arguments, not whole files.
-    pub fragment: bool,
-    /// A second listing of an edit that either of two turns may have made. Timelines skip it.
-    pub echo: bool,
-    /// Taken from a log or a commit, so it is numbered out of order and was never read from the disk.
-    /// Timelines skip it too.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub imported: bool,
+    #[serde(default, skip_serializing_if = "EditOrigin::is_snapshot")]
+    pub origin: EditOrigin,
     /// The earlier path, where a log says that the file was moved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from: Option<String>,
@@ -164,9 +188,7 @@ impl Edit {
             at,
             ignored: false,
             incidental: false,
-            fragment: false,
-            echo: false,
-            imported: false,
+            origin: EditOrigin::Snapshot,
             from: None,
             by_user: false,
             review: Review::default(),
@@ -188,14 +210,14 @@ pub struct Turn {
     pub ended_at: Option<f64>,
     pub interrupted: bool,
     /// Why the record may lack changes.
-    pub gaps: Vec<Gap>,
+    pub gaps: Vec<IncompleteReason>,
     /// Where an imported turn came from. Such a turn is read-only.
     pub source: Option<String>,
 }
 
 #[apply(wire)]
 #[derive(Copy)]
-pub enum Gap {
+pub enum IncompleteReason {
     /// The root is a home folder or a whole drive, so only file tools were recorded.
     BroadRoot,
     /// The tree is past the file limit, so only file tools were recorded.
@@ -210,7 +232,7 @@ pub enum Gap {
 /// How a tool can change files.
 #[apply(wire)]
 #[derive(Copy)]
-pub enum Reach {
+pub enum WriteScope {
     /// Only the paths it names.
     Named,
     /// Any path: shell, MCP and unknown tools.
@@ -240,7 +262,7 @@ pub struct Call {
     pub key: String,
     pub subagent: Option<String>,
     pub tool: String,
-    pub reach: Reach,
+    pub reach: WriteScope,
     pub paths: Vec<String>,
     pub phase: Phase,
     pub started_at: f64,

@@ -21,5 +21,5 @@ mod scan;
 pub mod text;
 pub mod undo;
 pub mod versions;
-mod wire;
+pub mod wire;
 pub mod words;

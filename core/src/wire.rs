@@ -1,6 +1,7 @@
 //! Attribute macros for the types that cross into JavaScript, so that all are spelled alike.
 
 /// A struct, or an enum of bare names: camelCase in JSON, with a generated TypeScript type.
+#[macro_export]
 macro_rules! wire {
     ($item:item) => {
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -11,6 +12,7 @@ macro_rules! wire {
 }
 
 /// An enum with fields: a union told apart by `kind`. Field names are single words.
+#[macro_export]
 macro_rules! wire_union {
     ($item:item) => {
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -20,5 +22,5 @@ macro_rules! wire_union {
     };
 }
 
-pub(crate) use macro_rules_attribute::apply;
-pub(crate) use {wire, wire_union};
+pub use crate::{wire, wire_union};
+pub use macro_rules_attribute::apply;

@@ -5,8 +5,11 @@ pub mod brotli;
 #[path = "../../src/query/findings.rs"]
 mod findings;
 pub mod guard;
+mod question;
 pub mod search;
 pub mod syntax;
 #[path = "../../src/wire.rs"]
 mod wire;
 pub mod zstd;
+
+pub use question::{Question, answer};

@@ -1,7 +1,7 @@
 //! What a tool's name and arguments say about the files it will change.
 
 use super::tools::{AFTER, BEFORE, EDIT_LIST, PATCH_TEXT, PATH, ToolKind, kind_of};
-use crate::history::Reach;
+use crate::history::WriteScope;
 use crate::patch::{PatchAction, parse_apply_patch};
 use crate::record::{Fragment, ToolCall};
 use serde_json::Value;
@@ -10,9 +10,9 @@ use std::collections::BTreeSet;
 /// A file tool whose arguments name no path is treated like a shell command, so nothing is missed.
 pub fn describe_call(key: &str, tool: &str, arguments: &Value) -> ToolCall {
     let (reach, fragments) = match kind_of(tool) {
-        ToolKind::Passive => (Reach::Nowhere, Vec::new()),
-        ToolKind::File if arguments["command"] == "view" => (Reach::Nowhere, Vec::new()),
-        ToolKind::Shell | ToolKind::Unknown => (Reach::Anywhere, Vec::new()),
+        ToolKind::Passive => (WriteScope::Nowhere, Vec::new()),
+        ToolKind::File if arguments["command"] == "view" => (WriteScope::Nowhere, Vec::new()),
+        ToolKind::Shell | ToolKind::Unknown => (WriteScope::Anywhere, Vec::new()),
         ToolKind::File => named(replacements(arguments)),
         ToolKind::Patch => named(patched(arguments)),
     };
@@ -28,8 +28,8 @@ pub fn describe_call(key: &str, tool: &str, arguments: &Value) -> ToolCall {
     }
 }
 
-fn named(fragments: Vec<Fragment>) -> (Reach, Vec<Fragment>) {
-    (if fragments.is_empty() { Reach::Anywhere } else { Reach::Named }, fragments)
+fn named(fragments: Vec<Fragment>) -> (WriteScope, Vec<Fragment>) {
+    (if fragments.is_empty() { WriteScope::Anywhere } else { WriteScope::Named }, fragments)
 }
 
 pub(super) fn first_text<'a>(arguments: &'a Value, spellings: &[&str]) -> Option<&'a str> {

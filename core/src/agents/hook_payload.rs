@@ -6,7 +6,7 @@
 use super::calls::{describe_call, first_text};
 use super::fields::Fields;
 use super::tools::{COMMAND_LINE, ToolKind, kind_of};
-use crate::history::Reach;
+use crate::history::WriteScope;
 use crate::record::{Action, HostEvent, ToolCall};
 use crate::wire::{apply, wire};
 use serde_json::Value;
@@ -91,7 +91,7 @@ fn read_call(fields: &Fields, arguments: &Value) -> Result<ToolCall, String> {
     };
     call.parent = fields.text("parent_tool_use_id");
     if fields.json("tool_target_is_remote") == Some(Value::Bool(true)) {
-        call = ToolCall { reach: Reach::Nowhere, paths: Vec::new(), fragments: Vec::new(), ..call };
+        call = ToolCall { reach: WriteScope::Nowhere, paths: Vec::new(), fragments: Vec::new(), ..call };
     }
     Ok(call)
 }

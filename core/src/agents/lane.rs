@@ -1,6 +1,6 @@
 //! Keeps the record whole when the process that takes an agent's events dies in the middle of a turn.
 
-use crate::history::Reach;
+use crate::history::WriteScope;
 use crate::record::{Action, HostEvent, ToolCall};
 use crate::wire::{apply, wire};
 
@@ -37,7 +37,7 @@ fn stand_in(event: &HostEvent, now: f64) -> HostEvent {
     let call = ToolCall {
         key: format!("unrecorded-{}", now as u64),
         tool: "unrecorded calls".to_owned(),
-        reach: Reach::Anywhere,
+        reach: WriteScope::Anywhere,
         paths: Vec::new(),
         fragments: Vec::new(),
         parent: None,

@@ -1,5 +1,5 @@
 use super::*;
-use crate::history::Reach;
+use crate::history::WriteScope;
 use crate::record::Action;
 use serde_json::{Value, json};
 
@@ -34,7 +34,7 @@ fn every_spelling_of_a_replacement_gives_the_same_fragment() {
         ("edit_file", json!({"path": "a", "edits": [{"oldText": "x", "newText": "y"}]})),
     ] {
         let call = describe_call("k", tool, &arguments);
-        assert_eq!((call.reach, call.paths), (Reach::Named, vec!["a".to_owned()]), "{tool}");
+        assert_eq!((call.reach, call.paths), (WriteScope::Named, vec!["a".to_owned()]), "{tool}");
         assert_eq!(json!(call.fragments), json!([{"path": "a", "before": "x", "after": "y"}]), "{tool}");
     }
 }
@@ -56,13 +56,13 @@ fn a_patch_names_both_ends_of_a_move() {
 #[test]
 fn what_is_not_understood_may_reach_anywhere() {
     for (tool, arguments, reach) in [
-        ("Write", json!({"where": "a"}), Reach::Anywhere),
-        ("apply_patch", json!("no patch"), Reach::Anywhere),
-        ("mcp__files__read", json!({"path": "a"}), Reach::Anywhere),
-        ("", json!(null), Reach::Anywhere),
-        ("str_replace_editor", json!({"command": "view", "path": "a"}), Reach::Nowhere),
-        ("collaborationwait_agent", json!({}), Reach::Nowhere),
-        ("mcp__turnback__revert_file", json!({"path": "a"}), Reach::Nowhere),
+        ("Write", json!({"where": "a"}), WriteScope::Anywhere),
+        ("apply_patch", json!("no patch"), WriteScope::Anywhere),
+        ("mcp__files__read", json!({"path": "a"}), WriteScope::Anywhere),
+        ("", json!(null), WriteScope::Anywhere),
+        ("str_replace_editor", json!({"command": "view", "path": "a"}), WriteScope::Nowhere),
+        ("collaborationwait_agent", json!({}), WriteScope::Nowhere),
+        ("mcp__turnback__revert_file", json!({"path": "a"}), WriteScope::Nowhere),
     ] {
         assert_eq!(describe_call("k", tool, &arguments).reach, reach, "{tool}");
     }
@@ -127,7 +127,7 @@ fn a_remote_target_names_no_local_file() {
         "tool_input": {"file_path": "a"}, "tool_target_is_remote": true,
     }));
     assert!(
-        matches!(remote.event.action, Action::CallStart { call } if call.reach == Reach::Nowhere && call.paths.is_empty())
+        matches!(remote.event.action, Action::CallStart { call } if call.reach == WriteScope::Nowhere && call.paths.is_empty())
     );
 }
 
@@ -195,7 +195,7 @@ fn damaged_payloads_and_logs_never_panic() {
         if let Ok(Some(hook)) = read_hook("agent", &bytes) {
             understood += 1;
             if let Action::CallStart { call } | Action::CallEnd { call, .. } = hook.event.action {
-                assert_eq!(call.reach == Reach::Named, !call.paths.is_empty());
+                assert_eq!(call.reach == WriteScope::Named, !call.paths.is_empty());
             }
         }
     }

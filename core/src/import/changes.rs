@@ -2,7 +2,7 @@
 //! nothing but the path.
 
 use super::session::OpenCall;
-use crate::history::{Author, Edit, Review, State, Status, UncapturedReason};
+use crate::history::{Author, Edit, EditOrigin, Review, State, Status, UncapturedReason};
 use crate::patch::{ParsedHunk, PatchAction, parse_apply_patch};
 use crate::paths;
 use crate::record::Fragment;
@@ -118,7 +118,8 @@ fn resolve(folder: &str, path: &str) -> String {
 
 /// An edit is past reviewing by the time it is imported.
 pub fn imported(edit: Edit) -> Edit {
-    Edit { imported: true, review: Review { status: Status::Kept, ..Review::default() }, ..edit }
+    let origin = if edit.origin.is_excerpt() { EditOrigin::ImportedExcerpt } else { EditOrigin::Import };
+    Edit { origin, review: Review { status: Status::Kept, ..Review::default() }, ..edit }
 }
 
 /// What the log has told about files so far.

@@ -4,7 +4,7 @@ use super::LogHeader;
 use super::changes::{Change, Excerpt, How, fits, from_arguments};
 use super::session::{OpenCall, Session};
 use crate::agents::{fields::Fields, log_time};
-use crate::history::Reach;
+use crate::history::WriteScope;
 use crate::patch::ParsedHunk;
 use crate::versions::Versions;
 
@@ -108,14 +108,14 @@ fn as_typed(text: &str) -> Option<String> {
 }
 
 fn changes_of(open: &OpenCall, block: &Fields, row: &Fields) -> Vec<Change> {
-    if open.call.reach == Reach::Nowhere {
+    if open.call.reach == WriteScope::Nowhere {
         return Vec::new();
     }
     let result = row.under(&["toolUseResult"]);
     let path = result.text("filePath").or_else(|| result.text("notebook_path"));
     match path.zip(file_tool_change(&result)) {
         Some((path, how)) => vec![Change { path, how }],
-        None if open.call.reach == Reach::Named && result.text("error").is_none() => {
+        None if open.call.reach == WriteScope::Named && result.text("error").is_none() => {
             from_arguments(open, block.words("content").starts_with("File created"))
         }
         None => result.under(&["bashEditDiff"]).list("files").iter().filter_map(shell_change).collect(),

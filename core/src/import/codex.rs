@@ -4,7 +4,7 @@ use super::LogHeader;
 use super::changes::{Change, Excerpt, How, from_patch};
 use super::session::{OpenCall, Session};
 use crate::agents::{fields::Fields, leaves_command_running, log_time};
-use crate::history::Reach;
+use crate::history::WriteScope;
 use crate::patch;
 use crate::versions::Versions;
 use memchr::memmem;
@@ -111,7 +111,7 @@ fn header_of(payload: &Fields) -> Option<LogHeader> {
 fn answer_or_open(session: &mut Session, key: &str, tool: &str, started_at: f64) -> OpenCall {
     let mut open = session.answer(key).unwrap_or_else(|| OpenCall::new(key, tool, Value::Null, started_at));
     if tool == "apply_patch" {
-        open.call.reach = Reach::Named;
+        open.call.reach = WriteScope::Named;
     }
     open
 }

@@ -69,7 +69,7 @@ pub fn commit_edit(file: CommitFile, at: f64, versions: &dyn Versions) -> Edit {
 pub fn holds_edit(parent: Option<&[u8]>, edit: &Edit, written: Option<&[u8]>) -> bool {
     let lines = |bytes: &[u8]| bytes.iter().copied().filter(|byte| *byte != b'\r').collect::<Vec<_>>();
     match (parent, written) {
-        (Some(parent), Some(written)) if edit.fragment => {
+        (Some(parent), Some(written)) if edit.origin.is_excerpt() => {
             memchr::memmem::find(&lines(parent), lines(written).trim_ascii_end()).is_some()
         }
         (Some(parent), Some(written)) => lines(parent) == lines(written),

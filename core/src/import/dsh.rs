@@ -4,7 +4,7 @@ use super::LogHeader;
 use super::changes::{Change, Excerpt, How, from_arguments};
 use super::session::{OpenCall, Session};
 use crate::agents::fields::Fields;
-use crate::history::Reach;
+use crate::history::WriteScope;
 use crate::versions::Versions;
 
 #[derive(Default)]
@@ -96,7 +96,7 @@ impl Reader {
 
 fn changes_of(open: &OpenCall, result: &Fields, meta: &Fields) -> Vec<Change> {
     let diffs = meta.list("diffs");
-    if result.flag("isError") || (open.call.reach != Reach::Named && diffs.is_empty()) {
+    if result.flag("isError") || (open.call.reach != WriteScope::Named && diffs.is_empty()) {
         return Vec::new();
     }
     // A hunk's lines are joined, so its last line feed is missing.

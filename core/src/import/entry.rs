@@ -1,6 +1,6 @@
 //! What a log says, in terms that belong to no agent.
 
-use crate::history::{Edit, Reach};
+use crate::history::{Edit, WriteScope};
 use crate::wire::{apply, wire, wire_union};
 
 #[apply(wire)]
@@ -42,7 +42,7 @@ pub struct LoggedTurn {
 pub struct LoggedCall {
     pub key: String,
     pub tool: String,
-    pub reach: Reach,
+    pub reach: WriteScope,
     pub started_at: f64,
     pub ended_at: Option<f64>,
     /// Their paths are absolute, as the agent's system spells them.

@@ -3,7 +3,7 @@
 use super::changes::{Change, Files};
 use super::{LogEntry, LogHeader, LoggedCall, LoggedTurn};
 use crate::agents::{describe_call, is_automatic};
-use crate::history::Reach;
+use crate::history::WriteScope;
 use crate::record::{MAX_PROMPT_CHARS, ToolCall};
 use crate::versions::Versions;
 use serde_json::Value;
@@ -24,7 +24,7 @@ pub struct OpenCall {
 impl OpenCall {
     pub fn new(key: &str, tool: &str, arguments: Value, started_at: f64) -> OpenCall {
         let call = describe_call(key, tool, &arguments);
-        let arguments = if call.reach == Reach::Nowhere { Value::Null } else { arguments };
+        let arguments = if call.reach == WriteScope::Nowhere { Value::Null } else { arguments };
         OpenCall { call, bytes: size_of_texts(&arguments), arguments, started_at }
     }
 
@@ -200,7 +200,9 @@ impl Session {
         let Some(turn) = &mut self.turn else { return };
         turn.ended_at = turn.ended_at.max(at);
         let mut call = open.logged(Some(at));
-        if call.reach == Reach::Anywhere || self.open.iter().any(|open| open.call.reach == Reach::Anywhere) {
+        if call.reach == WriteScope::Anywhere
+            || self.open.iter().any(|open| open.call.reach == WriteScope::Anywhere)
+        {
             self.files.forget_texts();
         }
         for change in changes {

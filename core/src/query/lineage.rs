@@ -2,8 +2,8 @@
 
 use super::History;
 use super::file::FileHistory;
-use crate::history::{Edit, State};
-use crate::review::net::fold;
+use crate::history::{Edit, EditOrigin, State};
+use crate::review::net_change::fold;
 use serde::Deserialize;
 
 /// A version in brief: reading thousands of whole edits would take longer than comparing their texts.
@@ -57,8 +57,9 @@ pub fn renamed_from(edit: &Edit, history: &dyn History) -> Option<(String, u32)>
         return None;
     }
     let together = history.siblings(edit);
-    let rivals =
-        together.iter().filter(|other| !other.echo && (other.id == edit.id || other.after == State::Absent));
+    let rivals = together.iter().filter(|other| {
+        other.origin != EditOrigin::Echo && (other.id == edit.id || other.after == State::Absent)
+    });
     let net = fold(rivals, history).into_iter().find(|net| net.path == edit.path)?;
     let deletion = net.edits.iter().find(|other| Some(other.path.as_str()) == net.from)?;
     Some((deletion.path.clone(), deletion.id))

@@ -2,7 +2,7 @@
 
 use crate::history::Edit;
 use crate::paths::is_private_by_name;
-use crate::review::net::{Net, fold};
+use crate::review::net_change::{NetChange, fold};
 use crate::versions::Versions;
 use crate::wire::{apply, wire};
 use std::collections::HashSet;
@@ -43,8 +43,9 @@ pub fn newly_private(exposures: &[Exposure], versions: &dyn Versions) -> Vec<Str
     );
     let renamed_in = renames(public.iter().copied(), private.iter().copied(), versions).into_iter();
     // `a.ts.bak` is a backup, and no reason to hide `a.ts`.
-    let is_backup =
-        |net: &Net| net.from.is_some_and(|from| net.path.starts_with(from)) && !is_private_by_name(net.path);
+    let is_backup = |net: &NetChange| {
+        net.from.is_some_and(|from| net.path.starts_with(from)) && !is_private_by_name(net.path)
+    };
     paths.extend(renamed_in.filter(|net| !is_backup(net)).filter_map(|net| net.from.map(String::from)));
     paths
 }
@@ -58,7 +59,7 @@ fn renames<'a>(
     sources: impl Iterator<Item = &'a Edit>,
     targets: impl Iterator<Item = &'a Edit>,
     versions: &dyn Versions,
-) -> Vec<Net<'a>> {
+) -> Vec<NetChange<'a>> {
     let edits =
         sources.filter(|edit| !edit.after.is_listed()).chain(targets.filter(|edit| !edit.before.is_listed()));
     fold(edits, versions).into_iter().filter(|net| net.from.is_some()).collect()

@@ -2,7 +2,9 @@
 
 use super::unseen_save::{self, UnseenSave};
 use super::{Cause, Context, Findings, Fragment, Seen, moved_in};
-use crate::history::{Author, Call, Doubt, Edit, Phase, Reach, Review, State, UncapturedReason};
+use crate::history::{
+    Author, Call, Doubt, Edit, EditOrigin, Phase, Review, State, UncapturedReason, WriteScope,
+};
 use crate::paths;
 use crate::versions::Versions;
 use std::collections::HashSet;
@@ -52,7 +54,7 @@ impl Finished<'_> {
             };
         }
         let ran = self.call.ended_at.unwrap_or_default() - self.began.unwrap_or(self.call.started_at);
-        let incidental = self.call.reach == Reach::Anywhere && ran > LONG_COMMAND_MS;
+        let incidental = self.call.reach == WriteScope::Anywhere && ran > LONG_COMMAND_MS;
         Edit { incidental, ..under(&self.call, self.doubt, edit) }
     }
 }
@@ -83,7 +85,7 @@ pub fn claim_for_user(edits: Vec<Edit>, began: f64, ended: f64) -> Vec<Edit> {
 /// A file tool also makes and removes the folders above the paths it names.
 pub(crate) fn names(call: &Call, edit: &Edit) -> bool {
     let is_folder = !edit.before.is_listed() && !edit.after.is_listed();
-    call.reach == Reach::Named
+    call.reach == WriteScope::Named
         && call.paths.iter().any(|path| {
             paths::is_within(&edit.path, path) || (is_folder && paths::is_within(path, &edit.path))
         })
@@ -116,7 +118,7 @@ impl Attribution<'_> {
         let is_earlier_save = |edit: &&Edit| {
             let seen = self.findings.seen.iter().map(|seen| (&seen.path, seen.at));
             let mut changes = seen.chain(self.findings.provisional.iter().map(|it| (&it.path, it.at)));
-            finished.call.reach == Reach::Named
+            finished.call.reach == WriteScope::Named
                 && edit.author == Author::Outside
                 && changes.any(|(path, at)| *path == edit.path && at > edit.at + ONE_WRITE_MS)
         };
@@ -134,14 +136,17 @@ impl Attribution<'_> {
             return Vec::new();
         };
         let is_under_way = self.context.running.iter().any(|turn| turn.turn == known.turn);
-        if known.reach != Reach::Anywhere || known.phase == Phase::Abandoned || !is_under_way {
+        if known.reach != WriteScope::Anywhere || known.phase == Phase::Abandoned || !is_under_way {
             return Vec::new();
         }
         let identity = |edit: &Edit| (edit.path.clone(), edit.at.to_bits());
         let listed: HashSet<_> = self.findings.provisional.iter().map(identity).collect();
         let is_open = |edit: &&Edit| {
             edit.review == Review::default()
-                && !(edit.by_user || edit.echo || edit.imported || finished.was_still_waiting(edit.at))
+                && !(edit.by_user
+                    || edit.origin == EditOrigin::Echo
+                    || edit.origin.is_imported()
+                    || finished.was_still_waiting(edit.at))
                 && !listed.contains(&identity(edit))
         };
         let contest = |edit: &Edit| match (edit.author, edit.doubt) {
@@ -151,7 +156,8 @@ impl Attribution<'_> {
             }
             (Author::Agent, _) | (_, Some(Doubt::Unfinished | Doubt::Overlap)) if edit.call.is_some() => {
                 let doubted = Edit { author: Author::Uncertain, doubt: Some(Doubt::Overlap), ..edit.clone() };
-                let echo = Edit { id: 0, echo: true, ..under(known, doubted.doubt, edit.clone()) };
+                let echo =
+                    Edit { id: 0, origin: EditOrigin::Echo, ..under(known, doubted.doubt, edit.clone()) };
                 vec![doubted, echo]
             }
             _ => Vec::new(),
@@ -189,7 +195,7 @@ impl Attribution<'_> {
             ([call], _) => vec![under(call, Some(Doubt::Unfinished), edit)],
             (commands, _) => (commands.iter().enumerate())
                 .map(|(index, call)| Edit {
-                    echo: index > 0,
+                    origin: if index > 0 { EditOrigin::Echo } else { EditOrigin::Snapshot },
                     ..under(call, Some(Doubt::Overlap), edit.clone())
                 })
                 .collect(),
@@ -234,7 +240,7 @@ impl Attribution<'_> {
             .map(|finished| &finished.call);
         let mut commands: Vec<&Call> = Vec::new();
         for call in ending.chain(self.silent().rev().filter(|call| self.was_running(call, at))) {
-            if call.reach == Reach::Anywhere && commands.iter().all(|other| other.turn != call.turn) {
+            if call.reach == WriteScope::Anywhere && commands.iter().all(|other| other.turn != call.turn) {
                 commands.push(call);
             }
         }
@@ -244,14 +250,14 @@ impl Attribution<'_> {
     fn unclaimed(&self, edit: Edit, missed: bool) -> Edit {
         // An event counts whole milliseconds, and a file's date has a fraction.
         let spans = |call: &&Call| {
-            call.reach == Reach::Anywhere
+            call.reach == WriteScope::Anywhere
                 && (call.started_at - TICK_MS..call.ended_at.unwrap_or_default() + 1.0).contains(&edit.at)
         };
         if let Some(call) = self.findings.recent.iter().filter(|_| missed).find(spans) {
             return under(call, Some(Doubt::Missed), edit);
         }
         // It stays outside unless this call turns out to have been running after all.
-        match self.silent().rfind(|call| call.reach == Reach::Anywhere || names(call, &edit)) {
+        match self.silent().rfind(|call| call.reach == WriteScope::Anywhere || names(call, &edit)) {
             Some(call) if edit.turn.map_or(call.subagent.is_some(), |turn| turn == call.turn) => {
                 Edit { call: Some(call.id), ..edit }
             }
@@ -301,7 +307,7 @@ impl Fragment {
             None => State::Uncaptured { reason: UncapturedReason::NoSnapshot },
         };
         Edit {
-            fragment: true,
+            origin: EditOrigin::Excerpt,
             ..Edit::new(self.path.clone(), side(&self.before), side(&self.after), Author::Agent, at)
         }
     }

@@ -1,6 +1,6 @@
 //! Which paths are captured, and the limits on that.
 
-use super::sight::{Sight, TEMPORARY_PREFIX};
+use super::visibility::{TEMPORARY_PREFIX, Visibility};
 use crate::text;
 use crate::wire::{apply, wire};
 
@@ -43,10 +43,10 @@ pub enum Handling {
 }
 
 /// `named` is for a path that a file tool or an undo names, which is captured even out of view.
-pub fn handling(mode: u32, size: f64, sight: Sight, named: bool) -> Handling {
-    let is_optional = sight != Sight::Visible && !named;
+pub fn handling(mode: u32, size: f64, visibility: Visibility, named: bool) -> Handling {
+    let is_optional = visibility != Visibility::Visible && !named;
     match mode & KIND {
-        kind if sight == Sight::Hidden && (!named || kind == FOLDER) => Handling::Hide,
+        kind if visibility == Visibility::Hidden && (!named || kind == FOLDER) => Handling::Hide,
         FOLDER => Handling::Folder,
         FILE if is_optional && size > MAX_IGNORED_BYTES.into() => Handling::Hide,
         FILE if size > MAX_FILE_BYTES.into() => Handling::TooLarge,
@@ -70,18 +70,18 @@ mod tests {
     #[test]
     fn naming_a_path_brings_it_into_view_but_lifts_no_limit() {
         const PIPE: u32 = 0o010_000;
-        for (mode, size, sight, unnamed, named) in [
-            (FILE, 9e6, Sight::Visible, Handling::Read, Handling::Read),
-            (FILE, 2e7, Sight::Visible, Handling::TooLarge, Handling::TooLarge),
-            (FILE, 9e5, Sight::Ignored, Handling::Sample, Handling::Read),
-            (FILE, 9e6, Sight::Ignored, Handling::Hide, Handling::Read),
-            (FILE, 2e7, Sight::Ignored, Handling::Hide, Handling::TooLarge),
-            (LINK, 9.0, Sight::Hidden, Handling::Hide, Handling::Read),
-            (FOLDER, 0.0, Sight::Hidden, Handling::Hide, Handling::Hide),
-            (PIPE, 0.0, Sight::Visible, Handling::Hide, Handling::Special),
+        for (mode, size, visibility, unnamed, named) in [
+            (FILE, 9e6, Visibility::Visible, Handling::Read, Handling::Read),
+            (FILE, 2e7, Visibility::Visible, Handling::TooLarge, Handling::TooLarge),
+            (FILE, 9e5, Visibility::Ignored, Handling::Sample, Handling::Read),
+            (FILE, 9e6, Visibility::Ignored, Handling::Hide, Handling::Read),
+            (FILE, 2e7, Visibility::Ignored, Handling::Hide, Handling::TooLarge),
+            (LINK, 9.0, Visibility::Hidden, Handling::Hide, Handling::Read),
+            (FOLDER, 0.0, Visibility::Hidden, Handling::Hide, Handling::Hide),
+            (PIPE, 0.0, Visibility::Visible, Handling::Hide, Handling::Special),
         ] {
-            let both = [false, true].map(|named| handling(mode | 0o644, size, sight, named));
-            assert_eq!(both, [unnamed, named], "{mode:o} {size} {sight:?}");
+            let both = [false, true].map(|named| handling(mode | 0o644, size, visibility, named));
+            assert_eq!(both, [unnamed, named], "{mode:o} {size} {visibility:?}");
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a host tells the recorder, in terms that belong to no host.
 
-use crate::history::Reach;
+use crate::history::WriteScope;
 use crate::wire::{apply, wire, wire_union};
 
 #[apply(wire)]
@@ -66,7 +66,7 @@ pub enum Action {
 
 impl Action {
     pub(super) fn starts_command(&self) -> bool {
-        matches!(self, Action::CallStart { call } if call.reach == Reach::Anywhere)
+        matches!(self, Action::CallStart { call } if call.reach == WriteScope::Anywhere)
     }
 }
 
@@ -75,7 +75,7 @@ pub struct ToolCall {
     /// Unique within the turn.
     pub key: String,
     pub tool: String,
-    pub reach: Reach,
+    pub reach: WriteScope,
     /// The paths a file tool names, as it spells them.
     #[serde(default)]
     pub paths: Vec<String>,

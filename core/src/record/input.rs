@@ -1,7 +1,7 @@
 //! What the recorder is given for one event, and what it hands back to be stored.
 
 use super::HostEvent;
-use crate::history::{Call, Edit, Gap, Head, State, Turn};
+use crate::history::{Call, Edit, Head, IncompleteReason, State, Turn};
 use crate::wire::{apply, wire};
 
 /// The part of the record that an event can concern.
@@ -54,7 +54,7 @@ pub struct Findings {
     pub seen: Vec<Seen>,
     /// Named paths that had never been looked at before.
     pub unknown: Vec<String>,
-    pub gap: Option<Gap>,
+    pub gap: Option<IncompleteReason>,
     pub head: Option<Head>,
     /// What HEAD's reflog gained since the event's call began.
     pub reflog: String,
@@ -95,5 +95,5 @@ pub struct Entries {
     /// The user has just given a prompt, so the agent can be told what was undone.
     pub prompted: bool,
     /// A reason why the turn is incomplete, which the user has not been told yet.
-    pub new_gap: Option<Gap>,
+    pub new_gap: Option<IncompleteReason>,
 }

@@ -1,9 +1,9 @@
 //! Turns and calls through their lives. Events may repeat, come late or never come.
 
-use super::approach::is_repeat;
 use super::attribute::{Attribution, Finished};
+use super::scan_plan::is_repeat;
 use super::{Action, Cause, Context, Entries, Findings, HostEvent, ToolCall, reflog};
-use crate::history::{Call, Doubt, Gap, Phase, Reach, Turn};
+use crate::history::{Call, Doubt, IncompleteReason, Phase, Turn, WriteScope};
 use crate::versions::Versions;
 
 pub(crate) const MAX_PROMPT_CHARS: usize = 20_000;
@@ -81,8 +81,9 @@ impl<'a> Step<'a> {
                 let number = turn.turn;
                 let is_left = |call: &Call| call.turn == number && (*interrupted || call.subagent.is_none());
                 // A command may run on in the background, and then its agent's log will date its end.
-                let runs_on =
-                    |call: &Call| !*interrupted && call.reach == Reach::Anywhere && call.transcript.is_some();
+                let runs_on = |call: &Call| {
+                    !*interrupted && call.reach == WriteScope::Anywhere && call.transcript.is_some()
+                };
                 self.move_calls(Phase::Lapsed, |call| is_left(call) && runs_on(call));
                 self.move_calls(Phase::Abandoned, |call| is_left(call) && !runs_on(call));
             }
@@ -141,8 +142,10 @@ impl<'a> Step<'a> {
     }
 
     /// An unfinished capture only matters once a command runs on the part not yet captured.
-    fn gap(&self, event: &HostEvent) -> Option<Gap> {
-        self.findings.gap.filter(|gap| *gap != Gap::CaptureUnfinished || event.action.starts_command())
+    fn gap(&self, event: &HostEvent) -> Option<IncompleteReason> {
+        self.findings
+            .gap
+            .filter(|gap| *gap != IncompleteReason::CaptureUnfinished || event.action.starts_command())
     }
 
     fn new_call(&self, event: &HostEvent, call: &ToolCall, turn: u32) -> Call {
@@ -170,7 +173,7 @@ impl<'a> Step<'a> {
             shares_lane(live, event) && live.turn == turn && !is_parent(live)
         });
         let mut started = self.new_call(event, call, turn);
-        if call.reach == Reach::Nowhere {
+        if call.reach == WriteScope::Nowhere {
             started.phase = Phase::Ended;
         }
         self.entries.calls.push(started);

@@ -1,6 +1,5 @@
 //! From a host's events and what was seen on disk to turns, calls and attributed edits.
 
-mod approach;
 pub(crate) mod attribute;
 pub mod capture;
 mod change;
@@ -9,13 +8,14 @@ mod input;
 pub(crate) mod lifecycle;
 mod moved_in;
 pub mod reflog;
-pub mod sight;
+mod scan_plan;
 mod unseen_save;
+pub mod visibility;
 
-pub use approach::{Approach, approach};
 pub use attribute::claim_for_user;
-pub use change::{Differences, Sighting, differences};
+pub use change::{Differences, Observation, differences};
 pub use event::*;
 pub use input::*;
 pub(crate) use lifecycle::MAX_PROMPT_CHARS;
 pub use lifecycle::record;
+pub use scan_plan::{ScanPlan, scan_plan};

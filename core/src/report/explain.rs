@@ -3,7 +3,7 @@
 use super::replay::Text;
 use super::timing::{Timing, had_begun, spans};
 use super::{Effect, Unwatched};
-use crate::history::{Author, Call, Doubt, Edit, State, UncapturedReason};
+use crate::history::{Author, Call, Doubt, Edit, EditOrigin, State, UncapturedReason};
 use crate::record::attribute::under;
 use crate::versions::Versions;
 
@@ -195,7 +195,7 @@ impl Explainer<'_> {
             Effect::Delete { content } => vec![(state(content), State::Absent)],
             Effect::Unknown => vec![(UNKNOWN, edit.after.clone())],
         };
-        let excerpt = |(before, after)| Edit { before, after, fragment: true, ..edit.clone() };
+        let excerpt = |(before, after)| Edit { before, after, origin: EditOrigin::Excerpt, ..edit.clone() };
         sides.into_iter().map(|sides| under(claim.call, None, excerpt(sides))).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! What a host says about a finished turn, and what the recorder knows of that time.
 
-use crate::history::{Call, Edit, Gap, Head, Reach, State, Turn};
+use crate::history::{Call, Edit, Head, IncompleteReason, State, Turn, WriteScope};
 use crate::wire::{apply, wire, wire_union};
 
 #[apply(wire)]
@@ -55,7 +55,7 @@ pub struct ReportedCall {
     pub key: String,
     pub tool: String,
     /// `anywhere` too for a file tool whose records may leave files out.
-    pub reach: Reach,
+    pub reach: WriteScope,
     pub started_at: f64,
     pub ended_at: f64,
     #[serde(default)]
@@ -121,7 +121,7 @@ pub struct Circumstances {
     pub other_calls: Vec<Call>,
     /// When the first capture was complete.
     pub captured_at: f64,
-    pub gap: Option<Gap>,
+    pub gap: Option<IncompleteReason>,
     pub head: Option<Head>,
     /// What HEAD's reflog gained since the opening.
     pub reflog: String,

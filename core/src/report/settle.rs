@@ -3,7 +3,9 @@
 use super::explain::{Claim, Explainer};
 use super::timing::{ROUNDING_MS, Timing};
 use super::{Circumstances, ReadCall, Reading, Settled, TurnReport};
-use crate::history::{Author, Call, Doubt, Edit, Gap, Phase, Reach, Review, Turn};
+use crate::history::{
+    Author, Call, Doubt, Edit, EditOrigin, IncompleteReason, Phase, Review, Turn, WriteScope,
+};
 use crate::record::lifecycle::MAX_PROMPT_CHARS;
 use crate::versions::Versions;
 use std::collections::{BTreeMap, HashMap};
@@ -40,11 +42,12 @@ pub fn settle(
         })
         .collect();
 
-    let outran_capture = |call: &Call| call.reach == Reach::Anywhere && call.started_at < known.captured_at;
+    let outran_capture =
+        |call: &Call| call.reach == WriteScope::Anywhere && call.started_at < known.captured_at;
     let gaps = [
         known.gap,
-        calls.iter().any(outran_capture).then_some(Gap::CaptureUnfinished),
-        reading.incomplete.then_some(Gap::ReportIncomplete),
+        calls.iter().any(outran_capture).then_some(IncompleteReason::CaptureUnfinished),
+        reading.incomplete.then_some(IncompleteReason::ReportIncomplete),
     ];
     let turn = Turn {
         turn: known.next_turn,
@@ -88,7 +91,10 @@ fn is_open_to(report: &TurnReport, edit: &Edit) -> bool {
         }
         _ => false,
     };
-    is_unowned && !edit.echo && edit.review == Review::default() && edit.at >= report.started_at + ROUNDING_MS
+    is_unowned
+        && edit.origin != EditOrigin::Echo
+        && edit.review == Review::default()
+        && edit.at >= report.started_at + ROUNDING_MS
 }
 
 /// Hands the numbers of the edits seen to their pieces in order, since a file's history is read by number.
@@ -96,6 +102,9 @@ fn numbered_like(seen: &[Edit], pieces: Vec<Edit>) -> Vec<Edit> {
     let mut ids = seen.iter().map(|edit| edit.id);
     pieces
         .into_iter()
-        .map(|piece| Edit { id: if piece.echo { None } else { ids.next() }.unwrap_or(0), ..piece })
+        .map(|piece| Edit {
+            id: if piece.origin == EditOrigin::Echo { None } else { ids.next() }.unwrap_or(0),
+            ..piece
+        })
         .collect()
 }

@@ -1,7 +1,7 @@
 //! A report's records, in whatever form, as steps that can be replayed.
 
 use super::{EditRecord, Evidence, ReportedCall, TurnReport};
-use crate::history::Reach;
+use crate::history::WriteScope;
 use crate::import::changes::{Change, Excerpt, How};
 use crate::import::codex::patches_in;
 use crate::patch::{self, ParsedFile, ParsedHunk, PatchAction};
@@ -44,7 +44,7 @@ pub struct Step {
 pub struct ReadCall {
     pub key: String,
     pub tool: String,
-    pub reach: Reach,
+    pub reach: WriteScope,
     pub started_at: f64,
     pub ended_at: f64,
     pub paths: Vec<String>,
@@ -73,7 +73,7 @@ pub fn read(report: &TurnReport, codex_log: &[u8]) -> Reading {
     let whole = files.map(|files| ReadCall {
         key: format!("{}:diff", report.key),
         tool: "turn diff".to_owned(),
-        reach: Reach::Named,
+        reach: WriteScope::Named,
         started_at: report.started_at,
         ended_at: report.ended_at,
         // It spans the turn, so the time of a change says nothing for it: only its steps claim any.
@@ -85,7 +85,7 @@ pub fn read(report: &TurnReport, codex_log: &[u8]) -> Reading {
 
 fn read_call(call: &ReportedCall, logged: Option<Vec<Change>>) -> ReadCall {
     let (reach, steps): (_, Vec<Step>) = match logged {
-        Some(changes) => (Reach::Named, changes.into_iter().flat_map(steps_of_change).collect()),
+        Some(changes) => (WriteScope::Named, changes.into_iter().flat_map(steps_of_change).collect()),
         None => (call.reach, call.records.iter().map(step_of_record).collect()),
     };
     ReadCall {

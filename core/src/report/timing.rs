@@ -1,7 +1,7 @@
 //! Whose change it was, going by when it happened.
 
 use super::{Circumstances, TurnReport, Unwatched};
-use crate::history::{Author, Call, Doubt, Edit, Reach};
+use crate::history::{Author, Call, Doubt, Edit, EditOrigin, WriteScope};
 use crate::record::attribute::{LONG_COMMAND_MS, names, under};
 use crate::record::reflog::branch_moved;
 use std::collections::HashMap;
@@ -21,7 +21,7 @@ pub(super) fn spans(call: &Call, at: f64) -> bool {
 
 /// A subagent counts too: its own calls are not reported.
 fn could_write_unnamed(call: &Call, at: f64) -> bool {
-    call.reach != Reach::Named && spans(call, at)
+    call.reach != WriteScope::Named && spans(call, at)
 }
 
 pub(super) struct Timing<'a> {
@@ -49,7 +49,7 @@ impl Timing<'_> {
 
     /// For what remains of an edit once the file tools' steps are taken out of it.
     pub fn judge_rest(&self, edit: Edit) -> Vec<Edit> {
-        let is_command = |call: &Call| call.reach == Reach::Anywhere && call.paths.is_empty();
+        let is_command = |call: &Call| call.reach == WriteScope::Anywhere && call.paths.is_empty();
         let could_be_agents =
             self.incomplete || self.calls.iter().any(|call| is_command(call) && had_begun(call, edit.at));
         if self.is_stale(&edit) && !could_be_agents && edit.author == Author::Outside {
@@ -59,7 +59,7 @@ impl Timing<'_> {
     }
 
     fn by_command(&self, edit: Edit, counts: impl Fn(&Call) -> bool) -> Vec<Edit> {
-        let was_running = |call: &&Call| call.reach == Reach::Anywhere && spans(call, edit.at);
+        let was_running = |call: &&Call| call.reach == WriteScope::Anywhere && spans(call, edit.at);
         let Some(call) = self.calls.iter().filter(|call| counts(call)).rfind(was_running) else {
             return vec![self.unexplained(edit)];
         };
@@ -73,7 +73,10 @@ impl Timing<'_> {
         match edit.doubt {
             None | Some(Doubt::Unexplained) => vec![claimed],
             // A command of another turn has as good a claim.
-            Some(_) => vec![edit, Edit { id: 0, echo: true, ..under(call, Some(Doubt::Overlap), claimed) }],
+            Some(_) => vec![
+                edit,
+                Edit { id: 0, origin: EditOrigin::Echo, ..under(call, Some(Doubt::Overlap), claimed) },
+            ],
         }
     }
 

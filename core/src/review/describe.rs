@@ -1,7 +1,7 @@
 //! Net changes as the lists, summaries and patches that people see.
 
 use super::compare::{bytes_of, patch_side};
-use super::net::{Net, fold};
+use super::net_change::{NetChange, fold};
 use super::parts::Parts;
 use super::{Change, ChangeKind, ChangeSet, Comparisons, Content, FileSummary, HunkView, Sides, TurnChanges};
 use crate::history::{Author, Edit, Status};
@@ -11,15 +11,15 @@ use crate::undo::Scope;
 use crate::versions::Versions;
 use std::collections::BTreeSet;
 
-fn describe(net: &Net, versions: &dyn Versions, comparisons: &mut Comparisons) -> Change {
+fn describe(net: &NetChange, versions: &dyn Versions, comparisons: &mut Comparisons) -> Change {
     let last = net.last();
     let outline = comparisons.outline(&net.before, &net.after, versions);
     let by_hunk =
         (!last.review.hunks.is_empty()).then(|| comparisons.between(&net.before, &net.after, versions));
     let parts = Parts::new(net, by_hunk.as_deref());
     let hunks = outline.hunks.iter().enumerate();
-    let is_excerpt =
-        last.fragment && matches!(outline.content, Content::Text | Content::LineEndings | Content::Link);
+    let is_excerpt = last.origin.is_excerpt()
+        && matches!(outline.content, Content::Text | Content::LineEndings | Content::Link);
     Change {
         id: net.id(),
         view: net.view(),
@@ -51,7 +51,7 @@ fn describe(net: &Net, versions: &dyn Versions, comparisons: &mut Comparisons) -
 }
 
 /// The changes in a scope: the agent's first, then those that others made meanwhile.
-pub fn nets_in<'a>(scope: &Scope, edits: &'a [Edit], versions: &dyn Versions) -> Vec<Net<'a>> {
+pub fn nets_in<'a>(scope: &Scope, edits: &'a [Edit], versions: &dyn Versions) -> Vec<NetChange<'a>> {
     let lists_outside = matches!(scope, Scope::Turn { .. } | Scope::Edit { .. } | Scope::Change { .. });
     let takes_decided = !matches!(scope, Scope::Pending { .. });
     let in_scope = edits.iter().filter(|edit| takes_decided || edit.review.status == Status::Pending);
@@ -66,8 +66,12 @@ pub fn nets_in<'a>(scope: &Scope, edits: &'a [Edit], versions: &dyn Versions) ->
     nets
 }
 
-fn listed<'a>(nets: &'a [Net<'a>], paths: Option<&'a [String]>) -> impl Iterator<Item = &'a Net<'a>> {
-    let is_wanted = move |net: &Net| paths.is_none_or(|paths| paths.iter().any(|path| net.is_within(path)));
+fn listed<'a>(
+    nets: &'a [NetChange<'a>],
+    paths: Option<&'a [String]>,
+) -> impl Iterator<Item = &'a NetChange<'a>> {
+    let is_wanted =
+        move |net: &NetChange| paths.is_none_or(|paths| paths.iter().any(|path| net.is_within(path)));
     nets.iter().filter(move |net| net.is_listed() && is_wanted(net))
 }
 

@@ -5,7 +5,7 @@ mod committed;
 pub mod compare;
 mod comparisons;
 mod describe;
-pub mod net;
+pub mod net_change;
 pub mod overlay;
 pub(crate) mod parts;
 mod renames;

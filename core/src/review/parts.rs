@@ -1,7 +1,7 @@
 //! A change as the parts that can be kept or undone one by one: its hunks, and the rest of it.
 
 use super::compare::Comparison;
-use super::net::Net;
+use super::net_change::NetChange;
 use crate::file_diff::FileDiff;
 use crate::history::{Review, State, Status};
 use crate::versions::{Versions, digest};
@@ -11,7 +11,7 @@ use std::collections::HashMap;
 const REST: &str = "rest";
 
 pub struct Parts<'a> {
-    net: &'a Net<'a>,
+    net: &'a NetChange<'a>,
     /// Present if the hunks are separate parts. They come first in `keys`.
     hunks: Option<&'a FileDiff>,
     keys: Vec<String>,
@@ -41,7 +41,7 @@ fn hunk_keys(diff: &FileDiff) -> Vec<String> {
 
 impl<'a> Parts<'a> {
     /// Without a comparison the change is one part, which is right only if no hunk has its own status.
-    pub fn new(net: &'a Net<'a>, comparison: Option<&'a Comparison>) -> Parts<'a> {
+    pub fn new(net: &'a NetChange<'a>, comparison: Option<&'a Comparison>) -> Parts<'a> {
         let modes = match (&net.before, &net.after) {
             (State::File { mode: old, .. }, State::File { mode: new, .. }) => Some((old, new)),
             _ => None,
@@ -83,7 +83,7 @@ impl<'a> Parts<'a> {
 
     /// The path and state that the file has if only the parts not undone are applied.
     pub fn outcome(&self, statuses: &[Status], versions: &dyn Versions) -> (&'a str, State) {
-        let Net { path, from, before, after, .. } = self.net;
+        let NetChange { path, from, before, after, .. } = self.net;
         let applied = |part: usize| statuses[part] != Status::Undone;
         let rest_applied = self.keys.last().is_some_and(|key| key != REST) || applied(statuses.len() - 1);
         let (path, whole) = if rest_applied { (*path, after) } else { (from.unwrap_or(path), before) };

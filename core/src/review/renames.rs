@@ -1,6 +1,6 @@
 //! Pairing a deleted file with a created one that has the same or much the same content.
 
-use super::net::{Net, are_alike};
+use super::net_change::{NetChange, are_alike};
 use crate::history::State;
 use crate::versions::Versions;
 use crate::{paths, text};
@@ -14,9 +14,10 @@ const MIN_SIMILARITY: f64 = 0.5;
 const MAX_PAIRS: usize = 250_000;
 const MAX_STEPS: usize = 50_000_000;
 
-pub(super) fn pair<'a>(mut nets: Vec<Net<'a>>, versions: &dyn Versions) -> Vec<Net<'a>> {
-    let indices =
-        |side: fn(&Net) -> bool| (0..nets.len()).filter(|&index| side(&nets[index])).collect::<Vec<_>>();
+pub(super) fn pair<'a>(mut nets: Vec<NetChange<'a>>, versions: &dyn Versions) -> Vec<NetChange<'a>> {
+    let indices = |side: fn(&NetChange) -> bool| {
+        (0..nets.len()).filter(|&index| side(&nets[index])).collect::<Vec<_>>()
+    };
     let mut deleted = indices(|net| net.after == State::Absent && net.before.hash().is_some());
     let mut created = indices(|net| net.before == State::Absent && net.after.hash().is_some());
     let mut pairs = Vec::new();
@@ -42,7 +43,7 @@ pub(super) fn pair<'a>(mut nets: Vec<Net<'a>>, versions: &dyn Versions) -> Vec<N
 
     let mut absorbed = vec![false; nets.len()];
     for (old, new) in pairs {
-        let Net { path, before, edits, .. } = nets[old].clone();
+        let NetChange { path, before, edits, .. } = nets[old].clone();
         let renamed = &mut nets[new];
         (renamed.from, renamed.before) = (Some(path), before);
         renamed.edits.extend(edits);
@@ -53,7 +54,12 @@ pub(super) fn pair<'a>(mut nets: Vec<Net<'a>>, versions: &dyn Versions) -> Vec<N
 }
 
 /// Empty files are all the same, so only a shared name ties two of them together.
-fn identical(nets: &[Net], deleted: &[usize], created: &[usize], same_name: bool) -> Vec<(usize, usize)> {
+fn identical(
+    nets: &[NetChange],
+    deleted: &[usize],
+    created: &[usize],
+    same_name: bool,
+) -> Vec<(usize, usize)> {
     let name = |index: usize| same_name.then(|| paths::name(nets[index].path));
     let mut sources: HashMap<_, VecDeque<usize>> = HashMap::new();
     for &old in deleted.iter().filter(|&&old| same_name || nets[old].before.hash() != Some(EMPTY_FILE)) {
@@ -65,7 +71,7 @@ fn identical(nets: &[Net], deleted: &[usize], created: &[usize], same_name: bool
 
 /// The most similar pairs first.
 fn similar(
-    nets: &[Net],
+    nets: &[NetChange],
     deleted: &[usize],
     created: &[usize],
     versions: &dyn Versions,

@@ -1,12 +1,12 @@
 //! Undo, keep, redo and revert.
 
-use super::mark::paths_of;
 use super::plan::{Plan, plan_with};
 use super::select::{Pick, folders_above, select};
-use super::{Mark, Target, UndoOptions, Verdict, Workspace};
+use super::status_change::paths_of;
+use super::{StatusChange, Target, UndoOptions, Verdict, Workspace};
 use crate::history::{Edit, State, Status};
 use crate::paths;
-use crate::review::net::{Net, fold};
+use crate::review::net_change::{NetChange, fold};
 use crate::review::nets_in;
 use crate::undo::Scope;
 use crate::versions::Versions;
@@ -35,7 +35,7 @@ pub fn undo(
 pub struct Keeping {
     pub verdict: Verdict,
     pub paths: Vec<String>,
-    pub marks: Vec<Mark>,
+    pub marks: Vec<StatusChange>,
 }
 
 pub fn keep(target: &Target, edits: &[Edit], versions: &dyn Versions) -> Result<Keeping, String> {
@@ -47,7 +47,7 @@ pub fn keep(target: &Target, edits: &[Edit], versions: &dyn Versions) -> Result<
     for pick in picks {
         let review = pick.decide(Status::Kept, false, versions).review;
         if review != pick.net.last().review {
-            marks.extend(Mark::all(pick.net, &review, pick.net.path.to_owned()));
+            marks.extend(StatusChange::all(pick.net, &review, pick.net.path.to_owned()));
         }
     }
     let mut paths: Vec<String> =
@@ -66,19 +66,19 @@ pub struct Redo {
 /// Takes back undos, given what they wrote and marked: all of it, or what concerns one turn or file.
 pub fn redo(
     written: &[Edit],
-    marks: &[Mark],
+    marks: &[StatusChange],
     only: (Option<u32>, Option<&str>),
     options: &UndoOptions,
     workspace: &dyn Workspace,
 ) -> Redo {
     let (turn, path) = only;
-    let is_wanted = |mark: &&Mark| {
+    let is_wanted = |mark: &&StatusChange| {
         turn.is_none_or(|turn| mark.turn == Some(turn))
             && path.is_none_or(|path| mark.paths.iter().any(|own| paths::is_within(own, path)))
     };
     let wanted = paths_of(marks.iter().filter(is_wanted));
     let is_everything = marks.iter().all(|mark| is_wanted(&mark));
-    let is_picked = |net: &&Net| match path {
+    let is_picked = |net: &&NetChange| match path {
         // A revert marks nothing.
         Some(path) if marks.is_empty() => net.is_within(path),
         _ => is_everything || net.paths().any(|own| wanted.contains(own)),
@@ -94,7 +94,7 @@ pub fn redo(
 
     let redone = paths_of(plan.marks.iter());
     let stuck: HashSet<&String> = plan.outcome.obstacles.iter().map(|obstacle| &obstacle.path).collect();
-    let is_lifted = |mark: &Mark| {
+    let is_lifted = |mark: &StatusChange| {
         mark.paths.iter().any(|own| wanted.contains(&**own) || redone.contains(&**own))
             && !mark.paths.iter().any(|own| stuck.contains(own))
     };

@@ -1,10 +1,10 @@
 //! Undone changes that are in their files again, as after `git stash`, an undo and `git stash pop`.
 
-use super::mark::paths_of;
 use super::reverse::{Reversal, reverse};
-use super::{Mark, Workspace, lift_marks};
+use super::status_change::paths_of;
+use super::{StatusChange, Workspace, lift_marks};
 use crate::history::{Author, Edit, State, Status};
-use crate::review::net::{Net, fold};
+use crate::review::net_change::{NetChange, fold};
 use crate::wire::{apply, wire};
 use std::collections::{BTreeSet, HashSet};
 
@@ -16,7 +16,7 @@ pub struct Comebacks {
     pub paths: Vec<String>,
 }
 
-fn is_back(net: &Net, workspace: &dyn Workspace) -> bool {
+fn is_back(net: &NetChange, workspace: &dyn Workspace) -> bool {
     let current = workspace.state(net.path);
     match net.from {
         Some(from) => current != State::Absent && workspace.state(from) == State::Absent,
@@ -30,11 +30,11 @@ fn is_back(net: &Net, workspace: &dyn Workspace) -> bool {
 /// Where an undo's changes can come back: where it wrote nothing, and where they were kept, since git has
 /// those. Elsewhere the same lines can only be the user's own typing.
 pub(super) fn comeback_paths<'a>(
-    marks: &'a [Mark],
+    marks: &'a [StatusChange],
     written: impl Iterator<Item = &'a str>,
 ) -> BTreeSet<&'a str> {
     let written: HashSet<&str> = written.collect();
-    let is_unwritten = |mark: &Mark| !mark.paths.iter().any(|path| written.contains(&**path));
+    let is_unwritten = |mark: &StatusChange| !mark.paths.iter().any(|path| written.contains(&**path));
     paths_of(
         marks.iter().filter(|mark| mark.listed && (mark.before.status == Status::Kept || is_unwritten(mark))),
     )
@@ -44,7 +44,7 @@ pub(super) fn comeback_paths<'a>(
 /// Where an agent has written since, the lines are that turn's.
 pub fn comebacks(
     edits: &[Edit],
-    marks: &[Mark],
+    marks: &[StatusChange],
     written: &[Edit],
     since: u32,
     workspace: &dyn Workspace,
@@ -55,7 +55,7 @@ pub fn comebacks(
             || workspace.edits_after(path, since).iter().any(|edit| edit.author != Author::Outside)
     };
     let nets = fold(edits.iter().filter(|edit| edit.review.status == Status::Undone), workspace);
-    let (back, away): (Vec<&Net>, Vec<&Net>) = (nets.iter())
+    let (back, away): (Vec<&NetChange>, Vec<&NetChange>) = (nets.iter())
         .filter(|net| net.is_listed() && !net.paths().any(is_settled))
         .partition(|net| is_back(net, workspace));
     Comebacks {

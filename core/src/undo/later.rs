@@ -4,7 +4,7 @@ use super::draft::Draft;
 use super::reverse::{Reversal, reverse};
 use super::{Culprit, Workspace};
 use crate::history::{Edit, State};
-use crate::review::net::fold;
+use crate::review::net_change::fold;
 use std::collections::HashMap;
 
 const MAX_RENAMES: usize = 16;

@@ -5,19 +5,19 @@ mod comeback;
 mod draft;
 mod later;
 mod latest;
-mod mark;
 mod plan;
 mod request;
 pub(crate) mod reverse;
 mod select;
+mod status_change;
 
 pub use actions::{Keeping, Redo, keep, redo, revert, undo};
 pub use comeback::{Comebacks, comebacks};
 pub use draft::Write;
 pub use latest::{Remainder, remainder};
-pub use mark::{Mark, lift_marks, note_for_agent};
 pub use plan::Plan;
 pub use request::*;
+pub use status_change::{StatusChange, lift_marks, note_for_agent};
 
 use crate::history::{Edit, State};
 use crate::versions::Versions;

@@ -6,7 +6,8 @@ use super::later::{Moves, culprits};
 use super::reverse::{Reversal, reverse};
 use super::select::{Decision, Pick};
 use super::{
-    Culprit, Mark, Obstacle, ObstacleReason, Outcome, Overlap, Remedy, UndoOptions, Verdict, Workspace,
+    Culprit, Obstacle, ObstacleReason, Outcome, Overlap, Remedy, StatusChange, UndoOptions, Verdict,
+    Workspace,
 };
 use crate::history::{Author, State, Status};
 use crate::paths;
@@ -19,7 +20,7 @@ pub struct Plan {
     pub outcome: Outcome,
     /// To be carried out in this order, if the verdict is `done` and it is not a dry run.
     pub writes: Vec<Write>,
-    pub marks: Vec<Mark>,
+    pub marks: Vec<StatusChange>,
     /// The paths in which a change that is taken back may turn up again.
     pub comeback_paths: Vec<String>,
 }
@@ -48,7 +49,7 @@ pub(super) struct Planner<'a> {
     pub draft: Draft<'a>,
     moves: Moves,
     obstacles: Vec<Obstacle>,
-    marks: Vec<Mark>,
+    marks: Vec<StatusChange>,
     /// The paths that files are moved back from.
     vacated: Vec<String>,
 }
@@ -114,7 +115,7 @@ impl Planner<'_> {
                 continue;
             }
             match self.take_one(pick, &decision) {
-                Ok(written) => self.marks.extend(Mark::all(net, &decision.review, written)),
+                Ok(written) => self.marks.extend(StatusChange::all(net, &decision.review, written)),
                 // Folders are never listed, so they never stand in the way.
                 Err(_) if !net.is_listed() => {}
                 Err(mut obstacle) => {
@@ -143,7 +144,9 @@ impl Planner<'_> {
         let (net, last) = (pick.net, pick.net.last());
         let passed_over = |reason| Obstacle { blocking: pick.named, ..obstacle(net.path, reason) };
         match () {
-            _ if last.fragment || last.turn.is_some_and(|turn| self.workspace.is_imported(turn)) => {
+            _ if last.origin.is_excerpt()
+                || last.turn.is_some_and(|turn| self.workspace.is_imported(turn)) =>
+            {
                 Err(passed_over(ObstacleReason::ReadOnly))
             }
             _ if net.paths().any(paths::is_outside) && !pick.named && last.author != Author::Undo => {

@@ -5,14 +5,14 @@ use crate::history::{Author, Review, State, Status};
 use crate::paths;
 use crate::review::Content;
 use crate::review::compare::Comparison;
-use crate::review::net::Net;
+use crate::review::net_change::NetChange;
 use crate::review::parts::Parts;
 use crate::undo::Scope;
 use crate::versions::Versions;
 
 /// One change, and the hunk of it that is meant if not all.
 pub(super) struct Pick<'a> {
-    pub net: &'a Net<'a>,
+    pub net: &'a NetChange<'a>,
     pub hunk: Option<usize>,
     /// The request singles out this file.
     pub named: bool,
@@ -67,19 +67,19 @@ impl<'a> Pick<'a> {
 /// Nothing if the target's view is outdated. An error if it names what is not there.
 pub(super) fn select<'a>(
     target: &Target,
-    nets: &'a [Net<'a>],
+    nets: &'a [NetChange<'a>],
     versions: &dyn Versions,
 ) -> Result<Option<Vec<Pick<'a>>>, String> {
     let path = target.path.as_deref();
     let is_single = matches!(target.scope, Scope::Edit { .. } | Scope::Change { .. });
-    let mut chosen: Vec<&Net> =
+    let mut chosen: Vec<&NetChange> =
         nets.iter().filter(|net| path.is_none_or(|path| net.is_within(path))).collect();
-    let is_named = |net: &Net| is_single || net.paths().any(|own| Some(own) == path);
+    let is_named = |net: &NetChange| is_single || net.paths().any(|own| Some(own) == path);
     // What others changed is taken only by name, and only where that name cannot mean the agent's change.
     let has_own = chosen.iter().any(|net| net.last().author != Author::Outside && net.is_listed());
     chosen.retain(|net| net.last().author != Author::Outside || (is_named(net) && !has_own));
 
-    let is_current = |net: &Net| target.view.as_ref().is_none_or(|view| *view == net.view());
+    let is_current = |net: &NetChange| target.view.as_ref().is_none_or(|view| *view == net.view());
     let mut listed = chosen.iter().filter(|net| net.is_listed());
     if target.view.is_some() && !listed.clone().any(|net| is_current(net)) {
         return Ok(None);
@@ -96,7 +96,11 @@ pub(super) fn select<'a>(
     Ok((!is_stale).then_some(picks))
 }
 
-fn pick_hunk<'a>(nets: Vec<&'a Net<'a>>, number: u32, versions: &dyn Versions) -> Result<Pick<'a>, String> {
+fn pick_hunk<'a>(
+    nets: Vec<&'a NetChange<'a>>,
+    number: u32,
+    versions: &dyn Versions,
+) -> Result<Pick<'a>, String> {
     if nets.iter().any(|net| net.path != nets[0].path) {
         return Err("A hunk number needs one file. Name the file too.".to_owned());
     }
@@ -112,14 +116,14 @@ fn pick_hunk<'a>(nets: Vec<&'a Net<'a>>, number: u32, versions: &dyn Versions) -
 }
 
 /// The folders that were made or removed along with the picked files, and are not picked themselves.
-pub(super) fn folders_above<'a>(picks: &[Pick<'a>], nets: &'a [Net<'a>]) -> Vec<Pick<'a>> {
+pub(super) fn folders_above<'a>(picks: &[Pick<'a>], nets: &'a [NetChange<'a>]) -> Vec<Pick<'a>> {
     use std::collections::HashSet;
     let picked: HashSet<u32> = picks.iter().map(|pick| pick.net.last().id).collect();
     let moving = picks.iter().filter(|pick| {
         pick.net.from.is_some() || !pick.net.before.is_listed() || !pick.net.after.is_listed()
     });
     let above: HashSet<&str> = moving.flat_map(|pick| pick.net.paths()).flat_map(paths::ancestors).collect();
-    let comes_or_goes = |net: &Net| !net.is_listed() && net.before.is_folder() != net.after.is_folder();
+    let comes_or_goes = |net: &NetChange| !net.is_listed() && net.before.is_folder() != net.after.is_folder();
     nets.iter()
         .filter(|net| comes_or_goes(net) && above.contains(net.path) && !picked.contains(&net.last().id))
         .filter(|net| matches!(net.last().author, Author::Agent | Author::Undo))

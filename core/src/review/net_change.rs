@@ -1,7 +1,7 @@
 //! Folding edits into net changes.
 
 use super::{ChangeKind, renames};
-use crate::history::{Edit, State};
+use crate::history::{Edit, EditOrigin, State};
 use crate::paths;
 use crate::undo::reverse::{Reversal, reverse};
 use crate::versions::{Versions, digest_of};
@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 /// Successive edits to one file that share an author and a status, as one change.
 #[derive(Clone)]
-pub struct Net<'a> {
+pub struct NetChange<'a> {
     pub path: &'a str,
     pub from: Option<&'a str>,
     /// If others wrote between the edits, this holds their lines too, so that no diff shows them.
@@ -19,7 +19,7 @@ pub struct Net<'a> {
     pub edits: Vec<&'a Edit>,
 }
 
-impl<'a> Net<'a> {
+impl<'a> NetChange<'a> {
     pub fn last(&self) -> &'a Edit {
         self.edits[self.edits.len() - 1]
     }
@@ -54,7 +54,7 @@ impl<'a> Net<'a> {
     }
 
     /// Extends this change back over an earlier one, unless lines that others wrote in between overlap it.
-    fn absorb(&mut self, earlier: &Net<'a>, versions: &dyn Versions) -> bool {
+    fn absorb(&mut self, earlier: &NetChange<'a>, versions: &dyn Versions) -> bool {
         if !are_alike(earlier.last(), self.last()) || self.before.is_uncaptured() {
             return false;
         }
@@ -79,13 +79,14 @@ impl ChangeKind {
 }
 
 pub(super) fn are_alike(one: &Edit, other: &Edit) -> bool {
-    (one.author, &one.review, one.imported) == (other.author, &other.review, other.imported)
-        && !one.fragment
-        && !other.fragment
+    (one.author, &one.review, one.origin.is_imported())
+        == (other.author, &other.review, other.origin.is_imported())
+        && !one.origin.is_excerpt()
+        && !other.origin.is_excerpt()
 }
 
-/// Ordered by path, then by time. Folders and edits that cancel out are kept; see `Net::is_listed`.
-pub fn fold<'a>(edits: impl IntoIterator<Item = &'a Edit>, versions: &dyn Versions) -> Vec<Net<'a>> {
+/// Ordered by path, then by time. Folders and edits that cancel out are kept; see `NetChange::is_listed`.
+pub fn fold<'a>(edits: impl IntoIterator<Item = &'a Edit>, versions: &dyn Versions) -> Vec<NetChange<'a>> {
     let mut by_path: BTreeMap<&str, Vec<&Edit>> = BTreeMap::new();
     for edit in edits {
         by_path.entry(&edit.path).or_default().push(edit);
@@ -94,16 +95,18 @@ pub fn fold<'a>(edits: impl IntoIterator<Item = &'a Edit>, versions: &dyn Versio
     renames::pair(nets, versions)
 }
 
-fn fold_path<'a>(mut edits: Vec<&'a Edit>, versions: &dyn Versions) -> Vec<Net<'a>> {
+fn fold_path<'a>(mut edits: Vec<&'a Edit>, versions: &dyn Versions) -> Vec<NetChange<'a>> {
     // Imported edits are numbered after the recorded ones that followed them.
-    edits.sort_by_key(|edit| (!edit.imported, edit.id));
-    let is_echo = |one: &Edit, next: &Edit| next.echo && one.before == next.before && one.after == next.after;
+    edits.sort_by_key(|edit| (!edit.origin.is_imported(), edit.id));
+    let is_echo = |one: &Edit, next: &Edit| {
+        next.origin == EditOrigin::Echo && one.before == next.before && one.after == next.after
+    };
     let back_to_back =
         |one: &&Edit, next: &&Edit| (one.after == next.before || is_echo(one, next)) && are_alike(one, next);
-    let mut nets: Vec<Net> = Vec::new();
+    let mut nets: Vec<NetChange> = Vec::new();
     for run in edits.chunk_by(back_to_back).rev() {
         let (first, last) = (run[0], run[run.len() - 1]);
-        let net = Net {
+        let net = NetChange {
             path: &last.path,
             from: first.from.as_deref(),
             before: first.before.clone(),

@@ -1,14 +1,14 @@
 //! Changes of status, kept so that redo can take them back and the agent can be told of them.
 
 use crate::history::{Edit, Review, Status};
-use crate::review::net::Net;
+use crate::review::net_change::NetChange;
 use crate::wire::{apply, wire};
 use std::collections::{BTreeMap, BTreeSet};
 
 const MAX_FILES_IN_NOTE: usize = 30;
 
 #[apply(wire)]
-pub struct Mark {
+pub struct StatusChange {
     pub edit: u32,
     pub turn: Option<u32>,
     /// The paths that the change had and that its undo wrote; the name it was shown under comes first.
@@ -19,15 +19,15 @@ pub struct Mark {
     pub after: Review,
 }
 
-impl Mark {
-    pub(super) fn all(net: &Net, review: &Review, written: String) -> Vec<Mark> {
+impl StatusChange {
+    pub(super) fn all(net: &NetChange, review: &Review, written: String) -> Vec<StatusChange> {
         let mut paths: Vec<String> = net.paths().map(str::to_owned).collect();
         if !paths.contains(&written) {
             paths.push(written);
         }
         let listed = net.is_listed();
         (net.edits.iter())
-            .map(|edit| Mark {
+            .map(|edit| StatusChange {
                 edit: edit.id,
                 turn: edit.turn,
                 paths: paths.clone(),
@@ -54,7 +54,7 @@ impl Mark {
 }
 
 /// The edits as they are once these marks, given oldest first, are redone.
-pub fn lift_marks(edits: Vec<Edit>, marks: &[Mark]) -> Vec<Edit> {
+pub fn lift_marks(edits: Vec<Edit>, marks: &[StatusChange]) -> Vec<Edit> {
     let mut edits: BTreeMap<u32, Edit> = edits.into_iter().map(|edit| (edit.id, edit)).collect();
     for mark in marks.iter().rev() {
         if let Some(edit) = edits.get_mut(&mark.edit) {
@@ -65,7 +65,7 @@ pub fn lift_marks(edits: Vec<Edit>, marks: &[Mark]) -> Vec<Edit> {
 }
 
 /// What to tell an agent about the undos, oldest first, of its changes.
-pub fn note_for_agent(marks: &[Mark]) -> Option<String> {
+pub fn note_for_agent(marks: &[StatusChange]) -> Option<String> {
     let mut wholly: BTreeMap<&str, bool> = BTreeMap::new();
     for mark in marks.iter().filter(|mark| mark.listed) {
         wholly.insert(&mark.paths[0], mark.after.status == Status::Undone);
@@ -84,6 +84,6 @@ pub fn note_for_agent(marks: &[Mark]) -> Option<String> {
     })
 }
 
-pub(super) fn paths_of<'a>(marks: impl Iterator<Item = &'a Mark>) -> BTreeSet<&'a str> {
+pub(super) fn paths_of<'a>(marks: impl Iterator<Item = &'a StatusChange>) -> BTreeSet<&'a str> {
     marks.flat_map(|mark| &mark.paths).map(String::as_str).collect()
 }

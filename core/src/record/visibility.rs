@@ -14,7 +14,7 @@ const DEPENDENCY_FOLDERS: &str = "node_modules/\nbower_components/\n.pnpm-store/
 
 #[apply(wire)]
 #[derive(Copy)]
-pub enum Sight {
+pub enum Visibility {
     Visible,
     /// An ignored file: in view only while it is small text.
     Ignored,
@@ -47,10 +47,10 @@ impl IgnoreRules {
     }
 
     /// For a path whose folder is in view, once the rules of every folder above it are set.
-    pub fn sight(&self, path: &str, is_folder: bool) -> Sight {
+    pub fn visibility(&self, path: &str, is_folder: bool) -> Visibility {
         let name = paths::name(path);
         if paths::is_git_data(name) || name.starts_with(TEMPORARY_PREFIX) {
-            return Sight::Hidden;
+            return Visibility::Hidden;
         }
         let ignored = paths::ancestors(path)
             .chain([""])
@@ -60,9 +60,9 @@ impl IgnoreRules {
             .chain([(&self.general, path)])
             .find_map(|(patterns, relative)| self.last_match(patterns, relative, is_folder));
         match ignored {
-            Some(true) if is_folder => Sight::Hidden,
-            Some(true) => Sight::Ignored,
-            _ => Sight::Visible,
+            Some(true) if is_folder => Visibility::Hidden,
+            Some(true) => Visibility::Ignored,
+            _ => Visibility::Visible,
         }
     }
 
@@ -87,21 +87,21 @@ mod tests {
         let mut rules = IgnoreRules::new(b"*.swp\n", false);
         rules.set("", b"\xef\xbb\xbf*.log\r\n/dist/\r\n!venv/\r\n");
         rules.set("a", b"!keep.log\n/local\n");
-        assert_eq!(rules.sight("a/x.log", false), Sight::Ignored);
-        assert_eq!(rules.sight("a/keep.log", false), Sight::Visible);
-        assert_eq!(rules.sight("a/local", true), Sight::Hidden);
-        assert_eq!(rules.sight("a/b/local", true), Sight::Visible);
-        assert_eq!(rules.sight("dist", true), Sight::Hidden);
-        assert_eq!(rules.sight("dist", false), Sight::Visible);
-        assert_eq!(rules.sight("a/node_modules", true), Sight::Hidden);
-        assert_eq!(rules.sight("venv", true), Sight::Visible);
-        assert_eq!(rules.sight("x.swp", false), Sight::Ignored);
-        assert_eq!(rules.sight("sub/.git", false), Sight::Hidden);
+        assert_eq!(rules.visibility("a/x.log", false), Visibility::Ignored);
+        assert_eq!(rules.visibility("a/keep.log", false), Visibility::Visible);
+        assert_eq!(rules.visibility("a/local", true), Visibility::Hidden);
+        assert_eq!(rules.visibility("a/b/local", true), Visibility::Visible);
+        assert_eq!(rules.visibility("dist", true), Visibility::Hidden);
+        assert_eq!(rules.visibility("dist", false), Visibility::Visible);
+        assert_eq!(rules.visibility("a/node_modules", true), Visibility::Hidden);
+        assert_eq!(rules.visibility("venv", true), Visibility::Visible);
+        assert_eq!(rules.visibility("x.swp", false), Visibility::Ignored);
+        assert_eq!(rules.visibility("sub/.git", false), Visibility::Hidden);
     }
 
     #[test]
     fn case_folds_only_where_the_file_system_does() {
-        assert_eq!(IgnoreRules::new(b"build/\n", true).sight("Build", true), Sight::Hidden);
-        assert_eq!(IgnoreRules::new(b"build/\n", false).sight("Build", true), Sight::Visible);
+        assert_eq!(IgnoreRules::new(b"build/\n", true).visibility("Build", true), Visibility::Hidden);
+        assert_eq!(IgnoreRules::new(b"build/\n", false).visibility("Build", true), Visibility::Visible);
     }
 }

@@ -2,11 +2,11 @@
 
 use super::lifecycle::{existing_turn, shares_lane};
 use super::{Action, Context, HostEvent};
-use crate::history::{Call, Phase, Reach};
+use crate::history::{Call, Phase, WriteScope};
 use crate::wire::{apply, wire};
 
 #[apply(wire)]
-pub struct Approach {
+pub struct ScanPlan {
     /// The whole tree needs a look, not only the paths that the event names.
     pub whole_tree: bool,
     /// It waits for the first capture, up to a bound.
@@ -18,10 +18,10 @@ pub struct Approach {
 }
 
 /// Nothing if the event is a repeat. A `resident` process lives on between events.
-pub fn approach(event: &HostEvent, context: &Context, resident: bool) -> Option<Approach> {
+pub fn scan_plan(event: &HostEvent, context: &Context, resident: bool) -> Option<ScanPlan> {
     let action = &event.action;
     let starts_turn = matches!(action, Action::TurnStart { .. });
-    (!is_repeat(event, context)).then(|| Approach {
+    (!is_repeat(event, context)).then(|| ScanPlan {
         whole_tree: needs_whole_tree(event, context),
         awaits_capture: action.starts_command() || (starts_turn && !resident),
         checks_afterwards: resident
@@ -34,11 +34,12 @@ pub fn approach(event: &HostEvent, context: &Context, resident: bool) -> Option<
 }
 
 fn needs_whole_tree(event: &HostEvent, context: &Context) -> bool {
-    let is_cut_off =
-        |call: &Call| call.phase == Phase::Open && call.reach == Reach::Anywhere && shares_lane(call, event);
+    let is_cut_off = |call: &Call| {
+        call.phase == Phase::Open && call.reach == WriteScope::Anywhere && shares_lane(call, event)
+    };
     match &event.action {
         Action::CallStart { .. } if context.live.iter().any(is_cut_off) => true,
-        Action::CallStart { call } | Action::CallEnd { call, .. } => call.reach == Reach::Anywhere,
+        Action::CallStart { call } | Action::CallEnd { call, .. } => call.reach == WriteScope::Anywhere,
         Action::SubagentStart | Action::ParallelTurnStart { .. } => false,
         Action::TurnEnd { immediate, .. } => !immediate,
         _ => true,

@@ -19,6 +19,7 @@ pub mod review;
 pub mod rows;
 mod scan;
 pub mod text;
+pub mod time;
 pub mod undo;
 pub mod versions;
 pub mod wire;

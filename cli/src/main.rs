@@ -1,0 +1,3 @@
+fn main() {
+    std::process::exit(turnback_cli::main());
+}

@@ -18,6 +18,7 @@ pub mod retype;
 pub mod review;
 pub mod rows;
 mod scan;
+pub mod secrets;
 pub mod text;
 pub mod time;
 pub mod undo;

@@ -1,6 +1,8 @@
 //! Paths as the record spells them: relative to the root with `/`, or absolute if they lie outside it.
 //! Absolute paths always begin with `/`, as in `/D:/notes`, so that no name in the root looks like one.
 
+pub use crate::secrets::is_private_by_name;
+
 /// The folder that holds `path`; the root is the empty string.
 pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
@@ -68,41 +70,6 @@ pub fn from_native(root: &str, path: &str, windows: bool) -> String {
     }
 }
 
-/// Whether the name usually means secrets, or the path lies outside the root.
-pub fn is_private_by_name(path: &str) -> bool {
-    const NAMES: [&str; 12] = [
-        ".env",
-        ".envrc",
-        ".netrc",
-        "_netrc",
-        ".npmrc",
-        ".pypirc",
-        ".pgpass",
-        ".htpasswd",
-        ".git-credentials",
-        ".dev.vars",
-        "credentials",
-        "kubeconfig",
-    ];
-    const ENDINGS: [&str; 11] =
-        [".env", ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".tfvars", ".tfstate"];
-    const KEYS: [&str; 4] = ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"];
-    const DATA: [&str; 6] = ["json", "yaml", "yml", "toml", "ini", "txt"];
-    const TEMPLATES: [&str; 3] = ["example", "sample", "template"];
-
-    let lower = path.to_lowercase();
-    let file = name(&lower);
-    let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
-    is_outside(path)
-        || NAMES.contains(&file)
-        || ENDINGS.iter().any(|ending| file.ends_with(ending))
-        || (file.strip_prefix(".env").is_some_and(|rest| rest.starts_with(['.', '-', '_', '~']))
-            && !TEMPLATES.iter().any(|ending| file.ends_with(ending)))
-        || (KEYS.iter().any(|key| file.starts_with(key)) && extension != "pub")
-        || (DATA.contains(&extension) && ["secret", "credential"].iter().any(|word| stem.contains(word)))
-        || ancestors(&lower).any(|folder| [".ssh", ".aws", ".gnupg"].contains(&name(folder)))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -135,16 +102,7 @@ mod tests {
     }
 
     #[test]
-    fn knows_git_data_and_secrets() {
+    fn knows_git_data() {
         assert!(is_git_data("sub/.GIT./config") && !is_git_data(".github/a"));
-        for path in [".env", "api/.env.local", "a/id_rsa", "TLS.PEM", "secrets.yaml", "/tmp/a", "/D:/a"] {
-            assert!(is_private_by_name(path), "{path}");
-        }
-        assert!([".env-prod", ".env_local", ".env~"].into_iter().all(is_private_by_name));
-        for path in
-            [".env.example", ".env-sample", ".environment.ts", "id_rsa.pub", "src/secrets.ts", "keys.ts"]
-        {
-            assert!(!is_private_by_name(path), "{path}");
-        }
     }
 }

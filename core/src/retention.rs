@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 /// Dropping down to this share of a cap leaves room for some turns before the next sweep.
 const REFILL: f64 = 0.8;
-/// A store written to this recently is taken to be in use.
+/// A store written to this recently is taken to be in use, even if its folder is away for the moment.
 const IN_USE_MS: f64 = 3_600_000.0;
 
 #[apply(wire)]
@@ -52,7 +52,7 @@ pub struct StoreUsage {
 /// The stores to remove so that all fit under the cap: of vanished folders first, then the longest unused.
 pub fn stores_to_remove(mut stores: Vec<StoreUsage>, cap: f64, now: f64) -> Vec<String> {
     let mut total: f64 = stores.iter().map(|store| store.bytes).sum();
-    stores.retain(|store| store.vanished || now - store.used_at > IN_USE_MS);
+    stores.retain(|store| now - store.used_at > IN_USE_MS);
     stores
         .sort_by(|one, other| other.vanished.cmp(&one.vanished).then(one.used_at.total_cmp(&other.used_at)));
     let is_needed = |store: &StoreUsage| {
@@ -94,7 +94,7 @@ mod tests {
             used_at,
             vanished,
         };
-        let stores = vec![store("busy", now, false), store("old", 0.0, false), store("gone", now, true)];
+        let stores = vec![store("away", now, true), store("old", 0.0, false), store("gone", IN_USE_MS, true)];
         assert_eq!(stores_to_remove(stores.clone(), 30.0, now), [""; 0]);
         assert_eq!(stores_to_remove(stores.clone(), 25.0, now), ["gone"]);
         assert_eq!(stores_to_remove(stores, 1.0, now), ["gone", "old"]);

@@ -70,8 +70,9 @@ pub fn note_for_agent(marks: &[StatusChange]) -> Option<String> {
     for mark in marks.iter().filter(|mark| mark.listed) {
         wholly.insert(&mark.paths[0], mark.after.status == Status::Undone);
     }
-    let line =
-        |(path, wholly): (&&str, &bool)| format!("- {path:?}{}\n", if *wholly { "" } else { " (in part)" });
+    let line = |(path, wholly): (&&str, &bool)| {
+        format!("- {}{}\n", serde_json::Value::from(*path), if *wholly { "" } else { " (in part)" })
+    };
     let mut list: String = wholly.iter().take(MAX_FILES_IN_NOTE).map(line).collect();
     if wholly.len() > MAX_FILES_IN_NOTE {
         list += &format!("- and {} more\n", wholly.len() - MAX_FILES_IN_NOTE);

@@ -12,6 +12,7 @@ pub mod patch;
 pub mod paths;
 pub mod query;
 pub mod record;
+mod replacement;
 pub mod report;
 pub mod retention;
 pub mod retype;

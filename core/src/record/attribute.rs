@@ -1,68 +1,18 @@
 //! Whose change it was.
 
+use super::doubt::{echo, names, under};
+use super::finished::{Finished, START_SLACK_MS};
 use super::unseen_save::{self, UnseenSave};
-use super::{Cause, Context, Findings, Fragment, Seen, moved_in};
-use crate::history::{
-    Author, Call, Doubt, Edit, EditOrigin, Phase, Review, State, UncapturedReason, WriteScope,
-};
-use crate::paths;
+use super::{Cause, Context, Findings, Seen, late_end, moved_in};
+use crate::history::{Author, Call, Doubt, Edit, Phase, State, WriteScope};
 use crate::versions::Versions;
-use std::collections::HashSet;
 
-/// How far a reported start may trail the real one: an event takes time to reach the recorder.
-const START_SLACK_MS: f64 = 1000.0;
 /// How long a cancelled command may take to die.
 const END_SLACK_MS: f64 = 250.0;
 /// File systems date changes by a clock that ticks this coarsely.
 pub(super) const TICK_MS: f64 = 10.0;
-/// How long one write can take, from emptying a file to filling it.
-const ONE_WRITE_MS: f64 = 50.0;
 /// A call silent for longer than agents let a command run has died with its agent.
 const MAX_SILENCE_MS: f64 = 10.0 * 60_000.0;
-/// Long enough for the user to have saved something meanwhile.
-pub(crate) const LONG_COMMAND_MS: f64 = 10_000.0;
-
-/// A call that has just reported its end.
-pub(super) struct Finished<'a> {
-    pub call: Call,
-    /// When the tool really began, after any wait for permission.
-    pub began: Option<f64>,
-    pub doubt: Option<Doubt>,
-    pub original: Option<&'a str>,
-    pub fragments: &'a [Fragment],
-}
-
-impl Finished<'_> {
-    pub fn plain(call: Call) -> Self {
-        Finished { call, began: None, doubt: None, original: None, fragments: &[] }
-    }
-
-    fn was_still_waiting(&self, at: f64) -> bool {
-        // A date from before the call was announced is from a skewed clock, and proves nothing.
-        let credible = self.doubt == Some(Doubt::Unannounced) || at >= self.call.started_at - START_SLACK_MS;
-        credible && self.began.is_some_and(|began| at < began - START_SLACK_MS)
-    }
-
-    fn claim(&self, edit: Edit) -> Edit {
-        if self.was_still_waiting(edit.at) {
-            return Edit {
-                turn: Some(self.call.turn),
-                call: None,
-                author: Author::Outside,
-                doubt: None,
-                ..edit
-            };
-        }
-        let ran = self.call.ended_at.unwrap_or_default() - self.began.unwrap_or(self.call.started_at);
-        let incidental = self.call.reach == WriteScope::Anywhere && ran > LONG_COMMAND_MS;
-        Edit { incidental, ..under(&self.call, self.doubt, edit) }
-    }
-}
-
-pub(crate) fn under(call: &Call, doubt: Option<Doubt>, edit: Edit) -> Edit {
-    let author = if doubt.is_some() { Author::Uncertain } else { Author::Agent };
-    Edit { turn: Some(call.turn), call: Some(call.id), author, doubt, ..edit }
-}
 
 /// Of one path's edits, those dated within a save of the user's, as they should be stored. Another process
 /// may look at the file, and take the save for a command's work, before the editor has reported it.
@@ -82,15 +32,6 @@ pub fn claim_for_user(edits: Vec<Edit>, began: f64, ended: f64) -> Vec<Edit> {
     edits.into_iter().filter(is_the_save).map(claim).collect()
 }
 
-/// A file tool also makes and removes the folders above the paths it names.
-pub(crate) fn names(call: &Call, edit: &Edit) -> bool {
-    let is_folder = !edit.before.is_listed() && !edit.after.is_listed();
-    call.reach == WriteScope::Named
-        && call.paths.iter().any(|path| {
-            paths::is_within(&edit.path, path) || (is_folder && paths::is_within(path, &edit.path))
-        })
-}
-
 pub(super) struct Attribution<'a> {
     pub context: &'a Context,
     pub findings: &'a Findings,
@@ -101,68 +42,12 @@ pub(super) struct Attribution<'a> {
 
 impl Attribution<'_> {
     pub fn edits(&self) -> Vec<Edit> {
-        let mut edits = self.settled();
-        edits.extend(self.contested());
+        let revised = |finished| late_end::revise(finished, self.context, self.findings, self.versions);
+        let mut edits = self.finished.as_ref().map(revised).unwrap_or_default();
         edits.extend(self.findings.seen.iter().flat_map(|seen| self.attribute(seen)));
         self.doubt_moved_in(&mut edits);
         edits.extend(self.fragments());
         edits
-    }
-
-    /// What was seen while the call was silent, now that it has ended after all.
-    fn settled(&self) -> Vec<Edit> {
-        let Some(finished) = &self.finished else { return Vec::new() };
-        let is_provisional =
-            |edit: &&Edit| edit.author == Author::Outside || edit.doubt == Some(Doubt::Unfinished);
-        // A file tool writes each path once, so what came before that write was someone else's.
-        let is_earlier_save = |edit: &&Edit| {
-            let seen = self.findings.seen.iter().map(|seen| (&seen.path, seen.at));
-            let mut changes = seen.chain(self.findings.provisional.iter().map(|it| (&it.path, it.at)));
-            finished.call.reach == WriteScope::Named
-                && edit.author == Author::Outside
-                && changes.any(|(path, at)| *path == edit.path && at > edit.at + ONE_WRITE_MS)
-        };
-        self.findings
-            .provisional
-            .iter()
-            .filter(|edit| is_provisional(edit) && !is_earlier_save(edit))
-            .map(|edit| finished.claim(edit.clone()))
-            .collect()
-    }
-
-    /// What other turns were given while a command was taken to be over, now that it turns out to have run on.
-    fn contested(&self) -> Vec<Edit> {
-        let Some((finished, known)) = self.finished.as_ref().zip(self.context.call.as_ref()) else {
-            return Vec::new();
-        };
-        let is_under_way = self.context.running.iter().any(|turn| turn.turn == known.turn);
-        if known.reach != WriteScope::Anywhere || known.phase == Phase::Abandoned || !is_under_way {
-            return Vec::new();
-        }
-        let identity = |edit: &Edit| (edit.path.clone(), edit.at.to_bits());
-        let listed: HashSet<_> = self.findings.provisional.iter().map(identity).collect();
-        let is_open = |edit: &&Edit| {
-            edit.review == Review::default()
-                && !(edit.by_user
-                    || edit.origin == EditOrigin::Echo
-                    || edit.origin.is_imported()
-                    || finished.was_still_waiting(edit.at))
-                && !listed.contains(&identity(edit))
-        };
-        let contest = |edit: &Edit| match (edit.author, edit.doubt) {
-            // Nothing watches what is out of view, so no command answers for it.
-            (Author::Outside, _) if !edit.ignored && !paths::is_outside(&edit.path) => {
-                vec![finished.claim(edit.clone())]
-            }
-            (Author::Agent, _) | (_, Some(Doubt::Unfinished | Doubt::Overlap)) if edit.call.is_some() => {
-                let doubted = Edit { author: Author::Uncertain, doubt: Some(Doubt::Overlap), ..edit.clone() };
-                let echo =
-                    Edit { id: 0, origin: EditOrigin::Echo, ..under(known, doubted.doubt, edit.clone()) };
-                vec![doubted, echo]
-            }
-            _ => Vec::new(),
-        };
-        self.findings.meanwhile.iter().filter(is_open).flat_map(contest).collect()
     }
 
     fn attribute(&self, seen: &Seen) -> Vec<Edit> {
@@ -193,12 +78,10 @@ impl Attribution<'_> {
             }
             ([call], Some(finished)) if call.id == finished.call.id => vec![finished.claim(edit)],
             ([call], _) => vec![under(call, Some(Doubt::Unfinished), edit)],
-            (commands, _) => (commands.iter().enumerate())
-                .map(|(index, call)| Edit {
-                    origin: if index > 0 { EditOrigin::Echo } else { EditOrigin::Snapshot },
-                    ..under(call, Some(Doubt::Overlap), edit.clone())
-                })
-                .collect(),
+            (commands, _) => {
+                let first = under(commands[0], Some(Doubt::Overlap), edit.clone());
+                [first].into_iter().chain(commands[1..].iter().map(|call| echo(call, &edit))).collect()
+            }
         }
     }
 
@@ -285,8 +168,7 @@ impl Attribution<'_> {
         }
         let (known, written) =
             (self.versions.read(edit.before.hash()?)?, self.versions.read(edit.after.hash()?)?);
-        let fragments: Vec<_> = finished.fragments.iter().filter(|it| it.path == edit.path).collect();
-        unseen_save::find(&known, &written, finished.original, &fragments)
+        unseen_save::find(&known, &written, finished.original, &finished.fragments_of(&edit.path))
     }
 
     fn fragments(&self) -> Vec<Edit> {
@@ -297,18 +179,5 @@ impl Attribution<'_> {
                 under(&finished.call, None, fragment.to_edit(finished.call.started_at, self.versions))
             })
             .collect()
-    }
-}
-
-impl Fragment {
-    pub fn to_edit(&self, at: f64, versions: &dyn Versions) -> Edit {
-        let side = |text: &Option<String>| match text {
-            Some(text) => State::File { hash: versions.offer(text.as_bytes()), mode: 0o644 },
-            None => State::Uncaptured { reason: UncapturedReason::NoSnapshot },
-        };
-        Edit {
-            origin: EditOrigin::Excerpt,
-            ..Edit::new(self.path.clone(), side(&self.before), side(&self.after), Author::Agent, at)
-        }
     }
 }

@@ -1,6 +1,8 @@
 //! What a host tells the recorder, in terms that belong to no host.
 
-use crate::history::WriteScope;
+use crate::history::{Author, Edit, EditOrigin, State, UncapturedReason, WriteScope};
+use crate::replacement::Replacement;
+use crate::versions::Versions;
 use crate::wire::{apply, wire, wire_union};
 
 #[apply(wire)]
@@ -106,4 +108,21 @@ pub struct Fragment {
     pub path: String,
     pub before: Option<String>,
     pub after: Option<String>,
+}
+
+impl Fragment {
+    pub fn to_edit(&self, at: f64, versions: &dyn Versions) -> Edit {
+        let side = |text: &Option<String>| match text {
+            Some(text) => State::File { hash: versions.offer(text.as_bytes()), mode: 0o644 },
+            None => State::Uncaptured { reason: UncapturedReason::NoSnapshot },
+        };
+        Edit {
+            origin: EditOrigin::Excerpt,
+            ..Edit::new(self.path.clone(), side(&self.before), side(&self.after), Author::Agent, at)
+        }
+    }
+
+    pub(super) fn replacement(&self) -> Option<Replacement> {
+        Some(Replacement { before: self.before.clone()?, after: self.after.clone()?, lines: None })
+    }
 }

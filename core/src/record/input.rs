@@ -6,6 +6,7 @@ use crate::wire::{apply, wire};
 
 /// The part of the record that an event can concern.
 #[apply(wire)]
+#[derive(Default)]
 pub struct Context {
     /// The turn that the event's key names.
     pub keyed: Option<Turn>,
@@ -50,6 +51,7 @@ pub struct Ending {
 
 /// What was found on disk when the event arrived.
 #[apply(wire)]
+#[derive(Default)]
 pub struct Findings {
     pub seen: Vec<Seen>,
     /// Named paths that had never been looked at before.
@@ -92,6 +94,8 @@ pub struct Entries {
     pub calls: Vec<Call>,
     /// New if their id is zero, else changed.
     pub edits: Vec<Edit>,
+    /// Edits to delete once those are stored. Others now hold their changes.
+    pub dropped: Vec<u32>,
     /// The user has just given a prompt, so the agent can be told what was undone.
     pub prompted: bool,
     /// A reason why the turn is incomplete, which the user has not been told yet.

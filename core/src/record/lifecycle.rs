@@ -1,9 +1,11 @@
 //! Turns and calls through their lives. Events may repeat, come late or never come.
 
-use super::attribute::{Attribution, Finished};
+use super::attribute::Attribution;
+use super::doubt::of_command;
+use super::finished::Finished;
 use super::scan_plan::is_repeat;
-use super::{Action, Cause, Context, Entries, Findings, HostEvent, ToolCall, reflog};
-use crate::history::{Call, Doubt, IncompleteReason, Phase, Turn, WriteScope};
+use super::{Action, Cause, Context, Entries, Findings, HostEvent, ToolCall, late_end, reflog, torn};
+use crate::history::{Call, Doubt, Edit, IncompleteReason, Phase, Turn, WriteScope};
 use crate::versions::Versions;
 
 pub(crate) const MAX_PROMPT_CHARS: usize = 20_000;
@@ -39,8 +41,17 @@ pub fn record(
     if cause.settle {
         step.move_calls(Phase::Lapsed, |_| true);
     }
-    let attribution = Attribution { context, findings, finished, cause, versions };
-    Entries { edits: attribution.edits(), ..step.entries }
+    let mended = finished.as_ref().and_then(|finished| torn::mend(finished, findings, versions));
+    let findings = mended.as_ref().map_or(findings, |mended| &mended.findings);
+    let taken_echoes = finished.as_ref().map(|it| late_end::echoes_taken(it, context, findings, versions));
+    let mut edits = Attribution { context, findings, finished, cause, versions }.edits();
+    let mut dropped = taken_echoes.unwrap_or_default();
+    if let Some(mended) = mended {
+        let is_current = |edit: &Edit| edits.iter().all(|newer| newer.id != edit.id);
+        edits.splice(..0, mended.widened.into_iter().filter(is_current).collect::<Vec<_>>());
+        dropped.extend(mended.dropped);
+    }
+    Entries { edits, dropped, ..step.entries }
 }
 
 struct Step<'a> {
@@ -193,11 +204,7 @@ impl<'a> Step<'a> {
             (Some(start), Some(now)) => reflog::branch_moved(start, now, &self.findings.reflog),
             _ => false,
         };
-        let doubt = match () {
-            _ if *unexplained => Some(Doubt::Unexplained),
-            _ if !announced => Some(Doubt::Unannounced),
-            _ => moved.then_some(Doubt::BranchMoved),
-        };
+        let doubt = unexplained.then_some(Doubt::Unexplained).or(of_command(!announced, moved));
         let logged = self.findings.endings.iter().find(|ending| ending.call == call.id);
         Some(Finished {
             began: duration.map(|duration| self.now - duration).or(logged.and_then(|ending| ending.began)),

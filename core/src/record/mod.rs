@@ -1,14 +1,20 @@
 //! From a host's events and what was seen on disk to turns, calls and attributed edits.
 
-pub(crate) mod attribute;
+mod attribute;
 pub mod capture;
 mod change;
+pub(crate) mod doubt;
 mod event;
+mod finished;
 mod input;
+mod late_end;
 pub(crate) mod lifecycle;
 mod moved_in;
 pub mod reflog;
 mod scan_plan;
+#[cfg(test)]
+mod tests;
+pub(crate) mod torn;
 mod unseen_save;
 pub mod visibility;
 

@@ -1,6 +1,7 @@
 //! Finds a save that the user made between a file tool's announcement and its write.
 
 use super::Fragment;
+use crate::replacement::{self, Replacement};
 
 #[derive(Debug, PartialEq)]
 pub(super) enum UnseenSave {
@@ -38,22 +39,21 @@ pub(super) fn find(
 /// Takes the fragments back out of what was written. A tool may match more loosely than its arguments
 /// say, so that is trusted only if each fits in exactly one place on both sides.
 fn work_back(known: &str, written: String, fragments: &[&Fragment]) -> Option<UnseenSave> {
-    let pairs: Vec<(&str, &str)> =
-        fragments.iter().map(|it| it.before.as_deref().zip(it.after.as_deref())).collect::<Option<_>>()?;
-    let is_once_in = |text: &str, part: &str| text.find(part).is_some_and(|at| text.rfind(part) == Some(at));
-    let undone = pairs.iter().rev().try_fold(written.clone(), |text, (before, after)| {
-        (is_once_in(known, before) && is_once_in(&text, after)).then(|| text.replacen(after, before, 1))
+    let parts: Vec<Replacement> = fragments.iter().map(|it| it.replacement()).collect::<Option<_>>()?;
+    let undone = parts.chunks(1).rev().try_fold(written.clone().into_bytes(), |text, part| {
+        replacement::only_place(known.as_bytes(), part[0].before.as_bytes())?;
+        replacement::backwards(&text, part)
     });
-    match undone {
-        _ if pairs.is_empty() => None,
+    match undone.and_then(|bytes| String::from_utf8(bytes).ok()) {
+        _ if parts.is_empty() => None,
         // Patching adds a final newline that the file lacked.
         Some(text) => (text.trim_end() != known.trim_end()).then_some(UnseenSave::Text(text)),
         // A patch's hunks are whole lines and apply once each, so what they add and remove must add up.
         None => {
             let are_hunks =
-                pairs.iter().all(|(before, after)| before.ends_with('\n') || after.ends_with('\n'));
-            let gained = tally(pairs.iter().map(|pair| pair.1).chain([known]));
-            let kept = tally(pairs.iter().map(|pair| pair.0).chain([written.as_str()]));
+                parts.iter().all(|part| part.before.ends_with('\n') || part.after.ends_with('\n'));
+            let gained = tally(parts.iter().map(|part| &*part.after).chain([known]));
+            let kept = tally(parts.iter().map(|part| &*part.before).chain([written.as_str()]));
             (are_hunks && gained != kept).then_some(UnseenSave::Entangled)
         }
     }

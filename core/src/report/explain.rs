@@ -4,8 +4,10 @@ use super::replay::Text;
 use super::timing::{Timing, had_begun, spans};
 use super::{Effect, Unwatched};
 use crate::history::{Author, Call, Doubt, Edit, EditOrigin, State, UncapturedReason};
-use crate::record::attribute::under;
+use crate::record::doubt::{echo, under};
+use crate::record::torn::is_cut_short;
 use crate::versions::Versions;
+use std::cmp::Ordering;
 
 const UNKNOWN: State = State::Uncaptured { reason: UncapturedReason::NoSnapshot };
 
@@ -42,16 +44,46 @@ impl Explainer<'_> {
         if let Some(file) = unwatched.filter(|_| edits.is_empty() && head.is_empty()) {
             head = self.without_snapshot(file, earliest.as_ref().unwrap_or(&file.state), claims);
         }
-        let mut shares = vec![Vec::new(); edits.len()];
-        for claim in claims {
-            if let Some(index) = edit_during(claim.call, edits) {
-                shares[index].push(*claim);
-            }
-        }
-        for (edit, own) in edits.iter().zip(shares) {
-            head.extend(self.split(edit, &own).unwrap_or_else(|| self.timing.judge(edit.clone())));
+        let made: Vec<Option<usize>> = claims.iter().map(|claim| self.edit_of(claim, edits)).collect();
+        for (index, edit) in edits.iter().enumerate() {
+            let which = |order| {
+                claims
+                    .iter()
+                    .zip(&made)
+                    .filter(move |(_, made)| made.is_some_and(|it| it.cmp(&index) == order))
+            };
+            let own: Vec<Claim> = which(Ordering::Equal).map(|(claim, _)| *claim).collect();
+            let later = which(Ordering::Greater).map(|(claim, _)| claim.call.id);
+            let mut spent: Vec<u32> = later.chain(tail.iter().filter_map(|piece| piece.call)).collect();
+            spent.retain(|call| own.iter().all(|claim| claim.call.id != *call));
+            head.extend(self.split(edit, &own).unwrap_or_else(|| self.judge(edit, &own, &spent)));
         }
         head.into_iter().chain(tail).collect()
+    }
+
+    /// For an edit that the `own` claims have a share in, which cannot be told from the rest.
+    fn judge(&self, edit: &Edit, own: &[Claim], spent: &[u32]) -> Vec<Edit> {
+        match own.last() {
+            Some(claim) if edit.doubt == Some(Doubt::Overlap) && !spans(claim.call, edit.at) => {
+                vec![edit.clone(), echo(claim.call, edit)]
+            }
+            _ => self.timing.judge(edit.clone(), spent),
+        }
+    }
+
+    /// Which edit holds a claim's change: the one that ends in the file it wrote, the only one seen while it
+    /// ran, or else the first one after it.
+    fn edit_of(&self, claim: &Claim, edits: &[Edit]) -> Option<usize> {
+        let during: Vec<usize> =
+            (0..edits.len()).filter(|index| spans(claim.call, edits[*index].at)).collect();
+        let is_result = |index: &usize| {
+            claim.effect.overwrites() && claim.effect.forwards(&None) == self.text_of(&edits[*index].after)
+        };
+        match during[..] {
+            [] => edits.iter().position(|edit| had_begun(claim.call, edit.at)),
+            [only] => Some(only),
+            _ => during.into_iter().find(is_result),
+        }
     }
 
     fn text_of(&self, state: &State) -> Option<Text> {
@@ -94,16 +126,17 @@ impl Explainer<'_> {
         let inner = between.iter().map(|text| self.state_of(text, [&edit.before, &edit.after]));
         let states: Vec<State> =
             [edit.before.clone()].into_iter().chain(inner).chain([edit.after.clone()]).collect();
-        let is_unproven = self.timing.is_stale(edit) && claims.iter().any(|claim| claim.effect.overwrites());
+        let overwrites = claims.iter().any(|claim| claim.effect.overwrites());
+        let doubt = self.timing.doubt_of_overwrite(edit).filter(|_| overwrites);
         (states.windows(2).zip(claims))
             .map(|(sides, claim)| {
                 let piece = Edit { before: sides[0].clone(), after: sides[1].clone(), ..edit.clone() };
-                under(claim.call, is_unproven.then_some(Doubt::Unannounced), piece)
+                under(claim.call, doubt, piece)
             })
             .collect()
     }
 
-    /// The oldest claims, if they make exactly the oldest edit, or a run of edits seen while one call ran.
+    /// The oldest claims, if they make exactly the oldest edit, or a run of edits seen in the middle of one write.
     fn match_oldest(&self, edits: &[Edit], claims: &[Claim]) -> Option<(Vec<Edit>, usize, usize)> {
         let (edit, first) = (edits.first()?, claims.first()?);
         let begun = claims.iter().take_while(|claim| had_begun(claim.call, edit.at)).count();
@@ -119,7 +152,15 @@ impl Explainer<'_> {
         let run = edits.chunk_by(|one, next| one.after == next.before).next()?;
         let last = (run.iter().take_while(|edit| spans(first.call, edit.at)))
             .position(|edit| self.text_of(&edit.after).as_ref() == Some(result))?;
-        Some((run[..=last].iter().flat_map(|edit| self.pieces(edit, &[], &[*first])).collect(), last + 1, 1))
+        let is_midway = |edit: &Edit| match (self.text_of(&edit.after), result) {
+            // Whole lines from before the call's date may be another writer's, which the tool then added to.
+            (Some(Some(part)), Some(whole)) => {
+                is_cut_short(&part, whole) && (!part.ends_with(b"\n") || edit.at >= first.call.started_at)
+            }
+            (text, _) => text == Some(None),
+        };
+        let whole = Edit { before: edit.before.clone(), id: edit.id, ..run[last].clone() };
+        run[..last].iter().all(is_midway).then(|| (self.pieces(&whole, &[], &[*first]), last + 1, 1))
     }
 
     fn match_newest(&self, edit: &Edit, claims: &[Claim]) -> Option<(Vec<Edit>, usize)> {
@@ -197,15 +238,5 @@ impl Explainer<'_> {
         };
         let excerpt = |(before, after)| Edit { before, after, origin: EditOrigin::Excerpt, ..edit.clone() };
         sides.into_iter().map(|sides| under(claim.call, None, excerpt(sides))).collect()
-    }
-}
-
-/// Which edit holds a call's change: the only one seen while it ran, or else the first one after it.
-fn edit_during(call: &Call, edits: &[Edit]) -> Option<usize> {
-    let mut during = edits.iter().enumerate().filter(|(_, edit)| spans(call, edit.at));
-    match (during.next(), during.next()) {
-        (Some((index, _)), None) => Some(index),
-        (Some(_), Some(_)) => None,
-        (None, _) => edits.iter().position(|edit| had_begun(call, edit.at)),
     }
 }

@@ -135,4 +135,6 @@ pub struct Settled {
     pub calls: Vec<Call>,
     /// New if their id is zero, else changed.
     pub edits: Vec<Edit>,
+    /// Edits to delete once those are stored. Others now hold their changes.
+    pub dropped: Vec<u32>,
 }

@@ -8,6 +8,7 @@ mod settle;
 mod steps;
 mod timing;
 
+pub use crate::replacement::Replacement;
 pub use input::*;
 pub use settle::settle;
-pub use steps::{Effect, ReadCall, Reading, Replacement, Step, read};
+pub use steps::{Effect, ReadCall, Reading, Step, read};

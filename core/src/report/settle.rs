@@ -4,7 +4,7 @@ use super::explain::{Claim, Explainer};
 use super::timing::{ROUNDING_MS, Timing};
 use super::{Circumstances, ReadCall, Reading, Settled, TurnReport};
 use crate::history::{
-    Author, Call, Doubt, Edit, EditOrigin, IncompleteReason, Phase, Review, Turn, WriteScope,
+    Author, Call, Doubt, Edit, EditOrigin, IncompleteReason, Phase, Review, Status, Turn, WriteScope,
 };
 use crate::record::lifecycle::MAX_PROMPT_CHARS;
 use crate::versions::Versions;
@@ -36,11 +36,20 @@ pub fn settle(
     let timing =
         Timing { report, known, unwatched: &unwatched, calls: &calls, incomplete: reading.incomplete };
     let explainer = Explainer { timing: &timing, versions };
-    let edits = (files.iter())
-        .flat_map(|(path, (seen, claims))| {
-            numbered_like(seen, explainer.explain(seen, claims, unwatched.get(path).copied()))
-        })
-        .collect();
+    let (mut edits, mut dropped) = (Vec::new(), Vec::new());
+    for (path, (seen, claims)) in &files {
+        // A file's history is read by number, so the pieces take the numbers of the edits seen, in order.
+        let mut ids = seen.iter().map(|edit| edit.id);
+        for mut piece in explainer.explain(seen, claims, unwatched.get(path).copied()) {
+            piece.id = if piece.origin == EditOrigin::Echo { None } else { ids.next() }.unwrap_or(0);
+            // What was decided on another turn's card does not hold for this turn's work.
+            if piece.turn == Some(known.next_turn) {
+                (piece.review, piece.reviewed) = (Review::default(), false);
+            }
+            edits.push(piece);
+        }
+        dropped.extend(ids);
+    }
 
     let outran_capture =
         |call: &Call| call.reach == WriteScope::Anywhere && call.started_at < known.captured_at;
@@ -61,7 +70,7 @@ pub fn settle(
         gaps: gaps.into_iter().flatten().collect(),
         source: None,
     };
-    Settled { turn, calls, edits }
+    Settled { turn, calls, edits, dropped }
 }
 
 fn to_call(id: u32, call: &ReadCall, report: &TurnReport, known: &Circumstances) -> Call {
@@ -82,7 +91,7 @@ fn to_call(id: u32, call: &ReadCall, report: &TurnReport, known: &Circumstances)
     }
 }
 
-/// It happened after the turn began, and nobody is known to have made it or has decided on it.
+/// It happened after the turn began, and nobody is known to have made it, and no undo has taken it out.
 fn is_open_to(report: &TurnReport, edit: &Edit) -> bool {
     let is_unowned = match edit.author {
         Author::Outside => !edit.by_user,
@@ -93,18 +102,6 @@ fn is_open_to(report: &TurnReport, edit: &Edit) -> bool {
     };
     is_unowned
         && edit.origin != EditOrigin::Echo
-        && edit.review == Review::default()
+        && !edit.review.hunks.values().chain([&edit.review.status]).any(|status| *status == Status::Undone)
         && edit.at >= report.started_at + ROUNDING_MS
-}
-
-/// Hands the numbers of the edits seen to their pieces in order, since a file's history is read by number.
-fn numbered_like(seen: &[Edit], pieces: Vec<Edit>) -> Vec<Edit> {
-    let mut ids = seen.iter().map(|edit| edit.id);
-    pieces
-        .into_iter()
-        .map(|piece| Edit {
-            id: if piece.origin == EditOrigin::Echo { None } else { ids.next() }.unwrap_or(0),
-            ..piece
-        })
-        .collect()
 }

@@ -5,15 +5,8 @@ use crate::history::WriteScope;
 use crate::import::changes::{Change, Excerpt, How};
 use crate::import::codex::patches_in;
 use crate::patch::{self, ParsedFile, ParsedHunk, PatchAction};
+use crate::replacement::Replacement;
 use crate::wire::{apply, wire, wire_union};
-
-#[apply(wire)]
-pub struct Replacement {
-    pub before: String,
-    pub after: String,
-    /// The first line of each side, counted from 0.
-    pub lines: Option<(u32, u32)>,
-}
 
 #[apply(wire_union)]
 pub enum Effect {

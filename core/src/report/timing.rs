@@ -1,8 +1,8 @@
 //! Whose change it was, going by when it happened.
 
 use super::{Circumstances, TurnReport, Unwatched};
-use crate::history::{Author, Call, Doubt, Edit, EditOrigin, WriteScope};
-use crate::record::attribute::{LONG_COMMAND_MS, names, under};
+use crate::history::{Author, Call, Doubt, Edit, WriteScope};
+use crate::record::doubt::{by_call, echo, names, of_command, under};
 use crate::record::reflog::branch_moved;
 use std::collections::HashMap;
 
@@ -39,10 +39,24 @@ impl Timing<'_> {
             || self.unwatched.get(edit.path.as_str()).is_some_and(|file| file.out_of_view)
     }
 
-    pub fn judge(&self, edit: Edit) -> Vec<Edit> {
-        let file_tool = self.calls.iter().rfind(|call| spans(call, edit.at) && names(call, &edit));
-        match file_tool {
-            Some(call) => vec![under(call, self.is_stale(&edit).then_some(Doubt::Unannounced), edit)],
+    /// Why a file tool's claim to a whole edit may be too wide, where its record does not show what it found.
+    pub fn doubt_of_overwrite(&self, edit: &Edit) -> Option<Doubt> {
+        let left_no_edit = |call: &Call| {
+            !(self.known.edits.iter())
+                .any(|it| it.path == edit.path && it.at < edit.at && had_begun(call, it.at))
+        };
+        let wrote_unseen =
+            |call: &Call| names(call, edit) && call.started_at <= edit.at && left_no_edit(call);
+        let may_hide_another = edit.before.is_listed()
+            && (self.has_rival(edit.at) || self.known.other_calls.iter().any(wrote_unseen));
+        of_command(self.is_stale(edit), false).or(may_hide_another.then_some(Doubt::Overlap))
+    }
+
+    /// `spent` are the file tools that wrote this file later, so that this edit is not theirs.
+    pub fn judge(&self, edit: Edit, spent: &[u32]) -> Vec<Edit> {
+        let made_it = |call: &&Call| spans(call, edit.at) && names(call, &edit) && !spent.contains(&call.id);
+        match self.calls.iter().rfind(made_it) {
+            Some(call) => vec![under(call, self.doubt_of_overwrite(&edit), edit)],
             None => self.by_command(edit, |_| true),
         }
     }
@@ -63,21 +77,18 @@ impl Timing<'_> {
         let Some(call) = self.calls.iter().filter(|call| counts(call)).rfind(was_running) else {
             return vec![self.unexplained(edit)];
         };
-        let doubt = match () {
-            _ if self.is_stale(&edit) => Some(Doubt::Unannounced),
-            _ if self.has_branch_moved() => Some(Doubt::BranchMoved),
-            _ => self.is_contested(edit.at, None).then_some(Doubt::Overlap),
-        };
-        let incidental = call.ended_at.unwrap_or_default() - call.started_at > LONG_COMMAND_MS;
-        let claimed = Edit { incidental, ..under(call, doubt, edit.clone()) };
+        let doubt = of_command(self.is_stale(&edit), self.has_branch_moved())
+            .or_else(|| self.is_contested(edit.at, None).then_some(Doubt::Overlap));
+        let claimed = by_call(call, call.started_at, doubt, edit.clone());
         match edit.doubt {
             None | Some(Doubt::Unexplained) => vec![claimed],
             // A command of another turn has as good a claim.
-            Some(_) => vec![
-                edit,
-                Edit { id: 0, origin: EditOrigin::Echo, ..under(call, Some(Doubt::Overlap), claimed) },
-            ],
+            Some(_) => vec![edit, echo(call, &claimed)],
         }
+    }
+
+    fn has_rival(&self, at: f64) -> bool {
+        self.known.rivals.iter().any(|began| *began <= at)
     }
 
     fn unexplained(&self, edit: Edit) -> Edit {
@@ -104,7 +115,7 @@ impl Timing<'_> {
     /// Whether a turn other than this one and `except` may have written something then.
     fn is_contested(&self, at: f64, except: Option<u32>) -> bool {
         let mut others = self.known.other_calls.iter().filter(|call| Some(call.turn) != except);
-        self.known.rivals.iter().any(|began| *began <= at) || others.any(|call| could_write_unnamed(call, at))
+        self.has_rival(at) || others.any(|call| could_write_unnamed(call, at))
     }
 
     fn has_branch_moved(&self) -> bool {

@@ -3,7 +3,7 @@ import { type HostProps, type PanelProps, useAgent } from "@getpaseo/plugin/clie
 import { Modal, useToast } from "@getpaseo/plugin/client/react-native";
 import { type ReactNode, useEffect, useMemo } from "react";
 import { View } from "react-native";
-import { intentTitle, type Location, noticeText, STRINGS, useCell, useLead } from "turnback/view";
+import { intentTitle, type Location, noticeText, STRINGS, useActiveSurface, useCell } from "turnback/view";
 import { type App, REVIEW_PANEL } from "./app.js";
 import { Confirm } from "./confirm.js";
 import { AgentContext, UiContext, useAgentUi, useUi } from "./context.js";
@@ -42,7 +42,7 @@ export function Surface({ agentId, fill, children, ...props }: Props & { agentId
     }
     return { ...own, show };
   }, [app, agentId, workspaceId, layout.compact]);
-  const [leads, takeLead] = useLead(agent.store);
+  const [leads, takeLead] = useActiveSurface(agent.store);
   return (
     <Themed {...props}>
       <AgentContext.Provider value={agent}>

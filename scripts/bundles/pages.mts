@@ -16,9 +16,7 @@ const packedEngine: Plugin = {
 };
 
 const outputs = await bundleWithNotices({
-  entryPoints: ["live/boot.ts", "live/app.tsx", "exported.tsx", "preview.tsx"].map(
-    (name) => `bindings/src/page/${name}`,
-  ),
+  entryPoints: ["live/app.tsx", "exported.tsx", "preview.tsx"].map((name) => `bindings/src/page/${name}`),
   entryNames: "[name]",
   outdir: PAGES,
   minify: true,
@@ -26,20 +24,9 @@ const outputs = await bundleWithNotices({
   plugins: [packedEngine],
 });
 
-const forServer = await bundleWithNotices({
-  entryPoints: ["bindings/src/page/live/first-screen.tsx"],
-  outfile: `${PAGES}/first-screen.cjs`,
-  minify: true,
-  target: "es2023",
-  platform: "node",
-  // The packages' ES modules can be cut down to what is used.
-  mainFields: ["module", "main"],
-  define: { "process.env.NODE_ENV": '"production"' },
-});
-
 rmSync(PAGES, { recursive: true, force: true });
 mkdirSync(PAGES, { recursive: true });
-for (const { path, text } of [...outputs, ...forServer]) {
+for (const { path, text } of outputs) {
   // The others get their data when they are served or exported.
   if (path.endsWith("preview.js")) writeFileSync("bindings/dist/preview.html", htmlPage({ script: text }));
   else writeFileSync(path, text);

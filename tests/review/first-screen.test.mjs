@@ -1,24 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { inTreeOrder } from "turnback/view";
-import { createProject, numbered, post } from "../support/review-project.mjs";
-
-const VISIT = { settings: { locale: "en" }, room: { wide: true, height: 865 } };
-
-test("the first screen holds what is in sight, and follows the history", async (t) => {
-  const project = createProject(t);
-  await project.turn("First", { "m.txt": numbered(5000) });
-  const { url } = await project.review();
-  const drawn = async (visit) => (await post(url, "/first-screen", { ...VISIT, ...visit })).html;
-  assert.match(await drawn(), />line 40</);
-  assert.doesNotMatch(await drawn(), />line 100</);
-  assert.match(await drawn({ room: { wide: true, height: 2865 } }), />line 140</);
-  assert.match(await drawn({ settings: { locale: "zh" } }), /撤销/);
-  await drawn();
-  await project.turn("Second", { "a.txt": "later\n" });
-  assert.match(await drawn(), />later</);
-  assert.match(await drawn({ turn: 9 }), /Loading/);
-});
+import { createProject, numbered } from "../support/review-project.mjs";
 
 test("the first files of a set are those of the whole set, renames included", async (t) => {
   const project = createProject(t, { "z.txt": numbered(9) });

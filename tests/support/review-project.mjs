@@ -20,7 +20,6 @@ export function createProject(scope, files) {
   const project = scratch(scope, files);
   const { root, home, env, read } = project;
   const workspace = openWorkspace(root, { home, exact: true });
-  const record = (action, at) => workspace.record({ agent: "claude-code", session: "s1", action }, at);
   let calls = 0;
 
   /** Each value is the new contents, `undefined` to delete, or a function of the present text. */
@@ -32,20 +31,32 @@ export function createProject(scope, files) {
     }
   }
 
-  /** `change` is what `write` takes, or a function that does the work. Gives the call's key. */
-  async function call(change, { tool = "Bash", finish = true } = {}) {
-    const named = tool !== "Bash";
-    const call = {
-      key: `call-${++calls}`,
-      tool,
-      reach: named ? "named" : "anywhere",
-      paths: named ? Object.keys(change) : [],
-    };
-    await record({ kind: "callStart", call });
-    if (typeof change === "function") change();
-    else write(change);
-    if (finish) await record({ kind: "callEnd", call });
-    return call.key;
+  /** What one session of an agent does. */
+  function as(agent, session) {
+    const record = (action, at) => workspace.record({ agent, session, action }, at);
+
+    /** `change` is what `write` takes, or a function that does the work. Gives the call's key. */
+    async function call(change, { tool = "Bash", finish = true } = {}) {
+      const named = tool !== "Bash";
+      const call = {
+        key: `call-${++calls}`,
+        tool,
+        reach: named ? "named" : "anywhere",
+        paths: named ? Object.keys(change) : [],
+      };
+      await record({ kind: "callStart", call });
+      if (typeof change === "function") change();
+      else write(change);
+      if (finish) await record({ kind: "callEnd", call });
+      return call.key;
+    }
+
+    async function turn(prompt, change) {
+      await record({ kind: "turnStart", prompt });
+      await call(change);
+      await record({ kind: "turnEnd" });
+    }
+    return { record, call, turn };
   }
 
   return {
@@ -59,13 +70,8 @@ export function createProject(scope, files) {
       return read(path);
     },
     write,
-    record,
-    call,
-    async turn(prompt, change) {
-      await record({ kind: "turnStart", prompt });
-      await call(change);
-      await record({ kind: "turnEnd" });
-    },
+    as,
+    ...as("claude-code", "s1"),
     /** Runs `turnback review`, and gives the address it prints. */
     async review(...args) {
       const server = spawn(process.execPath, [CLI, "review", ...args], {

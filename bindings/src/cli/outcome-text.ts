@@ -1,5 +1,5 @@
 import type { FileWrite, Obstacle, Outcome, Overlap, Remedy } from "../protocol.js";
-import { obstacleText } from "../view/describe.js";
+import { obstacleText } from "../view/describe-undo.js";
 import { en } from "../view/strings/en.js";
 import { countsText, paint, plain } from "./terminal.js";
 

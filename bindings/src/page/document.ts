@@ -1,4 +1,4 @@
-/** The document around a page's views. This needs no React, so the live page has it ready before that loads. */
+/** The document around a page's views. */
 import { styledShadowOf } from "../ui/styles.js";
 import css from "./page.css" with { type: "text" };
 
@@ -11,6 +11,3 @@ export function addContainer(): HTMLElement {
   container.style.height = "100%";
   return container;
 }
-
-/** The text of one of the blocks that `htmlPage` wrote. */
-export const blockOf = (id: "data" | "later"): string => document.getElementById(id)?.textContent ?? "";

@@ -1,6 +1,5 @@
 /** The page of `turnback export`. */
 import type { Snapshot } from "../web/snapshot.js";
-import { blockOf } from "./document.js";
 import { Frame } from "./frame.js";
 import { mount } from "./mount.js";
 import { fromBase64, loadEngine } from "./offline/engine.js";
@@ -10,7 +9,9 @@ import { readerOf } from "./offline/versions.js";
 import { usePageStrings } from "./strings.js";
 import { Workspace } from "./workspace.js";
 
-const { name, turns, views, versions }: Snapshot = JSON.parse(blockOf("data"));
+const { name, turns, views, versions }: Snapshot = JSON.parse(
+  document.getElementById("data")?.textContent ?? "",
+);
 const scopes = views.map(({ scope }) => scope);
 const changes = new Map(views.flatMap(({ set }) => set.changes).map((change) => [change.id, change]));
 

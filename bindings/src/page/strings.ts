@@ -4,6 +4,7 @@ import { type Locale, useCell } from "../view.js";
 const en = {
   turns: "Turns",
   noTurns: "No turns yet. They appear here as an agent works.",
+  session: (agent: string, id: string) => `${agent} · session ${id}`,
   noPrompt: "(no prompt)",
   older: "Show older turns",
   dropped: (turn: number) => `Turns up to ${turn} were dropped to keep the history under its size cap.`,
@@ -33,6 +34,7 @@ const en = {
 const zh: typeof en = {
   turns: "轮次",
   noTurns: "还没有记录。智能体开始工作后，每一轮都会出现在这里。",
+  session: (agent, id) => `${agent} · 会话 ${id}`,
   noPrompt: "（没有提示词）",
   older: "显示更早的轮次",
   dropped: (turn) => `为了不超出容量上限，第 ${turn} 轮及之前的记录已被清理。`,

@@ -1,13 +1,13 @@
 import { Inbox } from "lucide-react";
-import { memo, type ReactNode, useState } from "react";
+import { Fragment, memo, type ReactNode, useState } from "react";
 import type { TurnSummary } from "../protocol.js";
 import { Call } from "../ui/call-diff.js";
 import { Checkpoint } from "../ui/checkpoint-row.js";
 import { useUi } from "../ui/context.js";
-import { Button, Chevron, Warning } from "../ui/controls.js";
+import { Button, Chevron, Problem } from "../ui/controls.js";
 import { Time } from "../ui/time.js";
 import { Card } from "../ui/turn-card.js";
-import { hasChanges, useChanges, useLatest, useQuery, useStatus, useTurns } from "../view.js";
+import { hasChanges, shortSession, useChanges, useLatest, useQuery, useStatus, useTurns } from "../view.js";
 import { usePageStrings } from "./strings.js";
 
 const PAGE = 20;
@@ -17,15 +17,14 @@ export function Timeline({ selected, note }: { selected?: number | "pending"; no
   const { store, t } = useUi();
   const p = usePageStrings();
   const [limit, setLimit] = useState(PAGE);
-  const { value, error } = useTurns(store, { limit });
+  const { value, ...failure } = useTurns(store, { limit });
   const turns = useLatest(value);
   const status = useStatus(store);
   const dropped = status.value?.droppedThrough;
-  const problem = status.error ?? error;
   return (
     <nav className="timeline" aria-label={p.turns}>
       {note}
-      {problem !== undefined && <Warning>{problem}</Warning>}
+      <Problem of={status.error === undefined ? failure : status} />
       {!store.readOnly && (
         <button
           type="button"
@@ -39,8 +38,11 @@ export function Timeline({ selected, note }: { selected?: number | "pending"; no
       )}
       {turns?.length === 0 && <p className="note">{p.noTurns}</p>}
       <ol>
-        {turns?.toReversed().map((turn) => (
-          <Entry key={turn.turn} turn={turn} selected={turn.turn === selected} />
+        {turns?.toReversed().map((turn, index, shown) => (
+          <Fragment key={turn.turn}>
+            {turn.session !== shown[index - 1]?.session && <SessionHeading turn={turn} />}
+            <Entry turn={turn} selected={turn.turn === selected} />
+          </Fragment>
         ))}
       </ol>
       {turns?.length === limit ? (
@@ -49,6 +51,29 @@ export function Timeline({ selected, note }: { selected?: number | "pending"; no
         !!dropped && <p className="note">{p.dropped(dropped)}</p>
       )}
     </nav>
+  );
+}
+
+/** Stands above each run of one session's turns. */
+function SessionHeading({ turn: { session, agent } }: { turn: TurnSummary }) {
+  const { store, t } = useUi();
+  const p = usePageStrings();
+  const name = p.session(agent, shortSession(session));
+  return (
+    <li className="session" title={session}>
+      {store.readOnly ? (
+        <span className="clipped">{name}</span>
+      ) : (
+        <button
+          type="button"
+          className="clipped"
+          aria-description={t.scope.session}
+          onClick={() => store.open({ scope: { kind: "session", session } })}
+        >
+          {name}
+        </button>
+      )}
+    </li>
   );
 }
 
@@ -66,9 +91,6 @@ const Entry = memo(function Entry({ turn, selected }: { turn: TurnSummary; selec
       >
         <span className="byline">
           <strong>{t.turn(turn.turn)}</strong>
-          <span className="muted clipped" title={turn.session}>
-            {turn.agent}
-          </span>
           <Time at={turn.startedAt} />
         </span>
         <span className="words">{turn.prompt.slice(0, 1000) || p.noPrompt}</span>

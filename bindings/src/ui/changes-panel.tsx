@@ -3,7 +3,7 @@ import { useMemo } from "react";
 import { type Location, useCell, useReview, useStatus } from "../view.js";
 import { Changes } from "./changes.js";
 import { useUi } from "./context.js";
-import { Warning } from "./controls.js";
+import { Problem } from "./controls.js";
 import { useFocusOnOpen } from "./focus.js";
 import { type HeadProps, PanelHead } from "./panel-head.js";
 
@@ -26,14 +26,18 @@ export function Panel({ location: given, autoFocus, ...head }: PanelProps) {
   const status = useStatus(store);
   const { set } = review;
   const isWhole = set && !set.partial;
-  const problem = status.error !== undefined ? t.offline : review.error && t.failed(review.error);
+  // Whatever a host's transport throws, a status that does not come means no connection.
+  const problem =
+    status.error === undefined
+      ? review
+      : { ...status, errorKind: status.errorKind ?? ("unreachable" as const) };
 
   const ref = useFocusOnOpen(!given && (opened ?? autoFocus));
 
   return (
     <div ref={ref} className="panel" tabIndex={-1}>
       <PanelHead scope={location.scope} review={review} {...head} />
-      {problem && <Warning alert>{problem}</Warning>}
+      <Problem of={problem} />
       {set?.changes.length ? (
         <Changes key={JSON.stringify(location.scope)} {...{ location, review }} />
       ) : (
@@ -43,7 +47,7 @@ export function Panel({ location: given, autoFocus, ...head }: PanelProps) {
             ? location.scope.kind === "pending"
               ? t.nothingPending
               : t.noChanges
-            : !problem && t.loading}
+            : problem.error === undefined && t.loading}
         </div>
       )}
     </div>

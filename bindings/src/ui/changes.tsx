@@ -1,16 +1,17 @@
 /** The body of the panel: its toolbar, tree and diffs, and the keys that move through them. */
-import { type KeyboardEvent, useContext, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { type KeyboardEvent, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import type { Change } from "../protocol.js";
 import {
-  changeControls,
-  decide,
+  fileOfChange,
   type Location,
   nextUnreviewed,
   type Review,
   useCell,
+  useCursor,
   useDiffList,
 } from "../view.js";
-import { ExpectedRoom, useUi } from "./context.js";
+import { useUi } from "./context.js";
+import { useDecidingKeys } from "./deciding-keys.js";
 import { DiffScroller } from "./diff-scroller.js";
 import type { FileTools } from "./file-header.js";
 import { FileTree } from "./file-tree.js";
@@ -24,7 +25,7 @@ const TREE_BESIDE = 680;
 
 function useIsWide() {
   const ref = useRef<HTMLDivElement>(null);
-  const [wide, setWide] = useState(useContext(ExpectedRoom).wide);
+  const [wide, setWide] = useState(false);
   useLayoutEffect(() => {
     const element = ref.current;
     if (!element) return;
@@ -48,7 +49,6 @@ export function Changes({ location, review }: ChangesProps) {
   const [ref, wide] = useIsWide();
   const [treeChoice, setTreeChoice] = useState<{ wide: boolean; shown: boolean }>();
   const [expandAll, setExpandAll] = useState(false);
-  const [stop, setStop] = useState(0);
   const [jump, setJump] = useState<Jump>();
   /** A file to go to once the list has caught up with a collapse or a cleared filter. */
   const [wanted, setWanted] = useState<{ id: string; focus: boolean }>();
@@ -57,16 +57,16 @@ export function Changes({ location, review }: ChangesProps) {
 
   const list = useDiffList(store, review.files, layout, expandAll);
   const { sections, stops, actions } = list;
-  const current = sections.findLast(({ firstStop }) => firstStop <= stop);
+  const [cursor, moveTo] = useCursor(sections);
+  const { section: current, stop = 0 } = cursor ?? {};
   const treeShown =
     treeChoice?.wide === wide ? treeChoice.shown : wide && (review.set?.changes.length ?? 0) > 1;
 
   function goTo(next: number, focus: boolean): void {
-    setStop(next);
+    moveTo(next);
     setJump({ stop: next, focus });
   }
-  const step = (by: number, focus = false) =>
-    stops > 0 && goTo((Math.min(stop, stops - 1) + by + stops) % stops, focus);
+  const step = (by: number, focus = false) => stops > 0 && goTo((stop + by + stops) % stops, focus);
   function stepFile(by: number): void {
     const next = current && sections[(sections.indexOf(current) + by + sections.length) % sections.length];
     if (next) goTo(next.firstStop, true);
@@ -84,8 +84,9 @@ export function Changes({ location, review }: ChangesProps) {
     const change = review.set?.changes.find(({ path }) => path === location.path);
     if (!change) return;
     review.setFilter("");
-    actions.setCollapsed(change, false);
-    setWanted({ id: change.id, focus: false });
+    const file = fileOfChange(change);
+    actions.setCollapsed(file, false);
+    setWanted({ id: file.id, focus: false });
   }, [location]);
 
   const latest = useRef(review);
@@ -95,33 +96,29 @@ export function Changes({ location, review }: ChangesProps) {
       showHistory: store.offers("history") ? setHistoryOf : undefined,
       markReviewed(change: Change, reviewed: boolean) {
         latest.current.markReviewed(change, reviewed);
-        actions.setCollapsed(change, undefined);
+        const file = fileOfChange(change);
+        actions.setCollapsed(file, undefined);
         if (reviewed)
-          setWanted({ id: (nextUnreviewed(latest.current.files, change.id) ?? change).id, focus: true });
+          setWanted({ id: (nextUnreviewed(latest.current.files, file.id) ?? file).id, focus: true });
       },
     }),
     [actions, store],
   );
 
+  const decidingKeys = useDecidingKeys(sections, cursor, (next) => goTo(next, true));
+
   function onKeyDown(event: KeyboardEvent): void {
     const change = current?.file.change;
-    const act = (name: "keep" | "undo") => () =>
-      change &&
-      !store.readOnly &&
-      !event.repeat &&
-      changeControls(change)[name] &&
-      decide(store, change)[name]();
-    const action = {
-      j: () => step(1, true),
-      k: () => step(-1, true),
-      n: () => stepFile(1),
-      p: () => stepFile(-1),
-      v: () => change && tools.markReviewed(change, !change.reviewed),
-      a: act("keep"),
-      u: act("undo"),
-      s: () => store.configure({ layout: layout === "split" ? "unified" : "split" }),
-      "?": () => setShowShortcuts(true),
-    }[event.key];
+    const action =
+      {
+        j: () => step(1, true),
+        k: () => step(-1, true),
+        n: () => stepFile(1),
+        p: () => stepFile(-1),
+        v: () => change && tools.markReviewed(change, !change.reviewed),
+        s: () => store.configure({ layout: layout === "split" ? "unified" : "split" }),
+        "?": () => setShowShortcuts(true),
+      }[event.key] ?? (event.repeat ? undefined : decidingKeys[event.key]);
     if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     event.stopPropagation();
@@ -149,7 +146,14 @@ export function Changes({ location, review }: ChangesProps) {
             }}
           />
         )}
-        <DiffScroller list={list} label={t.changes} tools={tools} jump={jump} onReach={setStop} />
+        <DiffScroller
+          list={list}
+          label={t.changes}
+          tools={tools}
+          cursor={cursor}
+          jump={jump}
+          onReach={moveTo}
+        />
       </div>
       {historyOf !== undefined && <HistoryDialog path={historyOf} onClose={() => setHistoryOf(undefined)} />}
       {showShortcuts && <ShortcutsDialog onClose={() => setShowShortcuts(false)} />}

@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
 import type { Obstacle } from "../protocol.js";
-import { type Confirmation, intentTitle, obstacleText, useCell, writeBadges } from "../view.js";
+import { type Confirmation, intentTitle, obstacleText, remarksOf, useCell, writeBadges } from "../view.js";
 import { useUi } from "./context.js";
-import { Badges, Button, LineCounts, PathLabel, Warning } from "./controls.js";
+import { Badges, Button, LineCounts, PathLabel, Problem, Remark, Warning } from "./controls.js";
 import { Dialog } from "./dialog.js";
 import { PairDisclosure } from "./pair-diff.js";
 
@@ -15,7 +15,8 @@ export function ConfirmDialog() {
   return confirmation ? <Confirm {...confirmation} /> : null;
 }
 
-function Confirm({ intent, outcome, obstacles, remedies, choices, busy, renewed, error }: Confirmation) {
+function Confirm(confirmation: Confirmation) {
+  const { intent, outcome, obstacles, remedies, choices, busy, renewed } = confirmation;
   const { store, t } = useUi();
   const { flow } = store;
   const { files } = outcome;
@@ -56,9 +57,12 @@ function Confirm({ intent, outcome, obstacles, remedies, choices, busy, renewed,
 
   return (
     <Dialog title={intentTitle(intent, t)} onClose={flow.cancel} footer={footer}>
-      {error !== undefined && <Warning alert>{t.failed(error)}</Warning>}
+      <Problem of={confirmation} />
       {renewed && <Warning alert>{t.renewed}</Warning>}
       {outcome.running.length > 0 && <Warning>{t.agentRunning}</Warning>}
+      {remarksOf(confirmation, t).map((remark) => (
+        <Remark key={remark}>{remark}</Remark>
+      ))}
       {obstacles.length > 0 && (
         <Listing heading={t.needsAttention(obstacles.length)} items={obstacles}>
           {(obstacle) => <ObstacleView obstacle={obstacle} />}

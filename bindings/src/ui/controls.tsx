@@ -1,7 +1,17 @@
-import { Check, ChevronDown, ChevronRight, type LucideIcon, Redo2, TriangleAlert, Undo2 } from "lucide-react";
+import {
+  Check,
+  ChevronDown,
+  ChevronRight,
+  CircleDashed,
+  Info,
+  type LucideIcon,
+  Redo2,
+  TriangleAlert,
+  Undo2,
+} from "lucide-react";
 import type { ButtonHTMLAttributes, ReactNode } from "react";
 import type { Counts } from "../protocol.js";
-import { type Badge, formatCounts, reveal, splitPath } from "../view.js";
+import { type Badge, type Failure, formatCounts, reveal, splitPath } from "../view.js";
 import { useUi } from "./context.js";
 
 interface ButtonProps extends ButtonHTMLAttributes<HTMLButtonElement> {
@@ -71,7 +81,28 @@ export function Warning({ children, alert }: { children: ReactNode; alert?: bool
   );
 }
 
-const DECISIONS = { keep: Check, undo: Undo2, redo: Redo2 };
+/** Worth knowing, and no cause for alarm. */
+export function Remark({ children }: { children: ReactNode }) {
+  return (
+    <p className="callout remark">
+      <Info aria-hidden />
+      <span>{children}</span>
+    </p>
+  );
+}
+
+/** Nothing unless there is an error. The service's own words, which may be in another language, are its tooltip. */
+export function Problem({ of: { error, errorKind } }: { of: Partial<Failure> }) {
+  const { t } = useUi();
+  if (error === undefined) return null;
+  return (
+    <Warning alert>
+      <span title={error}>{t.failed(error, errorKind)}</span>
+    </Warning>
+  );
+}
+
+const DECISIONS = { keep: Check, unkeep: CircleDashed, undo: Undo2, redo: Redo2 };
 type Decision = keyof typeof DECISIONS;
 
 interface DecisionsProps {
@@ -83,7 +114,7 @@ interface DecisionsProps {
   iconOnly?: boolean;
 }
 
-/** Keep, Undo and Redo, as far as each makes sense. */
+/** The decisions that make sense for a hunk, file or turn. */
 export function Decisions({ offer, act, subject, look, iconOnly }: DecisionsProps) {
   const { store, t } = useUi();
   if (store.readOnly) return null;
@@ -94,7 +125,7 @@ export function Decisions({ offer, act, subject, look, iconOnly }: DecisionsProp
       onClick: act[name],
       "aria-label": `${t[name]} ${reveal(subject)}`,
     };
-    return iconOnly ? (
+    return iconOnly || name === "unkeep" ? (
       <IconButton key={name} label={t[name]} {...props} />
     ) : (
       <Button key={name} look={look} className="decision" title={t[name]} {...props}>

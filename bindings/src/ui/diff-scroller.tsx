@@ -2,18 +2,17 @@ import { measureElement, useVirtualizer, type VirtualItem } from "@tanstack/reac
 import {
   type CSSProperties,
   type PointerEvent,
+  type SyntheticEvent,
   useCallback,
-  useContext,
   useEffect,
   useRef,
   useState,
 } from "react";
-import type { DiffList, Item, Section } from "../view.js";
-import { ExpectedRoom } from "./context.js";
+import type { Cursor, DiffList, Item, Section } from "../view.js";
 import { FileHeader, type FileTools } from "./file-header.js";
 import { FileNotes } from "./file-notes.js";
 import { ROW_HEIGHT, RowBlock } from "./row-block.js";
-import { GAP, type Jump, type Scroller, startOf, useAnchor, useJump } from "./scrolling.js";
+import { GAP, type Jump, type Scroller, startOf, useScrolling } from "./scrolling.js";
 
 const HEADER_HEIGHT = 41;
 /** For this long only what is in sight is mounted: the rest would double the work before the first paint. */
@@ -24,13 +23,14 @@ interface DiffScrollerProps {
   label: string;
   inline?: boolean;
   tools?: FileTools;
+  cursor?: Cursor;
   jump?: Jump;
   /** The user has scrolled or clicked to this stop. */
   onReach?(stop: number): void;
 }
 
 /** Mounts only the items near the viewport. They stay in normal flow, so headers stick natively. */
-export function DiffScroller({ list, label, inline, tools, jump, onReach }: DiffScrollerProps) {
+export function DiffScroller({ list, label, inline, tools, cursor, jump, onReach }: DiffScrollerProps) {
   const { items } = list;
   const ref = useRef<HTMLElement>(null);
   const [isOpening, setOpening] = useState(true);
@@ -43,7 +43,6 @@ export function DiffScroller({ list, label, inline, tools, jump, onReach }: Diff
     getScrollElement: () => ref.current,
     getItemKey: useCallback((index: number) => items[index]?.key ?? index, [items]),
     estimateSize: (index) => estimate(items[index]),
-    initialRect: { width: 0, height: useContext(ExpectedRoom).height },
     overscan: isOpening ? 0 : 3,
     paddingStart: inline ? 0 : GAP,
     // What is mounted out of sight, as in a dialog about to open, has no size to go by.
@@ -51,12 +50,10 @@ export function DiffScroller({ list, label, inline, tools, jump, onReach }: Diff
       measureElement(element, entry, instance) || estimate(items[instance.indexFromElement(element)]),
     useFlushSync: false,
   });
-  const noteAnchor = useAnchor(scroller, items);
-  const held = useJump(scroller, list, jump);
+  const { scrolled, release } = useScrolling(scroller, list, cursor?.section, jump);
 
   function onScroll(): void {
-    noteAnchor();
-    if (held.current) return;
+    if (!scrolled()) return;
     const top = (ref.current?.scrollTop ?? 0) + HEADER_HEIGHT + ROW_HEIGHT;
     const place = scroller.getVirtualItemForOffset(top);
     const item = place && items[place.index];
@@ -71,9 +68,6 @@ export function DiffScroller({ list, label, inline, tools, jump, onReach }: Diff
     if (section) visible.set(section, [...(visible.get(section) ?? []), place]);
   }
   const [first] = visible.keys();
-  const release = () => {
-    held.current = false;
-  };
 
   return (
     <section
@@ -93,7 +87,10 @@ export function DiffScroller({ list, label, inline, tools, jump, onReach }: Diff
     >
       <div style={{ height: scroller.getTotalSize(), paddingTop: first && startOf(scroller, first.first) }}>
         {[...visible].map(([section, places]) => (
-          <FileSection key={section.file.id} {...{ section, places, scroller, list, tools, onReach }} />
+          <FileSection
+            key={section.file.id}
+            {...{ section, places, scroller, list, tools, cursor, onReach }}
+          />
         ))}
       </div>
     </section>
@@ -112,13 +109,13 @@ function confineSelection({ currentTarget, target }: PointerEvent<HTMLElement>):
     (target as Element).closest<HTMLElement>("[data-side]")?.dataset.side ?? "";
 }
 
-interface FileSectionProps extends Pick<DiffScrollerProps, "list" | "tools" | "onReach"> {
+interface FileSectionProps extends Pick<DiffScrollerProps, "list" | "tools" | "cursor" | "onReach"> {
   section: Section;
   places: VirtualItem[];
   scroller: Scroller;
 }
 
-function FileSection({ section, places, scroller, list, tools, onReach }: FileSectionProps) {
+function FileSection({ section, places, scroller, list, tools, cursor, onReach }: FileSectionProps) {
   const { file, first, last } = section;
   const { change } = file;
   const { actions, items } = list;
@@ -128,18 +125,27 @@ function FileSection({ section, places, scroller, list, tools, onReach }: FileSe
   const from = body[0]?.index ?? last;
   const to = from + body.length;
   const digits = String(Math.max(section.rows, change?.hunks.at(-1)?.after.start ?? 0) * 2).length;
+  const isCurrent = cursor?.section === section;
+  const currentHunk = isCurrent && section.stops > 1 ? cursor.hunk + 1 : undefined;
+
+  function reach(event: SyntheticEvent): void {
+    const target = event.target as Element;
+    const row = target.closest<HTMLElement>("[data-row]")?.dataset.row;
+    // A fold shares its bar with the hunk below it, which opening it pushes out of sight.
+    const above = target.closest(".fold, .steps") ? 1 : 0;
+    if (row || !isCurrent) onReach?.(list.stopAt(section, Number(row ?? 0) - above));
+  }
 
   return (
     // biome-ignore lint/a11y/useSemanticElements: a fieldset is for form fields
     <div
       role="group"
       aria-label={file.path}
-      className={change ? `file ${change.status}` : undefined}
+      className={change ? `file ${change.status}${isCurrent ? " current" : ""}` : undefined}
       style={{ "--digits": Math.max(3, digits) } as CSSProperties}
       tabIndex={-1}
-      onFocus={({ target }) =>
-        onReach?.(list.stopAt(section, Number(target.closest<HTMLElement>("[data-row]")?.dataset.row ?? 0)))
-      }
+      onFocus={reach}
+      onPointerDown={reach}
     >
       {change && (
         <div className="file-header" data-index={first} ref={scroller.measureElement}>
@@ -152,7 +158,7 @@ function FileSection({ section, places, scroller, list, tools, onReach }: FileSe
         return (
           <div key={key} data-index={index} ref={scroller.measureElement}>
             {item?.kind === "rows" && (
-              <RowBlock section={section} start={item.start} count={item.count} actions={actions} />
+              <RowBlock {...{ section, currentHunk, actions }} start={item.start} count={item.count} />
             )}
             {item?.kind === "notes" && change && <FileNotes file={file} change={change} />}
           </div>

@@ -7,10 +7,10 @@ import {
   type DiffActions,
   decide,
   hasFolds,
-  messageOf,
   reveal,
   type Section,
 } from "../view.js";
+import { copyText } from "./clipboard.js";
 import { useUi } from "./context.js";
 import { Badges, Chevron, Decisions, IconButton, LineCounts, PathLabel } from "./controls.js";
 
@@ -32,14 +32,7 @@ export const FileHeader = memo(function FileHeader({ section, change, actions, t
   const { file, collapsed, source } = section;
   const { path } = change;
   const { openFile } = store.host;
-  const copyPath = async () => {
-    try {
-      await navigator.clipboard.writeText(path);
-      store.notify({ kind: "copied" });
-    } catch (error) {
-      store.notify({ kind: "error", message: messageOf(error) });
-    }
-  };
+  const copyPath = () => copyText(store, path, { kind: "copied" });
   return (
     <>
       <button

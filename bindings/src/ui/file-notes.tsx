@@ -30,13 +30,13 @@ export function Images({ file, before, after }: { file: DiffFile; before: State;
 function Picture({ file, side, hash }: { file: DiffFile; side: "before" | "after"; hash: string }) {
   const { store, t } = useUi();
   const [size, setSize] = useState("");
-  const { value, error } = useQuery(store, "fixed", ["bytes", hash], () =>
+  const { value, error, errorKind } = useQuery(store, "fixed", ["bytes", hash], () =>
     store.service.content({ pair: file.pair, side, as: "base64" }),
   );
   return (
     <figure className={side}>
       <figcaption>
-        {t[side]} <span className="muted">{error ?? size}</span>
+        {t[side]} <span className="muted">{error === undefined ? size : t.failed(error, errorKind)}</span>
       </figcaption>
       {value !== undefined && (
         <img

@@ -1,8 +1,8 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { Check, Folder, Search } from "lucide-react";
-import { type KeyboardEvent, useContext, useEffect, useId, useRef, useState } from "react";
+import { type KeyboardEvent, useEffect, useId, useRef, useState } from "react";
 import { type DiffFile, type Review, reveal, type TreeNode, useFileTree } from "../view.js";
-import { ExpectedRoom, useUi } from "./context.js";
+import { useUi } from "./context.js";
 import { Chevron, LineCounts } from "./controls.js";
 import { KindIcon } from "./kind-icon.js";
 
@@ -28,7 +28,6 @@ export function FileTree({ review, current, onSelect }: FileTreeProps) {
     count: nodes.length,
     getScrollElement: () => ref.current,
     estimateSize: () => NODE_HEIGHT,
-    initialRect: { width: 0, height: useContext(ExpectedRoom).height },
     overscan: 4,
     useFlushSync: false,
   });

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { reveal, useHistory, useLatest } from "../view.js";
 import { useUi } from "./context.js";
-import { Badges, Button, LineCounts, Warning } from "./controls.js";
+import { Badges, Button, LineCounts, Problem } from "./controls.js";
 import { Dialog } from "./dialog.js";
 import { PairDisclosure } from "./pair-diff.js";
 import { Time } from "./time.js";
@@ -11,11 +11,11 @@ const PAGE = 30;
 export function HistoryDialog({ path, onClose }: { path: string; onClose(): void }) {
   const { store, t } = useUi();
   const [limit, setLimit] = useState(PAGE);
-  const { value, error } = useHistory(store, path, limit);
+  const { value, ...failure } = useHistory(store, path, limit);
   const versions = useLatest(value);
   return (
     <Dialog title={`${t.history}: ${reveal(path)}`} onClose={onClose}>
-      {error !== undefined && <Warning alert>{t.failed(error)}</Warning>}
+      <Problem of={failure} />
       {!versions?.length && <p className="muted">{versions ? t.noHistory : t.loading}</p>}
       <ul className="boxed">
         {versions?.map(({ edit, author, turn, tool, prompt, at, ...version }, index) => (

@@ -1,7 +1,7 @@
 import { Check, ChevronDown, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Scope } from "../protocol.js";
-import { controlsOf, type Review, scopeTitle, useRelatedScopes } from "../view.js";
+import { changeControls, type Review, scopeTitle, useRelatedScopes } from "../view.js";
 import { useUi } from "./context.js";
 import { Button, LineCounts } from "./controls.js";
 
@@ -27,9 +27,10 @@ export function PanelHead({
 }: HeadProps & { scope: Scope; review: Review }) {
   const { store, t } = useUi();
   const set = review.set?.partial ? undefined : review.set;
+  const { totals } = review;
   const related = useRelatedScopes(store, scope, session);
   const scopes = given ?? related;
-  const offers = (set?.changes ?? []).filter(({ author }) => author !== "outside").map(controlsOf);
+  const offers = (set?.changes ?? []).filter(({ author }) => author !== "outside").map(changeControls);
   // "All" would reach files that the filter hides.
   const actionable = !store.readOnly && review.filter.trim() === "";
   return (
@@ -54,8 +55,9 @@ export function PanelHead({
         </span>
       )}
       <span className="summary">
-        {set && set.files > 0 && <span className="muted">{t.files(set.files)}</span>}
-        {set && <LineCounts counts={set} />}
+        {set && totals.files > 0 && <span className="muted">{t.files(totals.files)}</span>}
+        {set && totals.undone > 0 && <span className="muted">{t.undoneFiles(totals.undone)}</span>}
+        {set && <LineCounts counts={totals} />}
       </span>
       <span className="actions">
         {actionable && offers.some(({ keep }) => keep) && (

@@ -20,13 +20,13 @@ export function PanelToolbar({ review, stop, stops, treeShown, expandAll, ...on 
   const { store, t } = useUi();
   const { layout } = useCell(store.settings);
   const isWhole = !review.set?.partial;
-  const total = review.set?.changes.length ?? 0;
+  const { files, reviewed } = review.totals;
   return (
-    <div className="toolbar">
+    <div className="toolbar" data-repeats="">
       <IconButton icon={PanelLeft} label={t.fileTree} aria-pressed={treeShown} onClick={on.toggleTree} />
-      {isWhole && (
-        <span className="progress muted" style={{ "--done": review.reviewed / total } as CSSProperties}>
-          {t.reviewedCount(review.reviewed, total)}
+      {isWhole && files > 0 && (
+        <span className="progress muted" style={{ "--done": reviewed / files } as CSSProperties}>
+          {t.reviewedCount(reviewed, files)}
         </span>
       )}
       <span className="stepper">

@@ -1,7 +1,8 @@
 import { type ReactNode, useEffect, useMemo, useRef } from "react";
-import { type ReviewStore, useCell, useLead, useStrings } from "../view.js";
+import { type ReviewStore, useActiveSurface, useCell, useStrings } from "../view.js";
 import { ConfirmDialog } from "./confirm-dialog.js";
 import { UiContext } from "./context.js";
+import { ignoreRepeatedClick } from "./double-click.js";
 import { keepFocusWithin } from "./focus.js";
 import { Toast } from "./toast.js";
 
@@ -15,7 +16,7 @@ export function Root({ store, children }: RootProps) {
   const { theme } = useCell(store.settings);
   const t = useStrings(store);
   const ui = useMemo(() => ({ store, t }), [store, t]);
-  const [leads, takeLead] = useLead(store);
+  const [isActive, activate] = useActiveSurface(store);
   const ref = useRef<HTMLDivElement>(null);
   useEffect(() => (ref.current ? keepFocusWithin(ref.current) : undefined), []);
   return (
@@ -25,12 +26,13 @@ export function Root({ store, children }: RootProps) {
         className="root"
         lang={t.tag}
         data-theme={theme}
-        onPointerDownCapture={takeLead}
-        onFocusCapture={takeLead}
+        onPointerDownCapture={activate}
+        onFocusCapture={activate}
+        onClickCapture={ignoreRepeatedClick}
       >
         {children}
-        {leads && <ConfirmDialog />}
-        {leads && <Toast />}
+        {isActive && <ConfirmDialog />}
+        {isActive && <Toast />}
       </div>
     </UiContext.Provider>
   );

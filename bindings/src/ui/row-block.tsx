@@ -23,25 +23,35 @@ interface RowBlockProps {
   section: Section;
   start: number;
   count: number;
+  /** The hunk that the keys act on, counted from 1. */
+  currentHunk?: number;
   actions: DiffActions;
 }
 
-export const RowBlock = memo(function RowBlock({ section, start, count, actions }: RowBlockProps) {
+export const RowBlock = memo(function RowBlock({
+  section,
+  start,
+  count,
+  currentHunk,
+  actions,
+}: RowBlockProps) {
   const { store, t } = useUi();
-  const { rows, layout, shape, error } = useBlock(store, section.source, start);
+  const { rows, layout, shape, outdated, error, errorKind } = useBlock(store, section.source, start);
   useLayoutEffect(() => {
     if (shape) actions.learn(section, shape);
   }, [shape, section, actions]);
 
-  if (error !== undefined) return <p className="note">{t.failed(error)}</p>;
+  if (error !== undefined) return <p className="note">{t.failed(error, errorKind)}</p>;
   if (!rows) return <div className="awaited" style={{ height: count * ROW_HEIGHT }} />;
   return (
     <div className={section.file.change?.content === "link" ? `${layout} link` : layout}>
       {rows.map((row) => {
-        if (row.kind === "bar") return <Bar key={row.row} {...row} section={section} actions={actions} />;
+        if (row.kind === "bar") return <Bar key={row.row} {...row} {...{ section, actions, outdated }} />;
         const Row = layout === "split" ? SplitRow : UnifiedRow;
         const undone = section.file.change?.hunks[(row.inHunk ?? 0) - 1]?.status === "undone";
-        return <Row key={row.row} row={row} className={undone ? "line taken-back" : "line"} />;
+        const current = row.kind === "changed" && row.inHunk === currentHunk;
+        const className = `line${undone ? " taken-back" : ""}${current ? " current" : ""}`;
+        return <Row key={row.row} row={row} className={className} />;
       })}
     </div>
   );
@@ -52,10 +62,10 @@ interface LineProps {
   className: string;
 }
 
-const UnifiedRow = memo(function UnifiedRow({ row: { kind, before, after }, className }: LineProps) {
+const UnifiedRow = memo(function UnifiedRow({ row: { row, kind, before, after }, className }: LineProps) {
   const tone = kind === "same" ? kind : after ? "ins" : "del";
   return (
-    <div className={className}>
+    <div className={className} data-row={row}>
       <span className={`number ${tone}`} data-number={before?.number} />
       <span className={`number ${tone}`} data-number={after?.number} />
       <Code line={after ?? before} tone={tone} />
@@ -63,11 +73,11 @@ const UnifiedRow = memo(function UnifiedRow({ row: { kind, before, after }, clas
   );
 });
 
-const SplitRow = memo(function SplitRow({ row: { kind, before, after }, className }: LineProps) {
+const SplitRow = memo(function SplitRow({ row: { row, kind, before, after }, className }: LineProps) {
   const left = kind === "same" ? kind : before ? "del" : "gap";
   const right = kind === "same" ? kind : after ? "ins" : "gap";
   return (
-    <div className={className}>
+    <div className={className} data-row={row}>
       <span className={`number ${left}`} data-number={before?.number} />
       <Code line={before} tone={left} side="before" />
       <span className={`number ${right}`} data-number={after?.number} />
@@ -110,9 +120,10 @@ interface BarProps extends Pick<RowBlockProps, "section" | "actions"> {
   row: number;
   fold?: Span;
   hunk?: number;
+  outdated: boolean;
 }
 
-function Bar({ row, fold, hunk, section, actions }: BarProps) {
+function Bar({ row, fold, hunk, section, actions, outdated }: BarProps) {
   const { store, t } = useUi();
   const { file } = section;
   const { change } = file;
@@ -123,7 +134,7 @@ function Bar({ row, fold, hunk, section, actions }: BarProps) {
   if (!fold && !separate) return null;
   return (
     <div className="bar" data-row={row} tabIndex={-1}>
-      <span className="steps">
+      <span className="steps" data-repeats="">
         {fold && fold.count > FOLD_STEP && fold.start > 0 && (
           <IconButton icon={ArrowDownFromLine} label={t.expandTop(FOLD_STEP)} onClick={show("top")} />
         )}
@@ -139,7 +150,7 @@ function Bar({ row, fold, hunk, section, actions }: BarProps) {
       )}
       <span className="range">{view && hunkRange(view)}</span>
       {separate && view.status !== change.status && <Badges badges={statusBadges(view.status, t)} />}
-      {separate && (
+      {separate && !outdated && (
         <Decisions
           look="quiet"
           offer={{ ...changeControls({ ...change, status: view.status }), redo: false }}

@@ -1,24 +1,24 @@
 import { useUi } from "./context.js";
 import { Dialog } from "./dialog.js";
 
-const KEYS = { change: "jk", file: "np", reviewed: "v", keep: "a", undo: "u", layout: "s" };
+const READING = { change: "jk", file: "np", reviewed: "v", layout: "s" };
+const DECIDING = { keepHunk: "y", undoHunk: "x", keep: "a", undo: "u", takeBack: "z" };
+const KEYS = { ...READING, ...DECIDING };
 
 export function ShortcutsDialog({ onClose }: { onClose(): void }) {
   const { store, t } = useUi();
-  const names = Object.keys(KEYS) as (keyof typeof KEYS)[];
+  const names = Object.keys(store.readOnly ? READING : KEYS) as (keyof typeof KEYS)[];
   return (
     <Dialog title={t.shortcuts} onClose={onClose}>
       <ul className="boxed">
-        {names
-          .filter((name) => !store.readOnly || (name !== "keep" && name !== "undo"))
-          .map((name) => (
-            <li key={name} className="list-row">
-              <span className="clipped">{t.keys[name]}</span>
-              {[...KEYS[name]].map((key) => (
-                <kbd key={key}>{key}</kbd>
-              ))}
-            </li>
-          ))}
+        {names.map((name) => (
+          <li key={name} className="list-row">
+            <span className="clipped">{t.keys[name]}</span>
+            {[...KEYS[name]].map((key) => (
+              <kbd key={key}>{key}</kbd>
+            ))}
+          </li>
+        ))}
       </ul>
     </Dialog>
   );

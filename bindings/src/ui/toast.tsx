@@ -1,6 +1,6 @@
 import { X } from "lucide-react";
 import { useEffect, useRef } from "react";
-import { noticeText, useCell } from "../view.js";
+import { noticeAction, noticeText, useCell } from "../view.js";
 import { useUi } from "./context.js";
 import { Button, IconButton } from "./controls.js";
 
@@ -16,17 +16,20 @@ export function Toast() {
     ref.current.popover = "manual";
     ref.current.togglePopover(true);
     if (notice.kind === "error") return;
-    const timer = setTimeout(store.notify, SHOWN_MS, undefined);
-    return () => clearTimeout(timer);
+    // It stays for someone who is about to press its button.
+    const timer = setInterval(
+      () => ref.current?.matches(":hover, :focus-within") || store.notify(undefined),
+      SHOWN_MS,
+    );
+    return () => clearInterval(timer);
   }, [notice, store]);
+  const action = noticeAction(store, notice, t);
   return (
     <div role="status">
       {notice && (
         <div ref={ref} className="toast">
-          <span>{noticeText(notice, t)}</span>
-          {notice.kind === "done" && notice.action !== "redo" && (
-            <Button onClick={() => store.redo()}>{t.redo}</Button>
-          )}
+          <span title={notice.kind === "error" ? notice.message : undefined}>{noticeText(notice, t)}</span>
+          {action && <Button onClick={action.run}>{action.label}</Button>}
           <IconButton icon={X} label={t.close} onClick={() => store.notify(undefined)} />
         </div>
       )}

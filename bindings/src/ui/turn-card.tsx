@@ -8,7 +8,8 @@ import { Badges, Button, Chevron, Decisions, LineCounts, PathLabel, Warning } fr
 /** Files that one press of "N more" adds, so that a huge turn cannot freeze the conversation. */
 const MORE_FILES = 100;
 
-export function Card({ turn }: { turn: TurnSummary }) {
+/** `numbered` shows the number that dialogs call the turn by, where nothing beside the card does. */
+export function Card({ turn, numbered }: { turn: TurnSummary; numbered?: boolean }) {
   const { store, t } = useUi();
   const { files, outside, gaps, source } = turn;
   return (
@@ -24,7 +25,10 @@ export function Card({ turn }: { turn: TurnSummary }) {
             <LineCounts counts={turn} />
             <Badges badges={statusBadges(turn.status, t)} />
           </span>
-          <span className="muted">{turnFacts(turn, t)}</span>
+          <span className="muted">
+            {numbered && `${t.turn(turn.turn)} · `}
+            {turnFacts(turn, t)}
+          </span>
         </span>
         <span className="actions">
           <Decisions
@@ -76,7 +80,7 @@ function FileList({ turn, files, theirs }: { turn: TurnSummary; files: FileSumma
               {!theirs && (
                 <Decisions
                   iconOnly
-                  offer={{ ...controlsOf(file), keep: false }}
+                  offer={{ ...controlsOf(file), keep: false, unkeep: false }}
                   act={decideTurn(store, turn, file.path)}
                   subject={file.path}
                 />

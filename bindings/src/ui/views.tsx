@@ -21,7 +21,7 @@ export function TurnCard({ store, turn: ref }: ViewProps & { turn: TurnRef }) {
   if (!turn || !hasChanges(turn)) return null;
   return (
     <Surface store={store}>
-      <Card turn={turn} />
+      <Card turn={turn} numbered />
     </Surface>
   );
 }

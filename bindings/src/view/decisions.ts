@@ -1,4 +1,4 @@
-/** Which of Keep, Undo and Redo a view offers, and what each asks of the store. */
+/** Which decisions a view offers, and what each asks of the store. */
 import type { Change, Content, Status, Target, TurnSummary } from "../protocol.js";
 import type { ReviewStore } from "./store.js";
 
@@ -6,6 +6,7 @@ export function controlsOf({ status, content }: { status?: Status | null; conten
   const restorable = content !== "fragment" && content !== "uncaptured" && content !== "damaged";
   return {
     keep: status === "pending" || status === "mixed",
+    unkeep: status === "kept",
     undo: !!status && status !== "undone" && restorable,
     redo: status === "undone",
   };
@@ -23,6 +24,7 @@ export function decide(store: ReviewStore, { id, view, path, turns }: Change, hu
   const target: Target = { scope: { kind: "change", id }, view, hunk };
   return {
     keep: () => store.keep(target),
+    unkeep: () => store.unkeep(target),
     undo: () => store.undo(target, path),
     redo: () => store.redo({ turn: turns[turns.length - 1], path }),
   };
@@ -33,6 +35,7 @@ export function decideTurn(store: ReviewStore, { turn }: TurnSummary, path?: str
   const target: Target = { scope: { kind: "turn", turn }, path };
   return {
     keep: () => store.keep(target),
+    unkeep: () => store.unkeep(target),
     undo: () => store.undo(target),
     redo: () => store.redo({ turn, path }),
   };

@@ -1,20 +1,6 @@
 /** What views say about the service's answers. */
 
-import type {
-  Change,
-  Counts,
-  FileSummary,
-  FileWrite,
-  HunkView,
-  Obstacle,
-  Scope,
-  Span,
-  State,
-  Status,
-  TurnSummary,
-} from "../protocol.js";
-import type { Intent, Notice } from "./flow.js";
-import { reveal } from "./invisible.js";
+import type { Change, Counts, FileSummary, HunkView, Scope, Span, Status, TurnSummary } from "../protocol.js";
 import { grouped } from "./numbers.js";
 import { imageType } from "./paths.js";
 import type { Strings } from "./strings/index.js";
@@ -137,37 +123,4 @@ export function turnFacts(
 export function scopeTitle(scope: Scope, t: Strings): string {
   if (scope.kind === "turn") return t.turn(scope.turn);
   return scope.kind === "since" ? t.sinceTurn(scope.turn) : t.scope[scope.kind];
-}
-
-export function intentTitle(intent: Intent, t: Strings): string {
-  if (intent.action === "redo") return t.redoTitle;
-  const { scope, hunk } = intent.target;
-  if (intent.path) return hunk ? t.undoHunkTitle(reveal(intent.path)) : t.undoFileTitle(reveal(intent.path));
-  if (scope.kind === "since") return t.restoreTitle(scope.turn);
-  return scope.kind === "turn" ? t.undoTurnTitle(scope.turn) : t.undoTitle;
-}
-
-export function writeBadges(write: FileWrite, t: Strings): Badge[] {
-  const exists = ({ kind }: State) => kind !== "absent";
-  const badges: (Badge | false)[] = [
-    !exists(write.after) && { label: t.write.deletes, tone: "removed" },
-    !exists(write.before) && { label: t.write.creates, tone: "added" },
-    write.merged && { label: t.write.merged, tone: "accent" },
-    write.forced && { label: t.write.forced, tone: "removed" },
-    write.incidental && { label: t.write.incidental, tone: "warning" },
-  ];
-  return badges.filter((badge): badge is Badge => !!badge);
-}
-
-export function obstacleText({ reason, doubt, by }: Obstacle, t: Strings): string {
-  if (reason === "uncertain" && doubt) return t.uncertainNote(t.doubt[doubt]);
-  if (reason !== "conflict" || by.length === 0) return t.obstacle[reason];
-  const names = by.map(({ author, turn }) => (author === "agent" && turn ? t.byTurn(turn) : t.by[author]));
-  return t.changedSince([...new Set(names)]);
-}
-
-export function noticeText(notice: Notice, t: Strings): string {
-  if (notice.kind === "done") return t.done[notice.action](notice.files) + t.skipped(notice.skipped);
-  if (notice.kind === "nothing") return t.nothing[notice.action];
-  return notice.kind === "error" ? t.failed(notice.message) : t.notice[notice.kind];
 }

@@ -2,10 +2,12 @@
 import { useCallback, useMemo, useRef, useState } from "react";
 import type { Change, Layout, Pair, Span } from "../protocol.js";
 import { hasNotes, hasRows } from "./describe.js";
+import { linesAcross } from "./follow-lines.js";
 import { BLOCK_ROWS, fetchRows, type RowSource, type Shape } from "./rows.js";
 import type { ReviewStore } from "./store.js";
 
 export interface DiffFile {
+  /** Stays the same as later edits join its change, whose own id does not. */
   id: string;
   path: string;
   pair: Pair;
@@ -14,7 +16,7 @@ export interface DiffFile {
 }
 
 export const fileOfChange = (change: Change): DiffFile => ({
-  id: change.id,
+  id: String(change.edits[0] ?? change.id),
   path: change.path,
   pair: { change: change.id },
   change,
@@ -40,6 +42,7 @@ export type Item = { key: string; section: Section } & (
 
 interface Opened {
   collapsed?: boolean;
+  /** Lines of `before`, which later edits do not move. */
   expanded?: Span[];
   expandAll?: boolean;
 }
@@ -53,16 +56,29 @@ export interface DiffActions {
   learn(section: Section, shape: Shape): void;
 }
 
+/** The top of a file, or one of its rows. */
+export interface Spot {
+  file: string;
+  row?: number;
+}
+
 export interface DiffList {
   sections: Section[];
   items: Item[];
   /** One for each hunk, and one for a file that shows none. */
   stops: number;
   actions: DiffActions;
-  /** The item that holds a stop, counted from 0, and its row if it is a hunk. */
-  locate(stop: number): Promise<{ item: Item; row?: number } | undefined>;
+  /** Stops count from 0. */
+  locate(stop: number): Promise<Spot | undefined>;
   /** The stop that a row belongs to. */
   stopAt(section: Section, row: number): number;
+}
+
+/** Finds a section of an earlier list in this one: the same change, or else another to the same file. */
+export function successorsIn(sections: Section[]): (earlier: Section) => Section | undefined {
+  const byId = new Map(sections.map((section) => [section.file.id, section]));
+  const byPath = new Map(sections.map((section) => [section.file.path, section]));
+  return ({ file }) => byId.get(file.id) ?? byPath.get(file.path);
 }
 
 /** Where an item is once the list has changed. If it is gone, the top of its file, or of the next one left. */
@@ -72,12 +88,8 @@ export function counterpart(
   after: Item[],
 ): { index: number; same: boolean } | undefined {
   const item = before[index];
-  const sections = new Map<string, Section>();
-  // A file that is edited again is a new change at the same path.
-  for (const { section } of after)
-    sections.set(`path ${section.file.path}`, section).set(section.file.id, section);
-  const successor = ({ section: { file } }: Item) =>
-    sections.get(file.id) ?? sections.get(`path ${file.path}`);
+  const find = successorsIn(after.flatMap(({ kind, section }) => (kind === "end" ? section : [])));
+  const successor = ({ section }: Item) => find(section);
   const own = item && successor(item);
   const startOf = (it: Item) => (it.kind === "rows" ? it.start : it.kind);
   const same = own ? after.findIndex((it) => it.section === own && startOf(it) === startOf(item)) : -1;
@@ -110,7 +122,10 @@ export function useDiffList(
       setOpened((all) => new Map(all).set(id, { ...all.get(id), ...change(all.get(id) ?? {}) }));
     return {
       setCollapsed: (file, collapsed) => update(file, () => ({ collapsed })),
-      expand: (file, lines) => update(file, ({ expanded = [] }) => ({ expanded: [...expanded, lines] })),
+      expand: (file, lines) =>
+        update(file, ({ expanded = [] }) => ({
+          expanded: [...expanded, linesAcross(lines, "after", file.change?.hunks)],
+        })),
       setExpandAll: (file, expandAll) => update(file, () => ({ expandAll, expanded: [], collapsed: false })),
       learn({ file, source, rows }, shape) {
         shapes.set(file.id, { ...shape, key: source.key });
@@ -126,7 +141,8 @@ export function useDiffList(
     const sections = files.map((file) => {
       const { change, id } = file;
       const state = opened.get(id) ?? {};
-      const source = sourceOf(file, layout, state.expanded ?? [], state.expandAll ?? expandAll);
+      const expanded = (state.expanded ?? []).map((lines) => linesAcross(lines, "before", change?.hunks));
+      const source = sourceOf(file, layout, expanded, state.expandAll ?? expandAll);
       const collapsed = state.collapsed ?? change?.reviewed ?? false;
       const untouched = source.expanded.length === 0 && !source.expandAll;
       const shape = untouched && change ? undefined : shapes.get(id);
@@ -160,12 +176,9 @@ export function useDiffList(
 
   async function locate(stop: number): ReturnType<DiffList["locate"]> {
     const section = sections.find(({ firstStop, stops }) => stop < firstStop + stops);
-    const own = section ? items.slice(section.first, section.last + 1) : [];
-    if (!section || !own[0]) return undefined;
-    if (stop === section.firstStop) return { item: own[0] };
+    if (!section || stop === section.firstStop) return section && { file: section.file.id };
     const shape = knownShape(section) ?? (await fetchRows(store, section.source, 0, 0));
-    const row = shape.hunkRows[stop - section.firstStop] ?? 0;
-    return { row, item: own.find((it) => it.kind === "rows" && row < it.start + it.count) ?? own[0] };
+    return { file: section.file.id, row: shape.hunkRows[stop - section.firstStop] };
   }
 
   function stopAt(section: Section, row: number): number {

@@ -26,14 +26,15 @@ const HEADER_ROWS = 2;
 
 /** Fetches the `wanted` rows at the top of a panel, without waiting for a view to be built and ask for them. */
 export async function fetchFirstRows(store: ReviewStore, { changes }: ChangeSet, wanted = 1): Promise<void> {
+  const pages = [];
   let left = wanted;
   for (const change of inTreeOrder(changes)) {
-    if (left <= 0) return;
+    if (left <= 0) break;
     const source = sourceOf(fileOfChange(change), store.settings.get().layout, [], false);
     const rows = hasRows(change) && !change.reviewed ? change.rows[source.layout] : 0;
-    for (let page = 0; page < Math.min(rows, left); page += PAGE_ROWS) {
-      await answerOf(pageOf(store, source, page));
-    }
+    for (let page = 0; page < Math.min(rows, left); page += PAGE_ROWS)
+      pages.push(pageOf(store, source, page));
     left -= HEADER_ROWS + rows;
   }
+  await Promise.all(pages.map(answerOf));
 }

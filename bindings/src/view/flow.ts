@@ -1,122 +1,111 @@
 /** Undo, restore and redo: preview, ask, then write exactly what was previewed. */
-
-import { messageOf } from "../errors.js";
-import type {
-  Obstacle,
-  Outcome,
-  RedoRequest,
-  Remedy,
-  ReviewService,
-  Target,
-  UndoOptions,
-} from "../protocol.js";
+import type { Outcome, ReviewService } from "../protocol.js";
 import { type Cell, createCell } from "./cell.js";
+import { type Failure, failureOf } from "./failure.js";
+import { errorNotice, type Notice } from "./notice.js";
+import { type Choice, type Choices, type Intent, type Preview, preview, send } from "./preview.js";
 
-export type Intent =
-  { action: "undo" | "restore"; target: Target; path?: string } | { action: "redo"; request: RedoRequest };
-
-export type Choices = Partial<Record<Remedy, boolean>>;
-
-export interface Confirmation {
-  intent: Intent;
-  /** What confirming would write, under `choices`. Confirming needs its verdict to be `done`. */
-  outcome: Outcome;
-  /** All that stood in the way, including what `choices` now overrides. */
-  obstacles: Obstacle[];
-  /** The choices to offer. */
-  remedies: Remedy[];
-  choices: Choices;
+export interface Confirmation extends Preview, Partial<Failure> {
   busy: boolean;
   /** The files changed after the last preview, so this is a new one. */
   renewed: boolean;
-  error?: string;
 }
-
-export type Notice =
-  | { kind: "done"; action: Intent["action"]; files: number; skipped: number }
-  | { kind: "nothing"; action: Intent["action"] | "keep" }
-  | { kind: "kept" | "stale" | "copied" | "openedInTerminal" }
-  | { kind: "error"; message: string };
 
 export interface Flow {
   confirmation: Cell<Confirmation | undefined>;
   begin(intent: Intent): Promise<void>;
-  choose(remedy: Remedy, chosen: boolean): Promise<void>;
+  choose(choice: Choice, chosen: boolean): Promise<void>;
   confirm(): Promise<void>;
   cancel(): void;
 }
 
-const REMEDIES: Remedy[] = ["uncertain", "partial", "force"];
+/** The confirmation to show next, or the notice that ends the flow. */
+type Next = Confirmation | Notice;
+
+const same = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.stringify(other);
+
+function doneNotice({ action }: Intent, { files, obstacles, undo }: Outcome): Notice {
+  const skipped = obstacles.filter(({ reason }) => reason !== "kept" && reason !== "leftovers");
+  return { kind: "done", action, files: files.length, skipped: skipped.length, undo: undo ?? undefined };
+}
 
 export function createFlow(service: ReviewService, finish: (notice: Notice) => Promise<void>): Flow {
   const confirmation = createCell<Confirmation | undefined>(undefined);
   let starting = false;
+  /** A write that got no answer. It may have been carried out all the same. */
+  let unanswered: Preview | undefined;
 
-  const send = (intent: Intent, options: UndoOptions) =>
-    intent.action === "redo"
-      ? service.redo({ ...intent.request, ...options })
-      : service.undo({ ...intent.target, ...options });
-
-  function close(notice: Notice): Promise<void> {
-    confirmation.set(undefined);
-    return finish(notice);
+  async function carriedOut(intent: Intent): Promise<Notice | undefined> {
+    const outcome = same(unanswered?.intent, intent) ? unanswered?.outcome : undefined;
+    const file = outcome?.files[0];
+    if (!outcome || !file) return undefined;
+    const [latest] = await service.history({ path: file.path, limit: 1 });
+    unanswered = undefined;
+    const author = intent.action === "redo" ? "redo" : "undo";
+    return latest?.author === author && same(latest.after, file.after)
+      ? doneNotice(intent, outcome)
+      : undefined;
   }
 
-  /** Previews under `choices`, and ends the flow if there is nothing to confirm. */
-  async function preview(intent: Intent, choices: Choices): Promise<Confirmation | undefined> {
-    const plain = await send(intent, { dryRun: true });
-    if (plain.verdict === "stale" || (plain.verdict === "nothing" && plain.obstacles.length === 0)) {
-      await close(plain.verdict === "stale" ? { kind: "stale" } : { kind: "nothing", action: intent.action });
-      return undefined;
-    }
-    const chosen = REMEDIES.some((remedy) => choices[remedy]);
-    const outcome = chosen ? await send(intent, { ...choices, dryRun: true }) : plain;
-    // What stands in the way now comes first: taking an uncertain edit can uncover a conflict.
-    const overridden = plain.obstacles.filter(
-      ({ path }) => !outcome.obstacles.some((it) => it.path === path),
-    );
-    const remedies = REMEDIES.filter(
-      (remedy) => choices[remedy] || plain.remedies.includes(remedy) || outcome.remedies.includes(remedy),
-    );
-    const obstacles = [...outcome.obstacles, ...overridden];
-    return { intent, outcome, obstacles, remedies, choices, busy: false, renewed: false };
+  async function ask(intent: Intent, choices: Choices): Promise<Next> {
+    const next = await preview(service, intent, choices);
+    const { verdict, obstacles } = next.outcome;
+    if (verdict === "stale") return { kind: "stale" };
+    if (verdict === "nothing" && obstacles.length + next.remedies.length === 0)
+      return { kind: "nothing", action: intent.action };
+    return { ...next, busy: false, renewed: false };
   }
 
-  async function write({ intent, choices, outcome }: Confirmation): Promise<Confirmation | undefined> {
-    const { verdict, files, obstacles } = await send(intent, { ...choices, expect: outcome.digest });
-    if (verdict === "done") {
-      void close({ kind: "done", action: intent.action, files: files.length, skipped: obstacles.length });
-      return undefined;
+  async function write(confirmed: Confirmation): Promise<Next> {
+    const { intent, choices } = confirmed;
+    let outcome: Outcome;
+    try {
+      outcome = await send(service, confirmed, { expect: confirmed.outcome.digest });
+    } catch (cause) {
+      unanswered = confirmed;
+      const done = await carriedOut(intent).catch(() => undefined);
+      if (done) return done;
+      throw cause;
     }
+    if (outcome.verdict === "done") return doneNotice(intent, outcome);
     // Leave to overwrite one set of later changes is no leave to overwrite another.
-    const next = await preview(intent, { ...choices, force: false });
-    return next && { ...next, renewed: true };
+    const next = await ask(intent, { ...choices, force: false });
+    return "kind" in next ? next : { ...next, renewed: true };
   }
 
-  async function advance(
-    step: (current: Confirmation) => Promise<Confirmation | undefined>,
-    choices?: Choices,
-  ) {
-    const current = confirmation.get();
-    if (!current || current.busy) return;
-    const waiting = { ...current, choices: choices ?? current.choices, busy: true };
-    confirmation.set(waiting);
-    const next = await step(waiting).catch((error) => ({ ...current, error: messageOf(error) }));
-    if (confirmation.get() === waiting) confirmation.set(next);
-    else if (next?.error !== undefined) await finish({ kind: "error", message: next.error });
-  }
-
-  async function start(intent: Intent): Promise<Confirmation | undefined> {
-    const first = await preview(intent, {});
-    if (!first) return undefined;
+  async function start(intent: Intent): Promise<Next> {
+    const first = (await carriedOut(intent)) ?? (await ask(intent, {}));
+    if ("kind" in first) return first;
     const { verdict, obstacles, running } = first.outcome;
     // A hunk on screen is its own preview.
-    const isHunk = intent.action === "undo" && intent.target.hunk !== undefined;
+    const isHunk = intent.action === "undo" && !!intent.target.hunk;
     if (isHunk && verdict === "done" && obstacles.length + running.length === 0) return write(first);
-    // After an interrupt all is uncertain. The dialog says so, and one key goes on.
-    const blocking = obstacles.filter((it) => it.blocking);
-    const onlyDoubt = blocking.length > 0 && blocking.every((it) => it.doubt === "unfinished");
-    return onlyDoubt ? preview(intent, { uncertain: true }) : first;
+    // Where sparing what was kept would defeat the request, it is taken, and the dialog says so.
+    const takesKept =
+      first.remedies.includes("kept") && (intent.action === "restore" || verdict === "nothing");
+    return takesKept ? ask(intent, { kept: true }) : first;
+  }
+
+  function show(next: Next): void {
+    // The notice comes first, for whoever waits for the dialog to close.
+    if ("kind" in next) void finish(next);
+    confirmation.set("kind" in next ? undefined : next);
+  }
+
+  async function advance(step: (current: Confirmation) => Promise<Next>, change?: Partial<Confirmation>) {
+    const current = confirmation.get();
+    if (!current || current.busy) return;
+    const waiting = { ...current, ...change, busy: true };
+    confirmation.set(waiting);
+    const isWanted = () => confirmation.get() === waiting;
+    try {
+      const next = await step(waiting);
+      if (isWanted()) show(next);
+      else if ("kind" in next && next.kind === "done") await finish(next);
+    } catch (cause) {
+      if (isWanted()) confirmation.set({ ...current, ...failureOf(cause) });
+      else await finish(errorNotice(cause));
+    }
   }
 
   return {
@@ -124,18 +113,17 @@ export function createFlow(service: ReviewService, finish: (notice: Notice) => P
     async begin(intent) {
       if (starting || confirmation.get()) return;
       starting = true;
-      await start(intent).then(confirmation.set, (error) =>
-        close({ kind: "error", message: messageOf(error) }),
-      );
+      show(await start(intent).catch(errorNotice));
       starting = false;
     },
-    choose: (remedy, chosen) =>
-      advance(({ intent, choices }) => preview(intent, choices), {
-        ...confirmation.get()?.choices,
-        [remedy]: chosen,
+    choose: (choice, chosen) =>
+      advance(({ intent, choices }) => ask(intent, choices), {
+        choices: { ...confirmation.get()?.choices, [choice]: chosen },
       }),
-    confirm: () =>
-      advance(async (it) => (it.outcome.verdict === "done" ? write(it) : { ...it, busy: false })),
+    async confirm() {
+      if (confirmation.get()?.outcome.verdict !== "done") return;
+      await advance(async (current) => (await carriedOut(current.intent)) ?? write(current));
+    },
     cancel: () => confirmation.set(undefined),
   };
 }

@@ -1,11 +1,10 @@
-import { messageOf } from "../errors.js";
 import type { ReviewService, WorkspaceStatus } from "../protocol.js";
 import { type Cell, createCell, type WritableCell } from "./cell.js";
+import { type Failure, failureOf, isLasting } from "./failure.js";
 
-/** Neither field is set while the first answer is on its way. An error keeps the last value. */
-export interface Loaded<T> {
+/** Empty while the first answer is on its way. A failure keeps the last value, and is tried again. */
+export interface Loaded<T> extends Partial<Failure> {
   value?: T;
-  error?: string;
 }
 
 /** Plain JSON. The status is from before the others were asked, so a later one shows if they are out of date. */
@@ -34,6 +33,7 @@ interface Entry {
 
 const IDLE_ENTRIES = 400;
 const RETRY_MS = 2000;
+const MAX_RETRY_MS = 30_000;
 
 export function createQueries(service: ReviewService, given?: Answers): Queries {
   const unclaimed = new Map(given?.byKey);
@@ -52,7 +52,7 @@ export function createQueries(service: ReviewService, given?: Answers): Queries 
     following = true;
     revisionKnown = receive(service.status({}));
     await revisionKnown;
-    while (status.watched()) {
+    while (status.watched() && !isLasting(status.get())) {
       const { value, error } = status.get();
       if (value && error === undefined) await receive(service.wait({ revision: value.revision }));
       else
@@ -69,7 +69,7 @@ export function createQueries(service: ReviewService, given?: Answers): Queries 
       if (recovered || JSON.stringify(value) !== JSON.stringify(last.value)) status.set({ value });
       if (recovered || (last.value && last.value.revision !== value.revision)) void refresh();
     } catch (error) {
-      status.set({ value: last.value, error: messageOf(error) });
+      status.set({ value: last.value, ...failureOf(error) });
     }
   }
 
@@ -83,10 +83,15 @@ export function createQueries(service: ReviewService, given?: Answers): Queries 
   function createEntry(load: () => Promise<unknown>, live: boolean, value: unknown): Entry {
     let loadedAt = -1;
     let loading: Promise<void> | undefined;
+    let failures = 0;
+    let retry: ReturnType<typeof setTimeout> | undefined;
     const cell = createCell<Loaded<unknown>>({ value }, () => {
       const unsubscribe = status.subscribe(() => {});
-      void update();
-      return unsubscribe;
+      void (failures ? tryAgain() : update());
+      return () => {
+        clearTimeout(retry);
+        unsubscribe();
+      };
     });
     const outdated = () => loadedAt !== epoch && (live || cell.get().value === undefined);
 
@@ -98,13 +103,23 @@ export function createQueries(service: ReviewService, given?: Answers): Queries 
         const last = cell.get();
         try {
           const value = await load();
+          failures = 0;
           const same = last.value !== undefined && JSON.stringify(value) === JSON.stringify(last.value);
           if (!same || last.error !== undefined) cell.set({ value });
         } catch (error) {
-          cell.set({ value: last.value, error: messageOf(error) });
+          failures++;
+          cell.set({ value: last.value, ...failureOf(error) });
         }
       }
       loading = undefined;
+      clearTimeout(retry);
+      if (failures && cell.watched() && !isLasting(cell.get()))
+        retry = setTimeout(tryAgain, Math.min(MAX_RETRY_MS, (RETRY_MS / 4) * 2 ** failures));
+    }
+
+    function tryAgain(): Promise<void> {
+      loadedAt = -1;
+      return update();
     }
 
     function update(): Promise<void> {

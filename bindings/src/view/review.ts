@@ -2,25 +2,27 @@
 import { useCallback, useMemo, useState } from "react";
 import type { Change, ChangeSet, Scope } from "../protocol.js";
 import { type DiffFile, fileOfChange } from "./diff-list.js";
+import type { Failure } from "./failure.js";
 import { filterFiles } from "./file-tree.js";
 import { useChanges, useLatest, useTurn } from "./hooks.js";
 import { inTreeOrder } from "./paths.js";
 import type { ReviewStore } from "./store.js";
+import { type Totals, totalsOf } from "./totals.js";
 
-export interface Review {
+export interface Review extends Partial<Failure> {
   set?: ChangeSet;
-  error?: string;
   /** Those that pass the filter, in the order of the tree. */
   files: DiffFile[];
   filter: string;
   setFilter(filter: string): void;
-  reviewed: number;
+  /** Of all the files, whatever the filter. */
+  totals: Totals;
   /** Shows at once, ahead of the service's answer. */
   markReviewed(change: Change, reviewed: boolean): void;
 }
 
 export function useReview(store: ReviewStore, scope: Scope): Review {
-  const { value: set, error } = useChanges(store, scope);
+  const { value: set, ...failure } = useChanges(store, scope);
   const [filter, setFilter] = useState("");
   const [marks, setMarks] = useState<{ id: string; reviewed: boolean }[]>([]);
 
@@ -44,8 +46,11 @@ export function useReview(store: ReviewStore, scope: Scope): Review {
     [store],
   );
 
-  const reviewed = all.filter(({ change }) => change?.reviewed).length;
-  return { set, error, files, filter, setFilter, reviewed, markReviewed };
+  const totals = useMemo(
+    () => totalsOf({ changes: all.flatMap((it) => it.change ?? []) }, scope),
+    [all, scope],
+  );
+  return { set, ...failure, files, filter, setFilter, totals, markReviewed };
 }
 
 /** The first file after this one that is not yet reviewed, going round. */

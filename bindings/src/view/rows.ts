@@ -3,6 +3,7 @@ import { useMemo } from "react";
 import type { Layout, Line, Pair, Row, RowWindow, Span } from "../protocol.js";
 import { useCell } from "./cell.js";
 import { colour, needsLeadIn } from "./colouring.js";
+import type { Failure } from "./failure.js";
 import type { Token } from "./highlight.js";
 import { useLatest, useQuery } from "./hooks.js";
 import type { ReviewStore } from "./store.js";
@@ -123,24 +124,27 @@ export function pageOf(store: ReviewStore, source: RowSource, page: number) {
     const shape = { total: window.total, hunkRows: window.hunkRows };
     const doubtful =
       needsLeadIn(linesOn("before", window.rows)) || needsLeadIn(linesOn("after", window.rows));
-    return { shape, window, doubtful, layout: source.layout, rows: viewRows(source.path, window) };
+    const { layout, sides } = source;
+    return { shape, window, doubtful, layout, sides, rows: viewRows(source.path, window) };
   });
 }
 
-export interface Block {
+export interface Block extends Partial<Failure> {
   /** While new rows load, the ones shown before. */
   rows?: ViewRow[];
   layout: Layout;
   /** Set once the rows are those of the source asked for. */
   shape?: Shape;
-  error?: string;
+  /** The rows are of an earlier version of the change, so their hunk numbers may mean other hunks. */
+  outdated: boolean;
 }
 
 /** The `BLOCK_ROWS` rows from `start`, which is a multiple of that. */
 export function useBlock(store: ReviewStore, source: RowSource, start: number): Block {
   const page = start - (start % PAGE_ROWS);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the key stands for `source`
-  const { value, error } = useCell(useMemo(() => pageOf(store, source, page), [store, source.key, page]));
+  const cell = useMemo(() => pageOf(store, source, page), [store, source.key, page]);
+  const { value, ...failure } = useCell(cell);
   // The rows are drawn first, and coloured again once the text above them is known.
   const heads = useQuery(store, "fixed", value?.doubtful ? ["heads", source.sides] : undefined, () =>
     headsOf(store, source.pair),
@@ -156,5 +160,6 @@ export function useBlock(store: ReviewStore, source: RowSource, start: number): 
     () => shown?.rows.filter(({ row }) => row >= start && row < start + BLOCK_ROWS),
     [shown, start],
   );
-  return { rows, layout: shown?.layout ?? source.layout, shape: value?.shape, error };
+  const outdated = shown?.sides !== source.sides;
+  return { rows, layout: shown?.layout ?? source.layout, shape: value?.shape, outdated, ...failure };
 }

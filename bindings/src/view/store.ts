@@ -1,7 +1,7 @@
-import { messageOf } from "../errors.js";
 import type { Layout, RedoRequest, ReviewService, Scope, Target } from "../protocol.js";
 import { type Cell, createCell } from "./cell.js";
-import { createFlow, type Flow, type Notice } from "./flow.js";
+import { createFlow, type Flow } from "./flow.js";
+import { errorNotice, type Notice } from "./notice.js";
 import { type Answers, createQueries, type Queries } from "./queries.js";
 import type { Locale } from "./strings/index.js";
 
@@ -51,6 +51,8 @@ export interface ReviewStore {
   location: Cell<Location | undefined>;
   /** The result of the latest action. */
   notice: Cell<Notice | undefined>;
+  /** The notice of the latest Keep or undo that has not been taken back. It outlasts its toast. */
+  lastDecision: Cell<Notice | undefined>;
   configure(settings: Partial<Settings>): void;
   open(location: Location): void;
   notify(notice: Notice | undefined): void;
@@ -59,6 +61,8 @@ export interface ReviewStore {
   restore(turn: number): Promise<void>;
   redo(request?: RedoRequest): Promise<void>;
   keep(target: Target): Promise<void>;
+  /** Makes what was kept pending again. */
+  unkeep(target: Target): Promise<void>;
   markReviewed(change: string, reviewed: boolean): Promise<void>;
 }
 
@@ -67,19 +71,42 @@ export function createReviewStore(options: StoreOptions): ReviewStore {
   const settings = createCell<Settings>({ locale, theme, layout });
   const location = createCell<Location | undefined>(undefined);
   const notice = createCell<Notice | undefined>(undefined);
+  const lastDecision = createCell<Notice | undefined>(undefined);
   const queries = createQueries(service, options.answers);
 
   function finish(result: Notice | undefined): Promise<void> {
     if (result) notice.set(result);
+    if (result?.kind === "kept" || result?.kind === "done") lastDecision.set(result);
+    if (result?.kind === "unkept") lastDecision.set(undefined);
     return queries.refresh();
   }
-  const failure = (error: unknown): Notice => ({ kind: "error", message: messageOf(error) });
   const flow = createFlow(service, finish);
 
   async function keep(target: Target): Promise<Notice> {
-    const { verdict } = await service.keep(target);
-    if (verdict === "done") return { kind: "kept" };
-    return verdict === "stale" ? { kind: "stale" } : { kind: "nothing", action: "keep" };
+    const { verdict, change } = await service.keep(target);
+    if (verdict === "stale") return { kind: "stale" };
+    if (verdict !== "done") return { kind: "nothing", action: "keep" };
+    // A scope such as "all pending" means other changes by the time this is taken back.
+    return {
+      kind: "kept",
+      target: target.hunk ? { ...target, view: undefined } : { scope: { kind: "change", id: change } },
+    };
+  }
+
+  async function unkeep(target: Target): Promise<Notice> {
+    const { verdict } = await service.unkeep(target);
+    if (verdict === "stale") return { kind: "stale" };
+    return verdict === "done" ? { kind: "unkept" } : { kind: "nothing", action: "unkeep" };
+  }
+
+  /** A second press before the view has caught up is the same request. */
+  const underWay = new Set<string>();
+  async function once(request: (target: Target) => Promise<Notice>, target: Target): Promise<void> {
+    const key = JSON.stringify([request === keep, target]);
+    if (underWay.has(key)) return;
+    underWay.add(key);
+    await finish(await request(target).catch(errorNotice));
+    underWay.delete(key);
   }
 
   return {
@@ -92,6 +119,7 @@ export function createReviewStore(options: StoreOptions): ReviewStore {
     settings,
     location,
     notice,
+    lastDecision,
     configure: (next) => settings.set({ ...settings.get(), ...next }),
     open(next) {
       location.set({ ...next });
@@ -101,11 +129,12 @@ export function createReviewStore(options: StoreOptions): ReviewStore {
     undo: (target, path = target.path ?? undefined) => flow.begin({ action: "undo", target, path }),
     restore: (turn) => flow.begin({ action: "restore", target: { scope: { kind: "since", turn } } }),
     redo: (request = {}) => flow.begin({ action: "redo", request }),
-    keep: (target) => keep(target).catch(failure).then(finish),
+    keep: (target) => once(keep, target),
+    unkeep: (target) => once(unkeep, target),
     markReviewed: (change, reviewed) =>
       service
         .markReviewed({ change, reviewed })
-        .then(() => undefined, failure)
+        .then(() => undefined, errorNotice)
         .then(finish),
   };
 }

@@ -38,7 +38,7 @@ function bears({ headers }: IncomingMessage, secret: string): boolean {
 
 /** Serves the review page on loopback. With no port, the system picks a free one. */
 export async function serveReview(routes: Routes, port = 0): Promise<ReviewServer> {
-  const page = Buffer.from(htmlPage({ script: pageScript("boot"), later: pageScript("app"), online: true }));
+  const page = Buffer.from(htmlPage({ script: pageScript("app"), online: true }));
   const token = newSecret();
   let ticket = newSecret();
 

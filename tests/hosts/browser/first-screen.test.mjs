@@ -3,30 +3,23 @@ import { test } from "node:test";
 import { createProject, numbered } from "../../support/review-project.mjs";
 import { button, fileIn, openPage, shown } from "./pages.mjs";
 
-const MARKUP = '<marquee style="color:red" data-style="x">$&';
-
-test("a large turn is painted before the app runs, which takes the same elements over", async (t) => {
+test("the top of a large turn is shown before the rest of it is diffed", async (t) => {
   const project = createProject(t);
-  const files = Array.from({ length: 40 }, (_, index) => [`f${index + 10}.txt`, `${MARKUP}\n${numbered(9)}`]);
+  const files = Array.from({ length: 40 }, (_, index) => [`f${index + 10}.txt`, numbered(9)]);
   await project.turn("Work", Object.fromEntries(files));
-  const page = await openPage(t, (await project.review()).url, {
-    // The app starts after the first frame.
-    before: () => {
-      const request = requestAnimationFrame;
-      globalThis.requestAnimationFrame = (frame) => {
-        globalThis.release = () => {
-          globalThis.requestAnimationFrame = request;
-          frame();
-        };
-      };
-    },
+  const page = await openPage(t, (await project.review()).url);
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route("**/api/changes", async (route) => {
+    if (!route.request().postDataJSON().first) await released;
+    await route.continue().catch(() => {});
   });
-  const line = await fileIn(page, "f10.txt").locator("ins").first().elementHandle();
+  await page.reload();
+  const line = fileIn(page, "f10.txt").locator("ins").first();
   const place = await line.boundingBox();
-  assert.equal(await line.textContent(), MARKUP);
   assert.doesNotMatch(await page.locator(".panel").innerText(), /\d+ files|\d+ reviewed|\d of \d|Keep all/);
 
-  await page.evaluate(() => globalThis.release());
+  release();
   await shown(page.locator(".panel"), "0 / 40 reviewed");
   assert.deepEqual(await line.boundingBox(), place);
   await button(page, "Keep f10.txt").click();
@@ -42,7 +35,7 @@ test("opened on a turn that is not there, the page says why", async (t) => {
   await shown(page.locator("ins"), "new");
 });
 
-test("a narrow page opens on the turn that it was given, and a reload stays on the turn chosen", async (t) => {
+test("a narrow page opens on the turn that it was given, and a reload stays on the scope chosen", async (t) => {
   const project = createProject(t);
   await project.turn("First", { "a.txt": "one\n" });
   await project.turn("Second", { "b.txt": "two\n" });
@@ -52,4 +45,9 @@ test("a narrow page opens on the turn that it was given, and a reload stays on t
   await button(page, "Review Turn 1").click();
   await page.reload();
   await shown(page.locator("ins"), "one");
+
+  await page.getByLabel("Changes to show").selectOption("Whole session");
+  await page.reload();
+  await shown(page.locator("ins"), "two");
+  assert.equal(await page.locator("option:checked").textContent(), "Whole session");
 });

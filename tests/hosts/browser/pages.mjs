@@ -8,8 +8,8 @@ export const PREVIEW = new URL("../../../bindings/dist/preview.html", import.met
 const browser = await launchBrowser();
 after(() => browser.close());
 
-/** Opens a page whose test fails on any script error, and on any request beyond its own address. `before` runs in it first. */
-export async function openPage(t, url, { width = 1440, height = 900, before, ...options } = {}) {
+/** Opens a page whose test fails on any script error, and on any request beyond its own address. */
+export async function openPage(t, url, { width = 1440, height = 900, ...options } = {}) {
   const context = await browser.newContext({ viewport: { width, height }, locale: "en-US", ...options });
   const page = await context.newPage();
   const faults = [];
@@ -31,10 +31,7 @@ export async function openPage(t, url, { width = 1440, height = 900, before, ...
     await context.close();
     assert.deepEqual(faults, []);
   });
-  if (before) await page.addInitScript(before);
   await page.goto(url);
-  // The live page is painted a moment before it takes input, and a test is quicker than any user.
-  if (url.startsWith("http") && !before) await page.waitForFunction(() => globalThis.handover);
   return page;
 }
 

@@ -125,7 +125,7 @@ test("a hunk that opens inside a comment is coloured as one", async (t) => {
   await shown(page.locator(".t-comment"), "if prose");
 });
 
-test("after an interrupt, the uncertain edit is named and one key undoes it", async (t) => {
+test("an uncertain edit is named, and is undone only once it is ticked", async (t) => {
   const project = createProject(t, { "a.txt": "old\n" });
   await project.record({ kind: "turnStart", prompt: "Go" });
   await project.call({ "a.txt": "new\n" }, { finish: false });
@@ -133,7 +133,10 @@ test("after an interrupt, the uncertain edit is named and one key undoes it", as
   const page = await openPage(t, (await project.review()).url);
   await button(page, "Undo Turn 1").click();
   await shown(dialog(page), "never reported its end");
-  await page.keyboard.press("Enter");
+  assert.equal(await page.getByLabel("Include the uncertain changes").isChecked(), false);
+  assert.ok(await button(dialog(page), "Undo").isDisabled());
+  await page.keyboard.press("Space");
+  await button(dialog(page), "Undo").click();
   await shown(page, "Undid changes to 1 file.");
   assert.equal(project.read("a.txt"), "old\n");
 });

@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { type Command, InvalidArgumentError } from "commander";
 import { hasCode } from "../../errors.js";
-import { roomIn, type Visit } from "../../page/live/visit.js";
 import { localeOf } from "../../view/strings/locale.js";
 import { routesOf } from "../../web/routes.js";
 import { serveReview } from "../../web/server.js";
@@ -48,10 +47,6 @@ async function review(turn: number | undefined, { port, open }: Options): Promis
     const place = turn ? `&turn=${turn}` : "";
     print(`Reviewing ${plain(workspace.root)} at`, `  ${server.url}${place}`, "Press Ctrl+C to stop.");
     if (open && process.stdout.isTTY) await openBrowser(server.launchUrl + place);
-    // Drawn while the browser starts. If the guess is wrong, the diffs are made and the code compiled all the same.
-    const likely: Visit = { turn, settings: { locale: localeOf(process.env.LANG) }, room: roomIn(1440, 900) };
-    // If it fails, so does the page's own request, and the page says why.
-    await routes("/first-screen", likely).catch(() => {});
     await stopped;
     server.close();
   } finally {

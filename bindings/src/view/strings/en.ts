@@ -1,10 +1,21 @@
+import type { FailureKind } from "../failure.js";
 import { grouped } from "../numbers.js";
 
 const count = (n: number, one: string, many = `${one}s`) => `${grouped(n)} ${n === 1 ? one : many}`;
 
+const OFFLINE = "Turnback is not answering. Trying again…";
+/** The engine's own messages need no rewording. */
+const FAILURES: Partial<Record<FailureKind, string>> = {
+  unreachable: OFFLINE,
+  serverGone:
+    "Turnback is not answering. If turnback review has ended, run it again and open its new address.",
+  expiredAddress: "This address is out of date. Open the one that turnback review printed.",
+};
+
 export const en = {
   tag: "en",
   keep: "Keep",
+  unkeep: "Mark as pending",
   undo: "Undo",
   redo: "Redo",
   review: "Review",
@@ -13,12 +24,14 @@ export const en = {
   cancel: "Cancel",
   close: "Close",
   loading: "Loading…",
-  failed: (message: string) => `That failed: ${message}`,
-  offline: "Turnback is not answering. Trying again…",
+  failed: (message: string, kind?: FailureKind) => (kind && FAILURES[kind]) || `That failed: ${message}`,
+  offline: OFFLINE,
+  list: (names: string[], more: number) => names.join(", ") + (more ? ` and ${grouped(more)} more` : ""),
 
   turn: (turn: number) => `Turn ${turn}`,
   sinceTurn: (turn: number) => `Since turn ${turn}`,
   files: (n: number) => count(n, "file"),
+  undoneFiles: (n: number) => `${grouped(n)} undone`,
   edited: (n: number) => (n ? `Edited ${count(n, "file")}` : "No files edited"),
   more: (n: number) => `${grouped(n)} more`,
   fewer: "Show fewer",
@@ -30,7 +43,8 @@ export const en = {
   imported: "imported, read-only",
   outsideHeading: "Changed meanwhile, not by the agent",
   restore: "Restore checkpoint",
-  restoreHint: (turn: number) => `Put the files back as they were before turn ${turn}`,
+  restoreHint: (turn: number) =>
+    `Put the lines that this session changed back as they were before turn ${turn}`,
   fork: "Fork",
   forkAndRestore: "Fork and restore files",
   showDiff: "Show diff",
@@ -121,8 +135,11 @@ export const en = {
     change: "Next or previous change",
     file: "Next or previous file",
     reviewed: "Mark the file as reviewed",
+    keepHunk: "Keep this hunk, and go to the next",
+    undoHunk: "Undo this hunk, and go to the next",
     keep: "Keep the file's changes",
     undo: "Undo the file's changes",
+    takeBack: "Take back the last Keep or Undo",
     layout: "Switch layout",
   },
 
@@ -141,6 +158,12 @@ export const en = {
   renewed: "The files changed after the preview, so nothing was written. This is the new preview.",
   agentRunning: "An agent may still be writing to these files.",
   needsAttention: (n: number) => `${count(n, "file needs", "files need")} attention`,
+  sparesKept: (files: string) => `What you kept in ${files} stays.`,
+  takesKept: (files: string) => `This also undoes what you kept in ${files}.`,
+  turnsOfSession: (turns: string, agent: string, session: string) => `${turns} (${agent}, ${session})`,
+  sparesOthers: (turns: string) => `The later work of other sessions stays: ${turns}.`,
+  takesOthers: (turns: string) => `This also undoes the later work of other sessions: ${turns}.`,
+  leftAlone: (files: string, reason: string) => `Left as it is: ${files}. ${reason}`,
   write: {
     deletes: "Will be deleted",
     creates: "Will be created",
@@ -157,7 +180,7 @@ export const en = {
     outsideRoot: "It lies outside the workspace. Undo it on its own.",
     kept: "You kept it.",
     readOnly: "It was imported or is only an excerpt.",
-    leftovers: "This folder stays, because it holds other files too, such as ignored ones.",
+    leftovers: "The folder holds other files too.",
   },
   changedSince: (names: string[]) => `Changed since by ${names.join(" and ")}, in a way that does not merge.`,
   byTurn: (turn: number) => `turn ${turn}`,
@@ -174,6 +197,8 @@ export const en = {
   noText: "(nothing)",
   choices: "How to go on",
   remedy: {
+    kept: "Also undo what was kept",
+    otherSessions: "Also undo the later turns of other sessions",
     uncertain: "Include the uncertain changes",
     partial: "Skip what is in the way, and do the rest",
     force: "Overwrite the later changes (they stay in the history)",
@@ -189,9 +214,11 @@ export const en = {
     restore: "There is nothing left to restore.",
     redo: "There is nothing to redo.",
     keep: "There is nothing left to keep.",
+    unkeep: "Nothing there is kept.",
   },
+  kept: "Kept.",
   notice: {
-    kept: "Kept.",
+    unkept: "Marked as pending.",
     stale: "That change has moved on since it was shown. Nothing was written.",
     copied: "Path copied.",
     openedInTerminal: "Started your editor in the terminal of turnback review.",

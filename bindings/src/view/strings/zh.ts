@@ -1,8 +1,24 @@
+import type { FailureKind } from "../failure.js";
 import type { en } from "./en.js";
+
+const OFFLINE = "Turnback 没有响应，正在重试…";
+/** A failure of no known kind is given in the system's own words. */
+const FAILURES: Partial<Record<FailureKind, string>> = {
+  unreachable: OFFLINE,
+  serverGone: "Turnback 没有响应。如果 turnback review 已退出，请重新运行，并打开新的地址。",
+  expiredAddress: "此地址已失效，请打开 turnback review 输出的地址。",
+  editor: "无法打开编辑器。请确认文件仍然存在、已设置 $VISUAL 或 $EDITOR，且终端没有被另一个编辑器占用。",
+  badRequest: "历史记录中没有所请求的内容，或请求有误。",
+  busy: "另一个进程正占用历史记录，请稍后再试。",
+  diskFull: "保存历史记录的磁盘已满。",
+  damaged: "历史记录已损坏，请运行 turnback doctor --repair。",
+  newerFormat: "历史记录由更新的版本写入，请升级 Turnback。",
+};
 
 export const zh: typeof en = {
   tag: "zh-CN",
   keep: "保留",
+  unkeep: "改回待处理",
   undo: "撤销",
   redo: "重做",
   review: "审阅",
@@ -11,12 +27,14 @@ export const zh: typeof en = {
   cancel: "取消",
   close: "关闭",
   loading: "正在加载…",
-  failed: (message) => `操作失败：${message}`,
-  offline: "Turnback 没有响应，正在重试…",
+  failed: (message, kind) => (kind && FAILURES[kind]) || `操作失败：${message}`,
+  offline: OFFLINE,
+  list: (names, more) => names.join("、") + (more ? ` 及另外 ${more} 个` : ""),
 
   turn: (turn) => `第 ${turn} 轮`,
   sinceTurn: (turn) => `第 ${turn} 轮以来`,
   files: (n) => `${n} 个文件`,
+  undoneFiles: (n) => `${n} 个已撤销`,
   edited: (n) => (n ? `已编辑 ${n} 个文件` : "未编辑文件"),
   more: (n) => `还有 ${n} 个`,
   fewer: "收起",
@@ -28,7 +46,7 @@ export const zh: typeof en = {
   imported: "导入记录，只读",
   outsideHeading: "同期的其他改动（非智能体所为）",
   restore: "恢复检查点",
-  restoreHint: (turn) => `把文件恢复到第 ${turn} 轮开始之前`,
+  restoreHint: (turn) => `把本会话改过的行恢复到第 ${turn} 轮开始之前`,
   fork: "分叉",
   forkAndRestore: "分叉并恢复文件",
   showDiff: "显示差异",
@@ -117,8 +135,11 @@ export const zh: typeof en = {
     change: "下一处或上一处改动",
     file: "下一个或上一个文件",
     reviewed: "把文件标记为已审阅",
+    keepHunk: "保留这一块，并转到下一块",
+    undoHunk: "撤销这一块，并转到下一块",
     keep: "保留该文件的改动",
     undo: "撤销该文件的改动",
+    takeBack: "收回上一次保留或撤销",
     layout: "切换视图",
   },
 
@@ -137,6 +158,12 @@ export const zh: typeof en = {
   renewed: "预览之后文件又有变化，因此没有写入。以下是新的预览。",
   agentRunning: "智能体可能仍在写这些文件。",
   needsAttention: (n) => `${n} 个文件需要留意`,
+  sparesKept: (files) => `你在 ${files} 中保留的改动不受影响。`,
+  takesKept: (files) => `你在 ${files} 中保留的改动也会被撤销。`,
+  turnsOfSession: (turns, agent, session) => `${turns}（${agent}，${session}）`,
+  sparesOthers: (turns) => `其他会话之后的改动不受影响：${turns}。`,
+  takesOthers: (turns) => `其他会话之后的改动也会被撤销：${turns}。`,
+  leftAlone: (files, reason) => `保持原样：${files}。${reason}`,
   write: {
     deletes: "将被删除",
     creates: "将被创建",
@@ -153,7 +180,7 @@ export const zh: typeof en = {
     outsideRoot: "它在工作区之外，请单独撤销。",
     kept: "你已保留它。",
     readOnly: "它是导入的记录，或只是片段。",
-    leftovers: "此文件夹里还有其他文件（例如被忽略的文件），因此保留。",
+    leftovers: "文件夹里还有其他文件。",
   },
   changedSince: (names) => `之后被${names.join("、")}改过，且无法合并。`,
   byTurn: (turn) => `第 ${turn} 轮`,
@@ -164,6 +191,8 @@ export const zh: typeof en = {
   noText: "（空）",
   choices: "如何继续",
   remedy: {
+    kept: "同时撤销已保留的改动",
+    otherSessions: "同时撤销其他会话之后的轮次",
     uncertain: "包含来源不明的改动",
     partial: "跳过受阻的文件，处理其余的",
     force: "覆盖后续改动（它们仍保存在历史中）",
@@ -179,9 +208,11 @@ export const zh: typeof en = {
     restore: "没有可恢复的改动。",
     redo: "没有可重做的改动。",
     keep: "没有可保留的改动。",
+    unkeep: "那里没有已保留的改动。",
   },
+  kept: "已保留。",
   notice: {
-    kept: "已保留。",
+    unkept: "已改回待处理。",
     stale: "这项改动在显示之后又有变化，没有写入任何内容。",
     copied: "已复制路径。",
     openedInTerminal: "已在运行 turnback review 的终端中启动编辑器。",

@@ -5,7 +5,7 @@ import type { ReviewStore } from "./store.js";
 /** The surfaces of each store, the one last used first. That one shows the store's dialog and notices. */
 const surfaces = new WeakMap<ReviewStore, ReturnType<typeof createCell<object[]>>>();
 
-export function useLead(store: ReviewStore): [leads: boolean, takeLead: () => void] {
+export function useActiveSurface(store: ReviewStore): [isActive: boolean, activate: () => void] {
   const id = useState(() => ({}))[0];
   const order = surfaces.get(store) ?? createCell<object[]>([]);
   surfaces.set(store, order);
@@ -18,6 +18,6 @@ export function useLead(store: ReviewStore): [leads: boolean, takeLead: () => vo
     () => ({ subscribe: order.subscribe, get: () => order.get()[0] === id }),
     [order, id],
   );
-  const leads = useCell(first);
-  return [leads, () => leads || order.set([id, ...others()])];
+  const isActive = useCell(first);
+  return [isActive, () => isActive || order.set([id, ...others()])];
 }

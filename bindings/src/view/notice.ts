@@ -1,0 +1,34 @@
+/** What views announce after an action. */
+import type { Target } from "../protocol.js";
+import { type FailureKind, failureOf } from "./failure.js";
+import type { ReviewStore } from "./store.js";
+import type { Strings } from "./strings/index.js";
+
+type Action = "undo" | "restore" | "redo";
+
+/** `undo` and `target` name what was done, so that exactly that can be taken back. */
+export type Notice =
+  | { kind: "done"; action: Action; files: number; skipped: number; undo?: number }
+  | { kind: "kept"; target: Target }
+  | { kind: "nothing"; action: Action | "keep" | "unkeep" }
+  | { kind: keyof Strings["notice"] }
+  | { kind: "error"; message: string; errorKind?: FailureKind };
+
+export function errorNotice(cause: unknown): Notice {
+  const { error, errorKind } = failureOf(cause);
+  return { kind: "error", message: error, errorKind };
+}
+
+export function noticeText(notice: Notice, t: Strings): string {
+  if (notice.kind === "done") return t.done[notice.action](notice.files) + t.skipped(notice.skipped);
+  if (notice.kind === "nothing") return t.nothing[notice.action];
+  if (notice.kind === "kept") return t.kept;
+  return notice.kind === "error" ? t.failed(notice.message, notice.errorKind) : t.notice[notice.kind];
+}
+
+/** The button that takes back what this notice announced, whatever has been done since. */
+export function noticeAction(store: ReviewStore, notice: Notice | undefined, t: Strings) {
+  if (notice?.kind === "kept") return { label: t.unkeep, run: () => store.unkeep(notice.target) };
+  const undo = notice?.kind === "done" && notice.action !== "redo" ? notice.undo : undefined;
+  return undo ? { label: t.redo, run: () => store.redo({ undo }) } : undefined;
+}

@@ -271,6 +271,9 @@ pub struct Call {
     pub head: Option<Head>,
     /// The agent's own log, which dates an end that no event reported.
     pub transcript: Option<String>,
+    /// The start of a shell call's command line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
 }
 
 #[apply(wire)]

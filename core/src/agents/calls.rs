@@ -1,6 +1,7 @@
 //! What a tool's name and arguments say about the files it will change.
 
-use super::tools::{AFTER, BEFORE, EDIT_LIST, PATCH_TEXT, PATH, ToolKind, kind_of};
+use super::read_only::is_read_only;
+use super::tools::{AFTER, BEFORE, COMMAND_LINE, EDIT_LIST, PATCH_TEXT, PATH, ToolKind, kind_of};
 use crate::history::WriteScope;
 use crate::patch::{PatchAction, parse_apply_patch};
 use crate::record::{Fragment, ToolCall};
@@ -9,10 +10,15 @@ use std::collections::BTreeSet;
 
 /// A file tool whose arguments name no path is treated like a shell command, so nothing is missed.
 pub fn describe_call(key: &str, tool: &str, arguments: &Value) -> ToolCall {
-    let (reach, fragments) = match kind_of(tool) {
+    let kind = kind_of(tool);
+    let command = first_text(arguments, COMMAND_LINE).filter(|_| kind == ToolKind::Shell);
+    let (reach, fragments) = match kind {
         ToolKind::Passive => (WriteScope::Nowhere, Vec::new()),
         ToolKind::File if arguments["command"] == "view" => (WriteScope::Nowhere, Vec::new()),
+        ToolKind::Shell if command.is_some_and(is_read_only) => (WriteScope::Nowhere, Vec::new()),
         ToolKind::Shell | ToolKind::Unknown => (WriteScope::Anywhere, Vec::new()),
+        // Copilot CLI reports its patch tool as `Edit`.
+        ToolKind::File if arguments.is_string() => named(patched(arguments)),
         ToolKind::File => named(replacements(arguments)),
         ToolKind::Patch => named(patched(arguments)),
     };
@@ -25,6 +31,7 @@ pub fn describe_call(key: &str, tool: &str, arguments: &Value) -> ToolCall {
         paths,
         fragments: fragments.into_iter().filter(|it| it.before.is_some() || it.after.is_some()).collect(),
         parent: None,
+        command: command.map(str::to_owned),
     }
 }
 

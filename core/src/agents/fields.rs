@@ -24,6 +24,10 @@ impl<'a> Fields<'a> {
         self.string(name).filter(|text| !text.is_empty())
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
     pub fn is(&self, name: &str, text: &str) -> bool {
         self.string(name).is_some_and(|own| own == text)
     }

@@ -1,43 +1,50 @@
-//! What a hook prints. Claude Code and Codex read the same JSON.
+//! What a hook prints.
 
-use crate::wire::{apply, wire};
-use serde_json::{Map, Value, json};
+use super::Hook;
+use serde_json::{Value, json};
 
-#[apply(wire)]
-#[derive(Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct HookReply {
     /// For the model.
-    #[serde(default)]
     pub context: Option<String>,
     /// For the user.
-    #[serde(default)]
     pub warning: Option<String>,
     /// Stops a call that is about to run, and tells the model why.
-    #[serde(default)]
     pub denial: Option<String>,
 }
 
-/// Context at any other event fails the agents' validation, or sends a finished turn back to work.
-const TAKE_CONTEXT: [&str; 5] =
-    ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure"];
+impl HookReply {
+    pub(super) fn decision(&self) -> Option<&'static str> {
+        self.denial.as_ref().map(|_| "deny")
+    }
+}
 
-/// The answer to the hook event `name`; empty if there is nothing to say.
-pub fn hook_output(name: &str, reply: &HookReply) -> String {
-    let mut specific = Map::new();
-    if let Some(context) = reply.context.as_ref().filter(|_| TAKE_CONTEXT.contains(&name)) {
-        specific.insert("additionalContext".into(), json!(context));
+/// The form that Claude Code reads, and most others after it.
+pub(super) fn nested_answer(event: &str, reply: &HookReply) -> Value {
+    let specific = (reply.context.is_some() || reply.denial.is_some()).then(|| {
+        json!({
+            "hookEventName": event,
+            "additionalContext": reply.context,
+            "permissionDecision": reply.decision(),
+            "permissionDecisionReason": reply.denial,
+        })
+    });
+    json!({"hookSpecificOutput": specific, "systemMessage": reply.warning})
+}
+
+impl Hook {
+    /// Empty if there is nothing to say.
+    pub fn output(&self, reply: HookReply) -> String {
+        let reply = HookReply { context: reply.context.filter(|_| self.takes_context), ..reply };
+        let mut answer = (self.agent.answer)(self.name, &reply);
+        drop_nulls(&mut answer);
+        if answer == json!({}) { String::new() } else { answer.to_string() }
     }
-    if let Some(reason) = reply.denial.as_ref().filter(|_| name == "PreToolUse") {
-        specific.insert("permissionDecision".into(), json!("deny"));
-        specific.insert("permissionDecisionReason".into(), json!(reason));
+}
+
+fn drop_nulls(value: &mut Value) {
+    if let Value::Object(fields) = value {
+        fields.retain(|_, field| !field.is_null());
+        fields.values_mut().for_each(drop_nulls);
     }
-    let mut output = Map::new();
-    if !specific.is_empty() {
-        specific.insert("hookEventName".into(), json!(name));
-        output.insert("hookSpecificOutput".into(), specific.into());
-    }
-    if let Some(warning) = &reply.warning {
-        output.insert("systemMessage".into(), json!(warning));
-    }
-    if output.is_empty() { String::new() } else { Value::from(output).to_string() }
 }

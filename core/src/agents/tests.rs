@@ -9,12 +9,17 @@ macro_rules! capture {
     };
 }
 
+fn read(agent: &str, payload: &[u8]) -> Result<Option<Hook>, String> {
+    read_hook(adapter(agent).unwrap(), payload, None)
+}
+
 fn hook(payload: Value) -> Hook {
-    read_hook("agent", payload.to_string().as_bytes()).unwrap().unwrap()
+    read("claude-code", payload.to_string().as_bytes()).unwrap().unwrap()
 }
 
 fn hooks(capture: &str) -> Vec<Hook> {
-    capture.lines().filter_map(|line| read_hook("agent", line.as_bytes()).unwrap()).collect()
+    let agent = if capture.contains("turn_id") { "codex" } else { "claude-code" };
+    capture.lines().filter_map(|line| read(agent, line.as_bytes()).unwrap()).collect()
 }
 
 #[test]
@@ -82,7 +87,7 @@ fn a_template_filled_with_text_reads_like_the_payload() {
     payload["tool_input"] = json!(input.to_string());
     payload["duration_ms"] = json!("7");
     payload["agent_id"] = json!("");
-    assert_eq!(hook(payload), whole);
+    assert_eq!(hook(payload).event, whole.event);
 }
 
 #[test]
@@ -105,8 +110,9 @@ fn a_subagent_is_known_by_its_id_or_thread_and_has_a_log_of_its_own() {
     let claude = inner(capture!("claude-hooks-lifecycle"));
     assert!(claude.transcript.unwrap().ends_with("3738/subagents/agent-a88567247555b9e00.jsonl"));
     for (thread, subagent) in [("s", None), ("child", Some("child"))] {
-        let payload = json!({"hook_event_name": "Stop", "session_id": "s", "thread_id": thread});
-        assert_eq!(hook(payload).event.subagent.as_deref(), subagent);
+        let payload = json!({"hook_event_name": "Stop", "session_id": "s"}).to_string();
+        let hook = read_hook(adapter("codex").unwrap(), payload.as_bytes(), Some(thread)).unwrap().unwrap();
+        assert_eq!(hook.event.subagent.as_deref(), subagent);
     }
 }
 
@@ -137,19 +143,54 @@ fn half_an_emoji_or_deep_output_spoils_nothing() {
     let payload = format!(
         r#"{{"hook_event_name":"UserPromptSubmit","session_id":"s","prompt":"a\ud83d","tool_input":{deep}}}"#
     );
-    let action = read_hook("agent", payload.as_bytes()).unwrap().unwrap().event.action;
+    let action = read("claude-code", payload.as_bytes()).unwrap().unwrap().event.action;
     assert!(matches!(action, Action::TurnStart { prompt, .. } if prompt.starts_with("a\u{fffd}")));
 }
 
 #[test]
 fn output_holds_only_what_the_event_takes() {
-    let reply = HookReply { context: Some("c".into()), warning: Some("w".into()), denial: Some("d".into()) };
-    assert_eq!(hook_output("Stop", &reply), r#"{"systemMessage":"w"}"#);
-    assert_eq!(hook_output("PreToolUse", &HookReply::default()), "");
+    let reply = HookReply { context: Some("c".into()), warning: Some("w".into()), denial: None };
+    let at = |name| hook(json!({"hook_event_name": name, "session_id": "s"}));
+    assert_eq!(at("Stop").output(reply.clone()), r#"{"systemMessage":"w"}"#);
+    assert_eq!(at("UserPromptSubmit").output(HookReply::default()), "");
     assert_eq!(
-        serde_json::from_str::<Value>(&hook_output("UserPromptSubmit", &reply)).unwrap()["hookSpecificOutput"],
+        serde_json::from_str::<Value>(&at("UserPromptSubmit").output(reply)).unwrap()["hookSpecificOutput"],
         json!({"hookEventName": "UserPromptSubmit", "additionalContext": "c"})
     );
+}
+
+#[test]
+fn only_plain_reading_commands_write_nowhere() {
+    let reach = |command| describe_call("k", "Bash", &json!({"command": command})).reach;
+    for command in [
+        "sleep 30",
+        "ls -la src && git status --short",
+        "git --no-pager log -5 | head -n 2; pwd",
+        "cd src\ngrep -rn 'a b' . 2>/dev/null || echo none",
+    ] {
+        assert_eq!(reach(command), WriteScope::Nowhere, "{command}");
+    }
+    for command in [
+        "",
+        "ls > list",
+        "ls >/dev/null.txt",
+        "ls $(rm a)",
+        "cat `rm a`",
+        "sleep 1 & rm a",
+        "ls\nrm a",
+        "ls | tee a",
+        "./ls",
+        "PATH=. ls",
+        "git stash",
+        "git -c core.pager=rm log",
+        "git diff --output=a",
+        "git diff --out''put=a",
+        "git diff 'a|ls' --output=a",
+        "rg --pre rm a",
+        "ls () ( rm a ); ls",
+    ] {
+        assert_eq!(reach(command), WriteScope::Anywhere, "{command}");
+    }
 }
 
 #[test]
@@ -192,7 +233,7 @@ fn damaged_payloads_and_logs_never_panic() {
             bytes.splice(start..end, splice);
         }
         call_ending(&bytes, 1, "call_18178_6");
-        if let Ok(Some(hook)) = read_hook("agent", &bytes) {
+        if let Ok(Some(hook)) = read("claude-code", &bytes) {
             understood += 1;
             if let Action::CallStart { call } | Action::CallEnd { call, .. } = hook.event.action {
                 assert_eq!(call.reach == WriteScope::Named, !call.paths.is_empty());

@@ -1,5 +1,7 @@
-//! The one table of tool names and argument spellings. A tool that is missing here may change any
-//! file, which costs a look at the tree and loses nothing.
+//! The tools that write, and the spellings of their arguments. Agents borrow these from each other, so one
+//! table serves all. A tool that is not known may change any file, which costs a snapshot and loses nothing.
+
+use super::{ADAPTERS, Adapter};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ToolKind {
@@ -25,6 +27,7 @@ pub const AFTER: &[&str] = &[
     "insert_text",
     "new_source",
     "content",
+    "contents",
     "file_text",
     "code_edit",
     "CodeContent",
@@ -33,24 +36,15 @@ pub const AFTER: &[&str] = &[
 pub const EDIT_LIST: &[&str] = &["edits", "replacements"];
 pub const PATCH_TEXT: &[&str] = &["command", "input", "patch", "patchText"];
 pub const COMMAND_LINE: &[&str] = &["command", "cmd"];
+pub const WORKING_FOLDER: &[&str] = &["workdir", "dir_path", "directory", "cwd", "working_directory"];
 
 const FILE: &str = "\
-    Write Edit MultiEdit NotebookEdit \
-    write edit multi_edit str_replace_editor str_replace_based_edit_tool \
+    Write Edit MultiEdit NotebookEdit StrReplace Delete \
+    write edit replace multi_edit notebook_edit str_replace_editor str_replace_based_edit_tool \
     replace_string_in_file multi_replace_string_in_file edit_file create_file write_file write_to_file";
 
-const SHELL: &str = "Bash PowerShell bash pwsh shell shell_command exec_command";
-
-const PASSIVE_IN_CLAUDE_CODE: &str = "\
-    Read Glob Grep LS LSP WebFetch WebSearch ToolSearch AskUserQuestion EnterPlanMode ExitPlanMode \
-    Agent Task Workflow SendMessage TodoWrite TaskCreate TaskGet TaskUpdate TaskList TaskOutput TaskStop \
-    CronList ScheduleWakeup PushNotification ReadNotifications \
-    ListMcpResourcesTool ReadMcpResourceTool ReadMcpResourceDirTool";
-
-const PASSIVE_IN_CODEX: &str = "\
-    update_plan view_image web_search tool_search request_user_input request_permissions \
-    list_mcp_resources list_mcp_resource_templates read_mcp_resource \
-    spawn_agent wait_agent close_agent resume_agent send_input followup_task";
+const SHELL: &str =
+    "Bash PowerShell Shell bash pwsh shell shell_command exec_command run_shell_command run_in_terminal";
 
 const PASSIVE_IN_DSH: &str = "\
     read read_image glob grep web_fetch skill todo_write ask_user_question exit_plan_mode \
@@ -58,22 +52,30 @@ const PASSIVE_IN_DSH: &str = "\
     run_code workflow ralph subagent subagent_fork send_message list_agents interrupt_agent";
 
 /// Turnback's own tools, as the agents name those of an MCP server. What they write records itself.
-const OWN_PREFIX: &str = "mcp__turnback__";
+const OWN_PREFIXES: [&str; 4] = ["mcp__turnback__", "mcp_turnback_", "turnback_", "turnback-"];
 /// Codex runs this namespace and the tool's name together.
 const SUBAGENT_NAMESPACE: &str = "collaboration";
 
+fn is_in(list: &str, tool: &str) -> bool {
+    list.split(' ').any(|listed| listed == tool)
+}
+
+impl Adapter {
+    pub(super) fn is_passive(&self, tool: &str) -> bool {
+        let name = tool.strip_prefix(SUBAGENT_NAMESPACE).unwrap_or(tool);
+        is_in(self.passive_tools, name) || OWN_PREFIXES.iter().any(|own| name.starts_with(own))
+    }
+}
+
+/// By the name alone, whichever agent's tool it is.
 pub fn kind_of(tool: &str) -> ToolKind {
-    let name = tool.strip_prefix(SUBAGENT_NAMESPACE).unwrap_or(tool);
-    let is_in = |list: &str| list.split(' ').any(|listed| listed == name);
-    if name == "apply_patch" {
+    if tool == "apply_patch" {
         ToolKind::Patch
-    } else if is_in(FILE) {
+    } else if is_in(FILE, tool) {
         ToolKind::File
-    } else if is_in(SHELL) {
+    } else if is_in(SHELL, tool) {
         ToolKind::Shell
-    } else if name.starts_with(OWN_PREFIX)
-        || [PASSIVE_IN_CLAUDE_CODE, PASSIVE_IN_CODEX, PASSIVE_IN_DSH].into_iter().any(is_in)
-    {
+    } else if is_in(PASSIVE_IN_DSH, tool) || ADAPTERS.iter().any(|agent| agent.is_passive(tool)) {
         ToolKind::Passive
     } else {
         ToolKind::Unknown

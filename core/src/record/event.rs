@@ -4,6 +4,7 @@ use crate::history::{Author, Edit, EditOrigin, State, UncapturedReason, WriteSco
 use crate::replacement::Replacement;
 use crate::versions::Versions;
 use crate::wire::{apply, wire, wire_union};
+use sha2::{Digest, Sha256};
 
 #[apply(wire)]
 pub struct HostEvent {
@@ -67,6 +68,20 @@ pub enum Action {
 }
 
 impl Action {
+    pub fn call(&self) -> Option<&ToolCall> {
+        match self {
+            Action::CallStart { call } | Action::CallEnd { call, .. } => Some(call),
+            _ => None,
+        }
+    }
+
+    pub fn call_mut(&mut self) -> Option<&mut ToolCall> {
+        match self {
+            Action::CallStart { call } | Action::CallEnd { call, .. } => Some(call),
+            _ => None,
+        }
+    }
+
     pub(super) fn starts_command(&self) -> bool {
         matches!(self, Action::CallStart { call } if call.reach == WriteScope::Anywhere)
     }
@@ -87,14 +102,33 @@ pub struct ToolCall {
     /// The call that this one runs inside and stands in for, as `apply_patch` does in a shell call.
     #[serde(default)]
     pub parent: Option<String>,
+    /// A shell call's command line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
 }
 
 const MADE_UP_KEY: &str = "unnamed:";
 
 impl ToolCall {
+    /// A call that may change any file.
+    pub fn anywhere(key: String, tool: &str) -> ToolCall {
+        let (paths, fragments, parent, command) = Default::default();
+        ToolCall {
+            key,
+            tool: tool.to_owned(),
+            reach: WriteScope::Anywhere,
+            paths,
+            fragments,
+            parent,
+            command,
+        }
+    }
+
     /// For a host that gives its calls no key. Like calls then share one, and follow each other.
     pub fn with_made_up_key(self) -> ToolCall {
-        ToolCall { key: format!("{MADE_UP_KEY}{}:{}", self.tool, self.paths.join(":")), ..self }
+        let aim = Sha256::digest(self.command.clone().unwrap_or_else(|| self.paths.join("\0")));
+        let aim: String = aim[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+        ToolCall { key: format!("{MADE_UP_KEY}{}:{aim}", self.tool), ..self }
     }
 
     pub(super) fn has_made_up_key(&self) -> bool {

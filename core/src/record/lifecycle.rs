@@ -9,6 +9,7 @@ use crate::history::{Call, Doubt, Edit, IncompleteReason, Phase, Turn, WriteScop
 use crate::versions::Versions;
 
 pub(crate) const MAX_PROMPT_CHARS: usize = 20_000;
+const MAX_COMMAND_CHARS: usize = 2000;
 
 pub(super) fn existing_turn<'a>(event: &HostEvent, context: &'a Context) -> Option<&'a Turn> {
     let carries_on = match event.action {
@@ -174,6 +175,7 @@ impl<'a> Step<'a> {
             ended_at: None,
             head: self.findings.head.clone(),
             transcript: event.transcript.clone(),
+            command: call.command.as_ref().map(|line| line.chars().take(MAX_COMMAND_CHARS).collect()),
         }
     }
 

@@ -53,7 +53,11 @@ pub(super) fn is_repeat(event: &HostEvent, context: &Context) -> bool {
             let turn = existing_turn(event, context).map(|turn| turn.turn);
             !call.has_made_up_key() && context.call.as_ref().is_some_and(|known| Some(known.turn) == turn)
         }
-        Action::CallEnd { .. } => context.call.as_ref().is_some_and(|call| call.phase == Phase::Ended),
+        Action::CallEnd { call, .. } => {
+            // Like calls with no key of their own may run side by side.
+            let may_be_twin = call.has_made_up_key() && call.reach != WriteScope::Nowhere;
+            !may_be_twin && context.call.as_ref().is_some_and(|known| known.phase == Phase::Ended)
+        }
         Action::TurnStart { .. } => context.keyed.as_ref().is_some_and(|turn| !turn.prompt.is_empty()),
         _ => false,
     }

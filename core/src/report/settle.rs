@@ -88,6 +88,7 @@ fn to_call(id: u32, call: &ReadCall, report: &TurnReport, known: &Circumstances)
         ended_at: Some(call.ended_at),
         head: None,
         transcript: None,
+        command: None,
     }
 }
 

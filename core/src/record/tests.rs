@@ -32,8 +32,7 @@ struct Stage {
 }
 
 fn command() -> ToolCall {
-    let (paths, fragments, parent) = Default::default();
-    ToolCall { key: "sh".into(), tool: "sh".into(), reach: WriteScope::Anywhere, paths, fragments, parent }
+    ToolCall::anywhere("sh".into(), "sh")
 }
 
 fn write_tool() -> ToolCall {

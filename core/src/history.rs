@@ -175,6 +175,16 @@ pub struct Edit {
 }
 
 impl Edit {
+    /// As a commit does. Returns whether it was pending.
+    pub fn keep_if_pending(&mut self) -> bool {
+        let was_pending = self.review.status == Status::Pending;
+        if was_pending {
+            self.review.status = Status::Kept;
+            self.review.hunks.retain(|_, status| *status == Status::Undone);
+        }
+        was_pending
+    }
+
     pub fn new(path: String, before: State, after: State, author: Author, at: f64) -> Edit {
         Edit {
             id: 0,

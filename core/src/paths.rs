@@ -31,6 +31,13 @@ pub fn is_outside(path: &str) -> bool {
     path.starts_with('/')
 }
 
+/// Sorts paths as a tree lists them: folders before files, each by name.
+pub fn tree_order(path: &str) -> String {
+    let folders: String =
+        path.split('/').take(path.matches('/').count()).flat_map(|folder| ["\u{1}", folder, "\0"]).collect();
+    (folders + name(path)).to_lowercase()
+}
+
 /// For a path as a tool spelled it, on any system.
 pub fn is_native_absolute(path: &str) -> bool {
     matches!(path.as_bytes(), [b'/' | b'\\', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..])

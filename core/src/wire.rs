@@ -1,9 +1,11 @@
 //! Attribute macros for the types that cross into JavaScript, so that all are spelled alike.
+//! A field that holds nothing is left out.
 
 /// A struct, or an enum of bare names: camelCase in JSON, with a generated TypeScript type.
 #[macro_export]
 macro_rules! wire {
     ($item:item) => {
+        #[$crate::wire::skip_serializing_none]
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
         #[serde(rename_all = "camelCase")]
@@ -15,6 +17,7 @@ macro_rules! wire {
 #[macro_export]
 macro_rules! wire_union {
     ($item:item) => {
+        #[$crate::wire::skip_serializing_none]
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
         #[serde(tag = "kind", rename_all = "camelCase")]
@@ -24,3 +27,4 @@ macro_rules! wire_union {
 
 pub use crate::{wire, wire_union};
 pub use macro_rules_attribute::apply;
+pub use serde_with_macros::skip_serializing_none;

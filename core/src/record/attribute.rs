@@ -3,7 +3,7 @@
 use super::doubt::{echo, names, under};
 use super::finished::{Finished, START_SLACK_MS};
 use super::unseen_save::{self, UnseenSave};
-use super::{Cause, Context, Findings, Seen, late_end, moved_in};
+use super::{Cause, Context, Findings, Seen, Sources, late_end, moved_in};
 use crate::history::{Author, Call, Doubt, Edit, Phase, State, WriteScope};
 use crate::versions::Versions;
 
@@ -37,6 +37,7 @@ pub(super) struct Attribution<'a> {
     pub findings: &'a Findings,
     pub finished: Option<Finished<'a>>,
     pub cause: &'a Cause,
+    pub sources: &'a dyn Sources,
     pub versions: &'a dyn Versions,
 }
 
@@ -105,7 +106,7 @@ impl Attribution<'_> {
     }
 
     fn was_running(&self, call: &Call, at: f64) -> bool {
-        match self.findings.endings.iter().find(|ending| ending.call == call.id) {
+        match self.sources.ending(call) {
             Some(ending) => {
                 let began = ending.began.unwrap_or_default();
                 !ending.refused && (began - START_SLACK_MS..=ending.at + END_SLACK_MS).contains(&at)
@@ -136,7 +137,7 @@ impl Attribution<'_> {
             call.reach == WriteScope::Anywhere
                 && (call.started_at - TICK_MS..call.ended_at.unwrap_or_default() + 1.0).contains(&edit.at)
         };
-        if let Some(call) = self.findings.recent.iter().filter(|_| missed).find(spans) {
+        if let Some(call) = missed.then(|| self.sources.recent_calls().iter().find(spans)).flatten() {
             return under(call, Some(Doubt::Missed), edit);
         }
         // It stays outside unless this call turns out to have been running after all.

@@ -1,10 +1,11 @@
 //! Which paths are captured, and the limits on that.
 
-use super::visibility::{TEMPORARY_PREFIX, Visibility};
+use super::visibility::Visibility;
 use crate::text;
 use crate::wire::{apply, wire};
 
-const MAX_FILE_BYTES: u32 = 16 << 20;
+pub const MAX_FILES: usize = 500_000;
+pub const MAX_FILE_BYTES: f64 = (16 << 20) as f64;
 const MAX_IGNORED_BYTES: u32 = 1 << 20;
 
 /// The bits of a mode that give the kind of file, as Node reports them on every system.
@@ -12,22 +13,6 @@ const KIND: u32 = 0o170_000;
 const FOLDER: u32 = 0o040_000;
 const FILE: u32 = 0o100_000;
 const LINK: u32 = 0o120_000;
-
-#[apply(wire)]
-pub struct Limits {
-    pub max_files: u32,
-    pub max_file_bytes: u32,
-    /// Begins the name of the temporary files that an undo writes.
-    pub temporary_prefix: String,
-}
-
-pub fn limits() -> Limits {
-    Limits {
-        max_files: 500_000,
-        max_file_bytes: MAX_FILE_BYTES,
-        temporary_prefix: TEMPORARY_PREFIX.to_owned(),
-    }
-}
 
 #[apply(wire)]
 #[derive(Copy)]
@@ -49,7 +34,7 @@ pub fn handling(mode: u32, size: f64, visibility: Visibility, named: bool) -> Ha
         kind if visibility == Visibility::Hidden && (!named || kind == FOLDER) => Handling::Hide,
         FOLDER => Handling::Folder,
         FILE if is_optional && size > MAX_IGNORED_BYTES.into() => Handling::Hide,
-        FILE if size > MAX_FILE_BYTES.into() => Handling::TooLarge,
+        FILE if size > MAX_FILE_BYTES => Handling::TooLarge,
         FILE | LINK if is_optional => Handling::Sample,
         FILE | LINK => Handling::Read,
         _ if named => Handling::Special,

@@ -50,23 +50,36 @@ pub struct Ending {
 }
 
 /// What was found on disk when the event arrived.
-#[apply(wire)]
 #[derive(Default)]
-pub struct Findings {
+pub struct Snapshot {
     pub seen: Vec<Seen>,
     /// Named paths that had never been looked at before.
     pub unknown: Vec<String>,
-    pub gap: Option<IncompleteReason>,
-    pub head: Option<Head>,
-    /// What HEAD's reflog gained since the event's call began.
-    pub reflog: String,
-    /// When live calls really ended, where the agent's log says.
-    pub endings: Vec<Ending>,
-    /// The latest ended calls, given if anything was missed.
-    pub recent: Vec<Call>,
-    /// The edits already listed under the event's call.
+    pub incomplete: Option<IncompleteReason>,
+}
+
+/// What the rules may ask of git, the agents' logs and the store.
+pub trait Sources {
+    fn head(&self) -> Option<Head>;
+    /// What HEAD's reflog has gained since it had this offset.
+    fn reflog_since(&self, offset: f64) -> String;
+    /// When a live call really ended, where its agent's log says.
+    fn ending(&self, call: &Call) -> Option<Ending>;
+    /// The latest that have ended, newest first.
+    fn recent_calls(&self) -> &[Call];
+    fn edits_of(&self, call: &Call) -> Vec<Edit>;
+    /// What other turns have listed since the call began, apart from the edits of their file tools.
+    fn edits_beside(&self, call: &Call) -> Vec<Edit>;
+}
+
+/// A snapshot, with the stored edits that the end of a call can change.
+#[derive(Clone)]
+pub(crate) struct Findings {
+    pub seen: Vec<Seen>,
+    pub unknown: Vec<String>,
+    /// Those already listed under the call.
     pub provisional: Vec<Edit>,
-    /// What other turns have listed since that call began, apart from the edits of their file tools.
+    /// Those listed beside it.
     pub meanwhile: Vec<Edit>,
 }
 

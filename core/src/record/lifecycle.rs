@@ -2,10 +2,12 @@
 
 use super::attribute::Attribution;
 use super::doubt::of_command;
-use super::finished::Finished;
+use super::finished::{Finished, START_SLACK_MS};
 use super::scan_plan::is_repeat;
-use super::{Action, Cause, Context, Entries, Findings, HostEvent, ToolCall, late_end, reflog, torn};
-use crate::history::{Call, Doubt, Edit, IncompleteReason, Phase, Turn, WriteScope};
+use super::{
+    Action, Cause, Context, Entries, Findings, HostEvent, Snapshot, Sources, ToolCall, late_end, reflog, torn,
+};
+use crate::history::{Call, Doubt, Edit, Head, IncompleteReason, Phase, Turn, WriteScope};
 use crate::versions::Versions;
 
 pub(crate) const MAX_PROMPT_CHARS: usize = 20_000;
@@ -27,25 +29,33 @@ pub(super) fn shares_lane(call: &Call, event: &HostEvent) -> bool {
     call.session == event.session && call.subagent == event.subagent
 }
 
-/// Folds one look at the disk, and the event that caused it, into the record.
+/// Folds one snapshot, and the event that caused it, into the record.
 pub fn record(
     cause: &Cause,
     context: &Context,
-    findings: &Findings,
+    snapshot: &Snapshot,
     now: f64,
+    sources: &dyn Sources,
     versions: &dyn Versions,
 ) -> Entries {
-    let mut step = Step { context, findings, now, entries: Entries::default() };
+    let mut step = Step { context, snapshot, sources, now, entries: Entries::default() };
     // Another process may have recorded the same event since this one began to look.
     let event = cause.event.as_ref().filter(|event| !is_repeat(event, context));
     let finished = event.and_then(|event| step.take(event));
     if cause.settle {
         step.move_calls(Phase::Lapsed, |_| true);
     }
+    let ending = context.call.as_ref().filter(|_| finished.is_some());
+    let findings = &Findings {
+        seen: snapshot.seen.clone(),
+        unknown: snapshot.unknown.clone(),
+        provisional: ending.map(|call| sources.edits_of(call)).unwrap_or_default(),
+        meanwhile: ending.map(|call| sources.edits_beside(call)).unwrap_or_default(),
+    };
     let mended = finished.as_ref().and_then(|finished| torn::mend(finished, findings, versions));
     let findings = mended.as_ref().map_or(findings, |mended| &mended.findings);
     let taken_echoes = finished.as_ref().map(|it| late_end::echoes_taken(it, context, findings, versions));
-    let mut edits = Attribution { context, findings, finished, cause, versions }.edits();
+    let mut edits = Attribution { context, findings, finished, cause, sources, versions }.edits();
     let mut dropped = taken_echoes.unwrap_or_default();
     if let Some(mended) = mended {
         let is_current = |edit: &Edit| edits.iter().all(|newer| newer.id != edit.id);
@@ -57,7 +67,8 @@ pub fn record(
 
 struct Step<'a> {
     context: &'a Context,
-    findings: &'a Findings,
+    snapshot: &'a Snapshot,
+    sources: &'a dyn Sources,
     now: f64,
     entries: Entries,
 }
@@ -155,8 +166,8 @@ impl<'a> Step<'a> {
 
     /// An unfinished capture only matters once a command runs on the part not yet captured.
     fn gap(&self, event: &HostEvent) -> Option<IncompleteReason> {
-        self.findings
-            .gap
+        self.snapshot
+            .incomplete
             .filter(|gap| *gap != IncompleteReason::CaptureUnfinished || event.action.starts_command())
     }
 
@@ -173,7 +184,7 @@ impl<'a> Step<'a> {
             phase: Phase::Open,
             started_at: self.now,
             ended_at: None,
-            head: self.findings.head.clone(),
+            head: (call.reach == WriteScope::Anywhere).then(|| self.sources.head()).flatten(),
             transcript: event.transcript.clone(),
             command: call.command.as_ref().map(|line| line.chars().take(MAX_COMMAND_CHARS).collect()),
         }
@@ -202,19 +213,27 @@ impl<'a> Step<'a> {
         let mut call = self.context.call.clone().unwrap_or_else(|| self.new_call(event, tool, turn));
         call.paths
             .extend(tool.paths.iter().filter(|path| !call.paths.contains(path)).cloned().collect::<Vec<_>>());
-        let moved = match (&call.head, &self.findings.head) {
-            (Some(start), Some(now)) => reflog::branch_moved(start, now, &self.findings.reflog),
-            _ => false,
-        };
+        let moved = call.head.as_ref().is_some_and(|start| self.has_branch_moved_since(start));
         let doubt = unexplained.then_some(Doubt::Unexplained).or(of_command(!announced, moved));
-        let logged = self.findings.endings.iter().find(|ending| ending.call == call.id);
         Some(Finished {
-            began: duration.map(|duration| self.now - duration).or(logged.and_then(|ending| ending.began)),
+            began: duration.map(|duration| self.now - duration).or_else(|| self.logged_start(&call)),
             call: self.close(call),
             doubt,
             original: original.as_deref(),
             fragments: &tool.fragments,
         })
+    }
+
+    fn has_branch_moved_since(&self, start: &Head) -> bool {
+        let now = self.sources.head().filter(|now| now != start);
+        now.is_some_and(|now| reflog::branch_moved(start, &now, &self.sources.reflog_since(start.offset)))
+    }
+
+    /// It matters only if the call may have waited for permission, and something changed meanwhile.
+    fn logged_start(&self, call: &Call) -> Option<f64> {
+        let has_changes = || !self.snapshot.seen.is_empty() || !self.sources.edits_of(call).is_empty();
+        (self.now - call.started_at > START_SLACK_MS && has_changes())
+            .then(|| self.sources.ending(call)?.began)?
     }
 
     fn close(&mut self, call: Call) -> Call {

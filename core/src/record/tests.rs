@@ -1,7 +1,7 @@
 //! Each test plays events over a few files, and expects the record as `log` would tell it.
 
 use super::*;
-use crate::history::{Author, Call, Edit, EditOrigin, Phase, State, Turn, WriteScope};
+use crate::history::{Author, Call, Edit, EditOrigin, Head, Phase, State, Turn, WriteScope};
 use crate::versions::Versions;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -29,6 +29,36 @@ struct Stage {
     calls: BTreeMap<u32, Call>,
     edits: BTreeMap<u32, Edit>,
     last_edit: u32,
+}
+
+impl Sources for Stage {
+    fn head(&self) -> Option<Head> {
+        None
+    }
+
+    fn reflog_since(&self, _: f64) -> String {
+        String::new()
+    }
+
+    fn ending(&self, _: &Call) -> Option<Ending> {
+        None
+    }
+
+    fn recent_calls(&self) -> &[Call] {
+        &[]
+    }
+
+    fn edits_of(&self, call: &Call) -> Vec<Edit> {
+        self.edits.values().filter(|edit| edit.call == Some(call.id)).cloned().collect()
+    }
+
+    fn edits_beside(&self, call: &Call) -> Vec<Edit> {
+        self.edits
+            .values()
+            .filter(|edit| edit.turn != Some(call.turn) && edit.at >= call.started_at)
+            .cloned()
+            .collect()
+    }
 }
 
 fn command() -> ToolCall {
@@ -94,23 +124,13 @@ impl Stage {
             .cloned()
             .collect();
         let call = live.iter().find(|call| call.session == session).cloned();
-        let listed = |is_wanted: fn(&Edit, &Call) -> bool| {
-            let edits =
-                self.edits.values().filter(|edit| call.as_ref().is_some_and(|call| is_wanted(edit, call)));
-            edits.cloned().collect()
-        };
         let file = |text: &str| State::File { hash: text.into(), mode: 0o644 };
         let seen = self.written.take().map(|(text, at)| {
             let (after, before) = (file(&text), file(&std::mem::replace(&mut self.known, text)));
             let (ignored, missed, unwatched, born) = Default::default();
             Seen { path: "f".into(), before, after, at, ignored, missed, unwatched, born }
         });
-        let findings = Findings {
-            seen: seen.into_iter().collect(),
-            provisional: listed(|edit, call| edit.call == Some(call.id)),
-            meanwhile: listed(|edit, call| edit.turn != Some(call.turn) && edit.at >= call.started_at),
-            ..Findings::default()
-        };
+        let snapshot = Snapshot { seen: seen.into_iter().collect(), ..Snapshot::default() };
         let context = Context {
             latest: self.turns.values().rfind(|turn| turn.session == session).cloned(),
             running: self.turns.values().filter(|turn| turn.ended_at.is_none()).cloned().collect(),
@@ -120,7 +140,7 @@ impl Stage {
             live,
             ..Context::default()
         };
-        let entries = record(&cause, &context, &findings, self.now, &Texts);
+        let entries = record(&cause, &context, &snapshot, self.now, self, &Texts);
         self.turns.extend(entries.turns.into_iter().map(|turn| (turn.turn, turn)));
         self.calls.extend(entries.calls.into_iter().map(|call| (call.id, call)));
         for mut edit in entries.edits {

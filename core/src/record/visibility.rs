@@ -2,11 +2,11 @@
 
 use crate::paths;
 use crate::wire::{apply, wire};
+use foldhash::HashMap;
 use gix_ignore::glob::{Pattern, pattern::Case, wildmatch::Mode};
-use std::collections::HashMap;
 
-pub(super) const IGNORE_FILE: &str = ".gitignore";
-pub(super) const TEMPORARY_PREFIX: &str = ".turnback-tmp-";
+pub const IGNORE_FILE: &str = ".gitignore";
+pub const TEMPORARY_PREFIX: &str = ".turnback-tmp-";
 
 /// Ignored even with no ignore file. They rank lowest, so `!venv/` brings one back into view.
 const DEPENDENCY_FOLDERS: &str = "node_modules/\nbower_components/\n.pnpm-store/\n.venv/\nvenv/\n.tox/\n\
@@ -37,7 +37,7 @@ impl IgnoreRules {
     pub fn new(excludes: &[u8], fold_case: bool) -> IgnoreRules {
         IgnoreRules {
             general: [parse(DEPENDENCY_FOLDERS.as_bytes()), parse(excludes)].concat(),
-            by_folder: HashMap::new(),
+            by_folder: HashMap::default(),
             case: if fold_case { Case::Fold } else { Case::Sensitive },
         }
     }

@@ -1,7 +1,7 @@
 //! A change that has been committed to git counts as kept.
 
 use super::compare::bytes_of;
-use crate::history::{Edit, Status};
+use crate::history::Edit;
 use crate::merge::merge;
 use crate::text::is_binary;
 use crate::versions::Versions;
@@ -45,11 +45,7 @@ pub fn kept_by_commit(
             && contains(committed, &reversed, versions) == Some(true)
             && latest.as_ref().is_some_and(|latest| contains(Some(latest), edit, versions) == Some(true))
     };
-    let is_kept = |edit: &&Edit| edit.review.status == Status::Pending && !is_left_out(edit);
-    let mut kept: Vec<Edit> = edits[..through].iter().filter(is_kept).cloned().collect();
-    for edit in &mut kept {
-        edit.review.status = Status::Kept;
-        edit.review.hunks.retain(|_, status| *status == Status::Undone);
-    }
+    let mut kept: Vec<Edit> = edits[..through].iter().filter(|edit| !is_left_out(edit)).cloned().collect();
+    kept.retain_mut(Edit::keep_if_pending);
     kept
 }

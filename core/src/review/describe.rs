@@ -94,7 +94,7 @@ pub fn change_set(
     }
     let own = || changes.iter().filter(|change| change.author != Author::Outside);
     let files = own().map(|change| &change.path).collect::<BTreeSet<_>>().len() as u32;
-    ChangeSet { files, counts: own().map(|change| change.counts).sum(), changes }
+    ChangeSet { files, partial: false, counts: own().map(|change| change.counts).sum(), changes }
 }
 
 fn summarize_file(changes: &[Change]) -> FileSummary {

@@ -125,6 +125,9 @@ pub struct ChangeSet {
     pub changes: Vec<Change>,
     /// Distinct files and lines, without outside changes.
     pub files: u32,
+    /// Files were left out, of the totals too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
     #[serde(flatten)]
     pub counts: Counts,
 }

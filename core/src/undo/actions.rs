@@ -8,7 +8,6 @@ use crate::history::{Edit, State, Status};
 use crate::paths;
 use crate::review::net_change::{NetChange, fold};
 use crate::review::nets_in;
-use crate::undo::Scope;
 use crate::versions::Versions;
 use crate::wire::{apply, wire};
 use std::collections::HashSet;
@@ -27,8 +26,7 @@ pub fn undo(
     let own: HashSet<u32> = picks.iter().flat_map(|pick| &pick.net.edits).map(|edit| edit.id).collect();
     let folders = fold(folders.iter().filter(|edit| !own.contains(&edit.id)), workspace);
     picks.extend(folders_above(&picks, &folders));
-    let pending_only = target.pending_only || matches!(target.scope, Scope::Pending { .. });
-    Ok(plan_with(workspace, options, pending_only, |planner| planner.take_back(&picks)))
+    Ok(plan_with(workspace, options, target.spares_kept(), |planner| planner.take_back(&picks)))
 }
 
 #[apply(wire)]
@@ -38,14 +36,20 @@ pub struct Keeping {
     pub marks: Vec<StatusChange>,
 }
 
-pub fn keep(target: &Target, edits: &[Edit], versions: &dyn Versions) -> Result<Keeping, String> {
+/// Keeps changes, or makes kept ones pending again. What is undone stays so.
+pub fn set_status(
+    target: &Target,
+    status: Status,
+    edits: &[Edit],
+    versions: &dyn Versions,
+) -> Result<Keeping, String> {
     let nets = nets_in(&target.scope, edits, versions);
     let Some(picks) = select(target, &nets, versions)? else {
         return Ok(Keeping { verdict: Verdict::Stale, paths: Vec::new(), marks: Vec::new() });
     };
     let mut marks = Vec::new();
     for pick in picks {
-        let review = pick.decide(Status::Kept, false, versions).review;
+        let review = pick.decide(status, false, versions).review;
         if review != pick.net.last().review {
             marks.extend(StatusChange::all(pick.net, &review, pick.net.path.to_owned()));
         }

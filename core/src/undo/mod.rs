@@ -11,7 +11,7 @@ pub(crate) mod reverse;
 mod select;
 mod status_change;
 
-pub use actions::{Keeping, Redo, keep, redo, revert, undo};
+pub use actions::{Keeping, Redo, redo, revert, set_status, undo};
 pub use comeback::{Comebacks, comebacks};
 pub use draft::Write;
 pub use latest::{Remainder, remainder};

@@ -35,6 +35,7 @@ impl Plan {
             remedies: Vec::new(),
             running: Vec::new(),
             digest: String::new(),
+            undo: None,
         };
         Plan { outcome, writes: Vec::new(), marks: Vec::new(), comeback_paths: Vec::new() }
     }
@@ -276,6 +277,7 @@ impl Planner<'_> {
             obstacles: [self.obstacles, leftovers].concat(),
             running: Vec::new(),
             digest,
+            undo: None,
         };
         let awaited = comeback_paths(&self.marks, writes.iter().map(|write| &*write.path));
         let comeback_paths = awaited.into_iter().map(str::to_owned).collect();

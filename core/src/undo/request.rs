@@ -46,6 +46,9 @@ pub struct Target {
     /// Only this file, or the files under this folder.
     #[serde(default)]
     pub path: Option<String>,
+    /// Several such, in place of `path`.
+    #[serde(default)]
+    pub paths: Vec<String>,
     /// Only this hunk, counted from 1 through the changes of one file. Numbers stay as hunks are undone.
     #[serde(default)]
     pub hunk: Option<u32>,
@@ -55,6 +58,27 @@ pub struct Target {
     /// The `view` of the change as it was shown. The request is refused if that is outdated.
     #[serde(default)]
     pub view: Option<String>,
+}
+
+impl Target {
+    /// All of a scope.
+    pub fn of(scope: Scope) -> Target {
+        Target { scope, path: None, paths: Vec::new(), hunk: None, pending_only: false, view: None }
+    }
+
+    /// The files and folders that it is narrowed to, if any.
+    pub fn named_paths(&self) -> impl Iterator<Item = &str> {
+        self.path.iter().chain(&self.paths).map(String::as_str)
+    }
+
+    pub fn covers(&self, path: &str) -> bool {
+        self.named_paths().next().is_none()
+            || self.named_paths().any(|named| crate::paths::is_within(path, named))
+    }
+
+    pub fn spares_kept(&self) -> bool {
+        self.pending_only || matches!(self.scope, Scope::Pending { .. })
+    }
 }
 
 #[apply(wire)]
@@ -98,6 +122,8 @@ pub struct Outcome {
     /// Turns that have not reported their end, so an agent may still be writing. 0 is one not yet numbered.
     pub running: Vec<u32>,
     pub digest: String,
+    /// The identity of the undo that was carried out. A redo takes it.
+    pub undo: Option<u32>,
 }
 
 #[apply(wire)]

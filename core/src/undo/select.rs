@@ -70,21 +70,31 @@ pub(super) fn select<'a>(
     nets: &'a [NetChange<'a>],
     versions: &dyn Versions,
 ) -> Result<Option<Vec<Pick<'a>>>, String> {
-    let path = target.path.as_deref();
     let is_single = matches!(target.scope, Scope::Edit { .. } | Scope::Change { .. });
-    let mut chosen: Vec<&NetChange> =
-        nets.iter().filter(|net| path.is_none_or(|path| net.is_within(path))).collect();
-    let is_named = |net: &NetChange| is_single || net.paths().any(|own| Some(own) == path);
+    let is_named =
+        |net: &NetChange| is_single || target.named_paths().any(|path| net.paths().any(|own| own == path));
+    let is_own = |net: &NetChange| net.last().author != Author::Outside;
     // What others changed is taken only by name, and only where that name cannot mean the agent's change.
-    let has_own = chosen.iter().any(|net| net.last().author != Author::Outside && net.is_listed());
-    chosen.retain(|net| net.last().author != Author::Outside || (is_named(net) && !has_own));
+    let shadowed = |other: &NetChange| {
+        let shares_name = |own: &NetChange| {
+            is_single
+                || own.paths().any(|path| {
+                    target.named_paths().any(|named| other.is_within(named) && paths::is_within(path, named))
+                })
+        };
+        nets.iter().any(|own| is_own(own) && own.is_listed() && shares_name(own))
+    };
+    let chosen: Vec<&NetChange> = (nets.iter())
+        .filter(|net| net.paths().any(|path| target.covers(path)))
+        .filter(|net| is_own(net) || (is_named(net) && !shadowed(net)))
+        .collect();
 
     let is_current = |net: &NetChange| target.view.as_ref().is_none_or(|view| *view == net.view());
     let mut listed = chosen.iter().filter(|net| net.is_listed());
     if target.view.is_some() && !listed.clone().any(|net| is_current(net)) {
         return Ok(None);
     }
-    if let (Some(path), true) = (path, chosen.is_empty()) {
+    if let Some(path) = target.named_paths().find(|path| !chosen.iter().any(|net| net.is_within(path))) {
         return Err(format!("No change to {path} is recorded there."));
     }
     let picks = match target.hunk {

@@ -55,4 +55,13 @@ pub trait Sql {
         values: &[SqlValue],
         visit: &mut dyn FnMut(&[SqlValue]),
     ) -> Result<(), SqlError>;
+    /// For a statement that gives one row at most, which some drivers fetch far sooner.
+    fn query_row(
+        &self,
+        sql: &str,
+        values: &[SqlValue],
+        visit: &mut dyn FnMut(&[SqlValue]),
+    ) -> Result<(), SqlError> {
+        self.query(sql, values, visit)
+    }
 }

@@ -1,0 +1,28 @@
+//! Where git keeps a repository, and how to know such places by what they hold.
+
+use crate::disk::Disk;
+use crate::local;
+use crate::world::System;
+use turnback_core::paths;
+
+/// Git's own folder for the work tree at `root`, to which a `.git` file may point.
+pub(super) fn git_folder(system: &dyn System, root: &str) -> Option<String> {
+    let path = format!("{root}/.git");
+    if local::stat(system, &path)?.is_folder() {
+        return Some(path);
+    }
+    Some(system.platform().resolve(root, local::text_or_empty(system, &path).strip_prefix("gitdir:")?.trim()))
+}
+
+/// Whether the folder is a repository's own data, whatever it is called. This is how git tells.
+pub fn is_repository_data(disk: &Disk, folder: &str) -> bool {
+    let stat = |name| disk.stat(&paths::join(folder, name));
+    stat("HEAD").is_some_and(|head| !head.is_folder()) && stat("objects").is_some() && stat("refs").is_some()
+}
+
+/// Whether `git worktree add` made the folder. A submodule's `.git` is a file too, but shares no repository.
+pub fn is_linked_worktree(disk: &Disk, folder: &str) -> bool {
+    let is_pointer = disk.stat(&paths::join(folder, ".git")).is_some_and(|stat| stat.is_file());
+    let own = || git_folder(&*disk.world, &disk.native(folder));
+    is_pointer && own().is_some_and(|own| local::stat(&*disk.world, &format!("{own}/commondir")).is_some())
+}

@@ -1,0 +1,43 @@
+//! What needs no open workspace.
+
+use super::{Request, fields, json};
+use crate::settings::{SettingValues, read_settings, write_settings};
+use crate::world::World;
+use crate::{Result, location};
+use turnback_core::agents::describe_call;
+use turnback_core::review::overlay::{Layer, overlay, saved_line};
+
+pub fn answer_alone(world: &World, request: Request) -> Result<String> {
+    let system = &**world;
+    match request.method {
+        "describeCall" => {
+            // The arguments come as text, so that a depth past the parser's limit costs only them.
+            fields!(request => key: String, tool: String, args: String);
+            json(&describe_call(&key, &tool, &serde_json::from_str(&args).unwrap_or_default()))
+        }
+        "overlayOf" => {
+            fields!(request => layers: Vec<Layer>, text: String);
+            json(&overlay(&layers, &text))
+        }
+        "savedLine" => {
+            fields!(request => saved: String, text: String, line: u32);
+            json(&saved_line(&saved, &text, line))
+        }
+        "defaultHome" => json(&location::default_home(system)),
+        "findRoot" => json(&location::find_root(system, &request.parse::<String>()?)?),
+        "findRecordedRoot" => {
+            fields!(request => folder: String, home: String);
+            json(&location::find_recorded_root(system, &folder, &home)?)
+        }
+        "recordedRootsAround" => {
+            fields!(request => folder: String, home: String);
+            json(&location::recorded_roots_around(system, &folder, &home)?)
+        }
+        "readSettings" => json(&read_settings(system, &request.parse::<String>()?)?),
+        "writeSettings" => {
+            fields!(request => home: String, changes: SettingValues);
+            json(&write_settings(system, &home, changes)?)
+        }
+        _ => Err(request.unknown()),
+    }
+}

@@ -1,0 +1,35 @@
+//! The review service, which is all that a view may ask.
+
+use super::{Request, fields, json};
+use crate::Result;
+use crate::review::Review;
+
+/// A transport answers `wait` itself, by asking `poll` until the revision differs.
+pub fn answer_review(review: &Review, request: Request) -> Result<String> {
+    match request.method {
+        "status" => json(&review.status()?),
+        "poll" => json(&review.poll()?),
+        "log" => json(&review.log(&request.parse()?)?),
+        "calls" => {
+            fields!(request => turn: u32);
+            json(&review.calls(turn)?)
+        }
+        "changes" => json(&*review.changes(&request.parse()?)?),
+        "rows" => json(&review.rows(&request.parse()?)?),
+        "content" => json(&review.content(&request.parse()?)?),
+        "history" => json(&review.history(&request.parse()?)?),
+        "privatePaths" => {
+            fields!(request => paths: Vec<String>);
+            json(&review.private_paths(paths)?)
+        }
+        "undo" => json(&review.undo(&request.parse()?)?),
+        "redo" => json(&review.redo(&request.parse()?)?),
+        "keep" => json(&review.keep(&request.parse()?)?),
+        "unkeep" => json(&review.unkeep(&request.parse()?)?),
+        "markReviewed" => {
+            fields!(request => change: String, reviewed: bool);
+            review.mark_reviewed(change, reviewed).map(|()| "{}".to_owned())
+        }
+        _ => Err(request.unknown()),
+    }
+}

@@ -1,0 +1,64 @@
+//! A change that has been committed counts as kept.
+
+use crate::Result;
+use crate::context::WorkspaceContext;
+use crate::store::Meta;
+use std::collections::HashMap;
+use turnback_core::history::Edit;
+use turnback_core::record::reflog::commits;
+use turnback_core::review::kept_by_commit;
+
+/// How far HEAD's reflog has been taken in. It moves on only once all commits before there were read.
+const REFLOG_OFFSET: Meta<f64> = Meta::new("reflogOffset");
+/// Git counts whole seconds.
+const ROUNDING_MS: f64 = 1000.0;
+const BLOBS_AT_ONCE: usize = 256;
+
+/// Marks as kept the pending changes that have been committed since this was last called. Git is read before the
+/// store is locked.
+pub(super) fn keep_committed(context: &WorkspaceContext) -> Result<()> {
+    let WorkspaceContext { git, store, .. } = context;
+    let (offset, known) = (git.reflog_offset(), store.meta(&REFLOG_OFFSET)?.unwrap_or(0.0));
+    if offset == known {
+        return Ok(());
+    }
+    let since = store.pending_since()?.unwrap_or(f64::INFINITY);
+    let mut commits = commits(&git.reflog_since(if offset > known { known } else { 0.0 })?);
+    commits.retain(|commit| commit.at + ROUNDING_MS > since);
+    let ids: Vec<&str> = commits.iter().map(|commit| &*commit.id).collect();
+    let changed = if ids.is_empty() { Some(HashMap::new()) } else { git.changed_in(&ids)? };
+    let Some(changed) = changed else { return Ok(()) };
+
+    let (mut pending, mut files) = (HashMap::<&str, Vec<Edit>>::new(), Vec::new());
+    for commit in &commits {
+        for file in changed.get(&commit.id).into_iter().flatten() {
+            if !pending.contains_key(&*file.path) {
+                pending.insert(&file.path, store.pending_edits_of(&file.path)?);
+            }
+            files.extend((!pending[&*file.path].is_empty()).then_some((
+                commit.at,
+                &*file.path,
+                &*file.blobs[1],
+            )));
+        }
+    }
+    let mut kept: Vec<Edit> = Vec::new();
+    for files in files.chunks(BLOBS_AT_ONCE) {
+        let blobs = git.read_blobs(&files.iter().map(|(.., blob)| *blob).collect::<Vec<_>>())?;
+        for (at, path, blob) in files {
+            let edits = pending.entry(path).or_default();
+            let own = store.reading(|| {
+                Ok(kept_by_commit(edits, blobs.get(*blob).map(Vec::as_slice), *at, &store.versions))
+            })?;
+            edits.retain(|edit| own.iter().all(|kept| kept.id != edit.id));
+            kept.extend(own);
+        }
+    }
+    store.transaction(|| {
+        // Another process may have decided on some of them meanwhile.
+        let mut current = store.edits_by_id(&kept.iter().map(|edit| edit.id).collect::<Vec<_>>())?;
+        current.retain_mut(Edit::keep_if_pending);
+        store.save_edits(&current)?;
+        store.set_meta(&REFLOG_OFFSET, &offset)
+    })
+}

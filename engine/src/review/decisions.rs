@@ -1,0 +1,205 @@
+//! Undo, redo, revert, keep and "reviewed".
+
+use super::perform::{Job, Owner};
+use super::{Review, TreeView, comeback, commits};
+use crate::store::StoredStatusChange;
+use crate::{Error, Result};
+use std::collections::{BTreeSet, HashMap};
+use turnback_core::history::{Author, Edit, State, Status};
+use turnback_core::undo::{
+    self, Keeping, Outcome, Plan, Redo, Scope, StatusChange, Target, UndoOptions, Verdict,
+};
+use turnback_core::wire::{apply, wire};
+
+#[apply(wire)]
+pub struct UndoRequest {
+    #[serde(flatten)]
+    pub target: Target,
+    #[serde(flatten)]
+    pub options: UndoOptions,
+}
+
+/// With neither `undo` nor `turn`, the latest undo.
+#[apply(wire)]
+#[derive(Default)]
+pub struct RedoRequest {
+    /// The undo that an `Outcome` named.
+    pub undo: Option<u32>,
+    /// The undos of this turn.
+    pub turn: Option<u32>,
+    /// Only what they did to this file or folder.
+    pub path: Option<String>,
+    #[serde(flatten)]
+    pub options: UndoOptions,
+}
+
+#[apply(wire)]
+pub struct Decided {
+    pub verdict: Verdict,
+    pub paths: Vec<String>,
+}
+
+/// The undos that a redo takes back, and those of their status changes that go.
+#[derive(Default)]
+struct Lifting {
+    undos: Vec<u32>,
+    changes: Vec<StoredStatusChange>,
+}
+
+impl Review {
+    pub fn undo(&self, UndoRequest { target, options }: &UndoRequest) -> Result<Outcome> {
+        self.catch_up_fully()?;
+        match commits::keep_committed(&self.context) {
+            // Committed work must be spared, so without knowing what that is, nothing may go.
+            Err(error) if target.spares_kept() => {
+                Err(error.while_doing("Cannot tell what has been committed; name the turn to undo it anyway"))
+            }
+            _ => self.plan_and_undo(target, options),
+        }
+    }
+
+    pub(super) fn plan_and_undo(&self, target: &Target, options: &UndoOptions) -> Result<Outcome> {
+        let store = &self.context.store;
+        let plan = |view: &TreeView| {
+            let edits = store.edits_in(&target.scope)?;
+            let folders = store.folder_edits_of(&edits.iter().filter_map(|edit| edit.turn).collect())?;
+            Ok((undo::undo(target, options, &edits, &folders, view).map_err(Error::bad_request)?, ()))
+        };
+        let remember = |plan: &Plan, (): &()| {
+            self.save_status_changes(&plan.marks)?;
+            let undo = store.add_undo(self.context.now(), &plan.marks)?;
+            self.save_writes(&plan.writes, Author::Undo, Owner::default(), Some(undo))?;
+            comeback::await_in(&self.context, undo, plan.comeback_paths.clone()).map(|()| Some(undo))
+        };
+        let paths = store
+            .edits_in(&target.scope)?
+            .into_iter()
+            .map(|edit| edit.path)
+            .filter(|path| target.covers(path))
+            .collect();
+        self.perform(&Job { dry_run: options.dry_run, paths, plan: &plan, remember: &remember })
+    }
+
+    pub fn redo(&self, request: &RedoRequest) -> Result<Outcome> {
+        self.recorder.catch_up()?;
+        let store = &self.context.store;
+        let plan = |view: &TreeView| match (request.undo, request.turn) {
+            (Some(undo), _) => self.plan_redo(
+                store.undos_newest_first()?.into_iter().filter(|&own| own == undo).collect(),
+                request,
+                view,
+            ),
+            (_, Some(turn)) => {
+                self.plan_redo(store.undos_of_turn(store.existing_turn(turn)?.turn)?, request, view)
+            }
+            _ => self.plan_latest_redo(request, view),
+        };
+        let remember = |plan: &Plan, Lifting { undos, changes }: &Lifting| {
+            let (ids, changes): (Vec<u32>, Vec<_>) =
+                changes.iter().map(|own| (own.id, own.change.clone())).unzip();
+            store.save_edits(&undo::lift_marks(self.edits_changed_by(&changes)?, &changes))?;
+            self.save_status_changes(&plan.marks)?;
+            self.save_writes(&plan.writes, Author::Redo, Owner::default(), None)?;
+            store.lift_status_changes(&ids, undos).map(|()| None)
+        };
+        self.perform(&Job {
+            dry_run: request.options.dry_run,
+            paths: BTreeSet::new(),
+            plan: &plan,
+            remember: &remember,
+        })
+    }
+
+    /// The latest undo may be of other files, or have nothing left but an ignored file in conflict.
+    fn plan_latest_redo(&self, request: &RedoRequest, view: &TreeView) -> Result<(Plan, Lifting)> {
+        let mut idle = None;
+        for undo in self.context.store.undos_newest_first()? {
+            let planned = self.plan_redo(vec![undo], request, view)?;
+            if planned.0.outcome.verdict != Verdict::Nothing {
+                return Ok(planned);
+            }
+            idle.get_or_insert(planned);
+        }
+        idle.map_or_else(|| self.plan_redo(Vec::new(), request, view), Ok)
+    }
+
+    fn plan_redo(&self, undos: Vec<u32>, request: &RedoRequest, view: &TreeView) -> Result<(Plan, Lifting)> {
+        let store = &self.context.store;
+        let stored = store.status_changes(&undos)?;
+        let changes: Vec<StatusChange> = stored.iter().map(|own| own.change.clone()).collect();
+        let only = (request.turn, request.path.as_deref());
+        let Redo { plan, lifted } =
+            undo::redo(&store.edits_of_undos(&undos)?, &changes, only, &request.options, view);
+        let changes = (0..)
+            .zip(stored)
+            .filter(|(place, _)| lifted.binary_search(place).is_ok())
+            .map(|(_, own)| own)
+            .collect();
+        Ok((plan, Lifting { undos, changes }))
+    }
+
+    /// Gives a path the content of a stored version, as an edit of the turn and call that `owner` names once the
+    /// file is written. With no owner it is the user's doing, which `redo` takes back.
+    pub fn revert(
+        &self,
+        path: &str,
+        version: &State,
+        owner: Option<&dyn Fn() -> Result<Owner>>,
+    ) -> Result<Outcome> {
+        let plan = |view: &TreeView| Ok((undo::revert(path, version, view), ()));
+        let remember = |plan: &Plan, (): &()| match owner {
+            Some(owner) => self.save_writes(&plan.writes, Author::Agent, owner()?, None).map(|()| None),
+            None => {
+                let undo = Some(self.context.store.add_undo(self.context.now(), &[])?);
+                self.save_writes(&plan.writes, Author::Undo, Owner::default(), undo).map(|()| undo)
+            }
+        };
+        self.perform(&Job {
+            dry_run: false,
+            paths: [path.to_owned()].into(),
+            plan: &plan,
+            remember: &remember,
+        })
+    }
+
+    /// Takes changes off the pending list. It writes no file.
+    pub fn keep(&self, target: &Target) -> Result<Decided> {
+        self.set_status(target, Status::Kept)
+    }
+
+    /// Puts kept changes back on it.
+    pub fn unkeep(&self, target: &Target) -> Result<Decided> {
+        self.set_status(target, Status::Pending)
+    }
+
+    fn set_status(&self, target: &Target, status: Status) -> Result<Decided> {
+        let store = &self.context.store;
+        store.transaction(|| {
+            let edits = store.edits_in(&target.scope)?;
+            let Keeping { verdict, paths, marks } =
+                undo::set_status(target, status, &edits, &store.versions).map_err(Error::bad_request)?;
+            self.save_status_changes(&marks).map(|()| Decided { verdict, paths })
+        })
+    }
+
+    pub fn mark_reviewed(&self, change: String, reviewed: bool) -> Result<()> {
+        let store = &self.context.store;
+        store.transaction(|| {
+            let edits = store.edits_in(&Scope::Change { id: change })?;
+            store.save_edits(&edits.into_iter().map(|edit| Edit { reviewed, ..edit }).collect::<Vec<_>>())
+        })
+    }
+
+    fn edits_changed_by(&self, changes: &[StatusChange]) -> Result<Vec<Edit>> {
+        self.context.store.edits_by_id(&changes.iter().map(|change| change.edit).collect::<Vec<_>>())
+    }
+
+    fn save_status_changes(&self, changes: &[StatusChange]) -> Result<()> {
+        let reviews: HashMap<u32, _> = changes.iter().map(|change| (change.edit, &change.after)).collect();
+        let edits = self
+            .edits_changed_by(changes)?
+            .into_iter()
+            .map(|edit| Edit { review: reviews[&edit.id].clone(), ..edit });
+        self.context.store.save_edits(&edits.collect::<Vec<_>>())
+    }
+}

@@ -1,0 +1,143 @@
+//! The workspace as a plan sees it. It only reads, and notes where the record is behind the disk.
+
+use crate::Result;
+use crate::context::WorkspaceContext;
+use crate::disk::stamp::Stamp;
+use crate::disk::{ExactNames, Found};
+use crate::snapshot::inspect::inspect;
+use crate::store::tree::Entry;
+use foldhash::HashMap;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use turnback_core::history::{Edit, State, UncapturedReason};
+use turnback_core::paths;
+use turnback_core::record::visibility::Visibility;
+use turnback_core::undo::Workspace;
+use turnback_core::versions::Versions;
+
+const UNREADABLE: State = State::Uncaptured { reason: UncapturedReason::Unreadable };
+
+/// Use it inside `Store::reading` or a transaction, which fails if one of its lookups did.
+pub struct TreeView<'a> {
+    context: &'a WorkspaceContext,
+    names: ExactNames,
+    states: RefCell<HashMap<String, State>>,
+    unrecorded: RefCell<BTreeSet<String>>,
+    has_lost_file: Cell<bool>,
+}
+
+impl<'a> TreeView<'a> {
+    pub fn new(context: &'a WorkspaceContext) -> TreeView<'a> {
+        context.ignore.expire();
+        let (names, states, unrecorded, has_lost_file) = Default::default();
+        TreeView { context, names, states, unrecorded, has_lost_file }
+    }
+
+    /// Of the paths asked about, those whose state the record does not hold.
+    pub fn unrecorded(&self) -> BTreeSet<String> {
+        self.unrecorded.borrow().clone()
+    }
+
+    /// A file in view is gone. It may have been renamed, and only a snapshot of the whole tree shows where to.
+    pub fn has_lost_file(&self) -> bool {
+        self.has_lost_file.get()
+    }
+
+    /// `above` is the state of its folder, if it has one.
+    fn read_state(&self, path: &str, above: Option<&State>) -> Result<State> {
+        let WorkspaceContext { disk, ignore, store, .. } = self.context;
+        let found = match above {
+            None | Some(State::Folder { .. }) => self.names.find(disk, path)?,
+            Some(&UNREADABLE) => Found::Unknown,
+            Some(_) => Found::Nothing,
+        };
+        let known = store.tree.get(path)?;
+        let is_covered =
+            || Ok::<_, crate::Error>(!paths::is_outside(path) && store.tree.is_listed(paths::parent(path))?);
+        let recorded = known.as_ref().map_or(Some(&State::Absent), Entry::state);
+        let is_intact =
+            || recorded.and_then(State::hash).map_or(Ok(true), |hash| store.versions.is_intact(hash));
+        let state = match found {
+            Found::Unknown => return Ok(UNREADABLE),
+            Found::Nothing => State::Absent,
+            Found::Something(stat) if stat.is_folder() => State::Folder { mode: stat.permissions() },
+            Found::Something(_) if !is_covered()? && ignore.is_off_limits(path) => {
+                return Ok(State::Uncaptured { reason: UncapturedReason::Special });
+            }
+            Found::Something(stat) => {
+                match known.as_ref().filter(|known| known.stamp == Stamp::of(&stat)).and_then(Entry::state) {
+                    Some(state) if !state.is_uncaptured() && is_intact()? => state.clone(),
+                    _ => {
+                        let inspection = inspect(disk, path, &stat, Visibility::Visible, true)?;
+                        if let Some(bytes) = &inspection.bytes
+                            && (inspection.entry.state() != recorded || !is_intact()?)
+                        {
+                            store.versions.offer(bytes);
+                            self.unrecorded.borrow_mut().insert(path.to_owned());
+                        }
+                        inspection.entry.state().cloned().unwrap_or(UNREADABLE)
+                    }
+                }
+            }
+        };
+        // A folder out of view is never recorded.
+        if recorded != Some(&state) && !(state.is_folder() && (recorded.is_none() || !is_covered()?)) {
+            self.unrecorded.borrow_mut().insert(path.to_owned());
+            if state == State::Absent && recorded.and_then(State::hash).is_some() && is_covered()? {
+                self.has_lost_file.set(true);
+            }
+        }
+        Ok(state)
+    }
+
+    fn lookup<T: Default>(&self, result: Result<T>) -> T {
+        self.context.store.defer(result).unwrap_or_default()
+    }
+}
+
+impl Versions for TreeView<'_> {
+    fn read(&self, hash: &str) -> Option<Rc<[u8]>> {
+        self.context.store.versions.read(hash)
+    }
+
+    fn offer(&self, bytes: &[u8]) -> String {
+        self.context.store.versions.offer(bytes)
+    }
+}
+
+impl Workspace for TreeView<'_> {
+    fn state(&self, path: &str) -> State {
+        let lineage = || [path].into_iter().chain(paths::ancestors(path));
+        let unread: Vec<&str> =
+            lineage().take_while(|own| !self.states.borrow().contains_key(*own)).collect();
+        let mut state = lineage().nth(unread.len()).map(|known| self.states.borrow()[known].clone());
+        for own in unread.into_iter().rev() {
+            let read = self.context.store.defer(self.read_state(own, state.as_ref())).unwrap_or(UNREADABLE);
+            self.states.borrow_mut().insert(own.to_owned(), read.clone());
+            state = Some(read);
+        }
+        state.unwrap_or(UNREADABLE)
+    }
+
+    fn names(&self, folder: &str) -> Vec<String> {
+        // A folder that cannot be listed is not known to be empty.
+        self.lookup(self.context.disk.names(folder)).unwrap_or_else(|| vec!["?".to_owned()])
+    }
+
+    fn is_intact(&self, hash: &str) -> bool {
+        self.read(hash).is_some()
+    }
+
+    fn edits_after(&self, path: &str, edit: u32) -> Vec<Edit> {
+        self.lookup(self.context.store.edits_after(path, edit))
+    }
+
+    fn siblings(&self, edit: &Edit) -> Vec<Edit> {
+        self.lookup(self.context.store.edits_found_with(edit.id))
+    }
+
+    fn is_imported(&self, turn: u32) -> bool {
+        self.lookup(self.context.store.turn(turn)).is_some_and(|turn| turn.source.is_some())
+    }
+}

@@ -1,0 +1,241 @@
+//! Reads the folders that have never been captured: the whole tree at first, later those that come into view.
+//! All are listed before any file is read, so that a tree past the limit is turned down quickly.
+
+use super::inspect::{Inspection, inspect};
+use crate::context::WorkspaceContext;
+use crate::disk::Found;
+use crate::disk::stamp::Stamp;
+use crate::store::block::{Block, Piece};
+use crate::store::tree::Entry;
+use crate::world::{Compression, Names, Stat};
+use crate::{Result, parallel};
+use foldhash::{HashMap, HashSet};
+use std::collections::VecDeque;
+use turnback_core::paths;
+use turnback_core::record::capture::{MAX_FILE_BYTES, MAX_FILES};
+use turnback_core::record::visibility::Visibility;
+
+/// Each batch is one transaction, so a capture that is killed resumes from the last.
+const BATCH_BYTES: usize = 8 << 20;
+const BATCH_FILES: usize = 2000;
+/// A step's share of the work, for each thread.
+const FOLDERS_AT_ONCE: usize = 64;
+const FILES_AT_ONCE: usize = 192;
+const BYTES_AT_ONCE: f64 = 2e6;
+
+pub(super) enum Progress {
+    Working,
+    /// The next step would have to wait for another thread.
+    Compressing,
+    Done,
+    TooManyFiles,
+}
+
+struct Folder {
+    path: String,
+    entry: Entry,
+    /// Those that are still to be read.
+    names: VecDeque<String>,
+}
+
+#[derive(Default)]
+struct Batch {
+    entries: Vec<(String, Entry)>,
+    /// The folders whose last entry is in this batch.
+    finished: Vec<(String, Entry)>,
+    open: Block,
+    sealed: Vec<(Box<dyn Compression>, Vec<Piece>)>,
+    bytes: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Capture {
+    unlisted: Vec<String>,
+    /// Each comes after its parent.
+    unread: VecDeque<Folder>,
+    /// Examined, and next to be read.
+    examined: VecDeque<Examined>,
+    hashes: HashSet<String>,
+    batch: Batch,
+    /// It is compressed on other threads while this one reads on.
+    previous: Option<Batch>,
+    files: usize,
+    pub done: usize,
+    pub total: usize,
+}
+
+enum Examined {
+    Path(String, Stat, Visibility),
+    EndOfFolder(String, Entry),
+}
+
+impl Capture {
+    pub fn of(folders: Vec<String>) -> Capture {
+        Capture { unlisted: folders, ..Capture::default() }
+    }
+
+    /// With `may_block` it waits for other threads itself.
+    pub fn advance(&mut self, context: &WorkspaceContext, may_block: bool) -> Result<Progress> {
+        let is_all_read = self.unread.is_empty() && self.examined.is_empty();
+        if !self.unlisted.is_empty() {
+            self.list_some(context)?;
+            return Ok(if self.files > MAX_FILES { Progress::TooManyFiles } else { Progress::Working });
+        }
+        if !is_all_read && self.batch.bytes < BATCH_BYTES && self.batch.entries.len() < BATCH_FILES {
+            if self.examined.is_empty() {
+                self.examine_some(context);
+            }
+            return self.read_some(context).map(|()| Progress::Working);
+        }
+        self.batch.seal(context);
+        let mut compressions = self.previous.iter().flat_map(|batch| &batch.sealed);
+        if !may_block && compressions.any(|(compression, _)| compression.needs_event_loop()) {
+            return Ok(Progress::Compressing);
+        }
+        let is_last = is_all_read && self.batch.entries.is_empty() && self.batch.finished.is_empty();
+        if let Some(ready) = self.previous.replace(std::mem::take(&mut self.batch)) {
+            ready.save(context)?;
+        }
+        if is_last {
+            context.store.shorten_log(1.0);
+        }
+        Ok(if is_last { Progress::Done } else { Progress::Working })
+    }
+
+    fn list_some(&mut self, context: &WorkspaceContext) -> Result<()> {
+        let WorkspaceContext { disk, ignore, world, .. } = context;
+        let count = self.unlisted.len().min(FOLDERS_AT_ONCE * world.threads());
+        let folders = self.unlisted.split_off(self.unlisted.len() - count);
+        let listings = parallel::map(&**world, &folders, |folder| -> Result<_> {
+            let (found, listed_at) = (disk.find(folder)?, disk.world.now());
+            let entry = match found.stat() {
+                Some(stat) => Entry::folder(Stamp::trusted(&stat, listed_at), stat.permissions()),
+                None => Entry::folder(Stamp::UNTRUSTED, 0o755),
+            };
+            // One that cannot be read stays unlisted. One that is gone is empty, and a scan will say that it went.
+            let names = match found {
+                Found::Unknown => None,
+                _ if found.is_folder() => disk.list(folder)?,
+                _ => Some(Vec::new()),
+            };
+            Ok(names.map(|names| (entry, names)))
+        });
+        for (path, listing) in folders.into_iter().zip(listings) {
+            let Some((entry, mut listed)) = listing? else { continue };
+            listed.sort_unstable_by(|one, other| one.name.cmp(&other.name));
+            let inner = listed.iter().filter(|own| own.is_folder).map(|own| paths::join(&path, &own.name));
+            self.unlisted.extend(inner.filter(|folder| ignore.is_in_view(folder)));
+            self.files += listed.iter().filter(|own| !own.is_folder).count();
+            self.total += listed.len();
+            self.unread.push_back(Folder {
+                path,
+                entry,
+                names: listed.into_iter().map(|own| own.name).collect(),
+            });
+        }
+        Ok(())
+    }
+
+    fn examine_some(&mut self, context: &WorkspaceContext) {
+        let WorkspaceContext { disk, ignore, world, .. } = context;
+        let (mut room, mut parts) = (FILES_AT_ONCE * world.threads(), Vec::new());
+        while let Some(folder) = self.unread.front_mut().filter(|_| room > 0) {
+            let names: Vec<String> = folder.names.drain(..room.min(folder.names.len())).collect();
+            room -= names.len().max(1);
+            let finished = folder.names.is_empty().then(|| folder.entry.clone());
+            parts.push((folder.path.clone(), names, finished));
+            self.unread.pop_front_if(|folder| folder.names.is_empty());
+        }
+        let batch: Vec<Names> = (parts.iter())
+            .map(|(folder, names, _)| Names {
+                folder: disk.native(folder),
+                names: names.iter().map(|name| &**name).collect(),
+            })
+            .collect();
+        let mut stats = disk.files.stat_all(&batch).into_iter();
+        for (folder, names, finished) in parts {
+            self.done += names.len();
+            for (name, stat) in names.iter().zip(&mut stats) {
+                let (Some(stat), path) = (stat, paths::join(&folder, name)) else { continue };
+                let visibility = match stat.is_folder() && ignore.is_in_view(&path) {
+                    true => Visibility::Visible,
+                    false => ignore.visibility(&path, stat.is_folder()),
+                };
+                self.examined.push_back(Examined::Path(path, stat, visibility));
+            }
+            self.examined.extend(finished.map(|entry| Examined::EndOfFolder(folder, entry)));
+        }
+    }
+
+    fn read_some(&mut self, context: &WorkspaceContext) -> Result<()> {
+        let WorkspaceContext { disk, world, .. } = context;
+        let (mut room, mut files) = (BYTES_AT_ONCE * world.threads() as f64, Vec::new());
+        while let Some(next) = self.examined.pop_front_if(|_| room > 0.0) {
+            match next {
+                Examined::EndOfFolder(path, entry) => self.batch.finished.push((path, entry)),
+                Examined::Path(path, stat, visibility) => {
+                    room -= stat.size.min(MAX_FILE_BYTES);
+                    files.push((path, stat, visibility));
+                }
+            }
+        }
+        let read = parallel::map(&**world, &files, |(path, stat, visibility)| {
+            inspect(disk, path, stat, *visibility, false)
+        });
+        for ((path, ..), inspection) in files.into_iter().zip(read) {
+            let inspection: Inspection = inspection?;
+            if let Some((hash, bytes)) =
+                inspection.version().filter(|(hash, _)| self.hashes.insert((*hash).to_owned()))
+            {
+                self.batch.add_version(context, hash, bytes);
+            }
+            self.batch.entries.push((path, inspection.entry));
+        }
+        Ok(())
+    }
+}
+
+impl Batch {
+    fn add_version(&mut self, context: &WorkspaceContext, hash: &str, bytes: &[u8]) {
+        self.open.add_whole(hash, bytes);
+        self.bytes += bytes.len();
+        if self.open.is_full() {
+            self.seal(context);
+        }
+    }
+
+    fn seal(&mut self, context: &WorkspaceContext) {
+        let Block { bytes, pieces } = std::mem::take(&mut self.open);
+        if !pieces.is_empty() {
+            self.sealed.push((context.world.start_compressing(bytes), pieces));
+        }
+    }
+
+    /// Where another process has finished a folder, what it has recorded since is newer than this.
+    fn save(self, context: &WorkspaceContext) -> Result<()> {
+        let Batch { entries, finished, sealed, .. } = self;
+        let blocks: Vec<_> =
+            sealed.into_iter().map(|(compression, pieces)| (compression.finish(), pieces)).collect();
+        let store = &context.store;
+        store.in_bulk(|| {
+            blocks.iter().try_for_each(|(data, pieces)| store.versions.insert_compressed(data, pieces))?;
+            let mut ours: HashSet<String> = store.tree.unlisted()?.into_iter().collect();
+            let mut finished: HashMap<String, Entry> = finished.into_iter().collect();
+            let mut fresh = Vec::with_capacity(entries.len());
+            for (path, entry) in entries {
+                if !ours.contains(paths::parent(&path)) {
+                    continue;
+                }
+                if entry.stamp == Stamp::UNLISTED
+                    && store.tree.get(&path)?.is_none_or(|known| known.is_absent())
+                {
+                    ours.insert(path.clone());
+                }
+                fresh.push((path, entry));
+            }
+            store.tree.add_all(&fresh)?;
+            finished.retain(|path, _| ours.contains(path));
+            store.tree.put_all(finished.into_iter().collect())
+        })
+    }
+}

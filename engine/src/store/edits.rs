@@ -1,0 +1,180 @@
+//! Edits. Every list of them is oldest first, unless it says otherwise.
+
+use super::Store;
+use super::database::{ToSql, Values, to_json};
+use crate::{Error, Result};
+use std::collections::BTreeSet;
+use turnback_core::history::{Call, Edit};
+use turnback_core::undo::Scope;
+
+/// For a JSON array that is bound as one value.
+pub(super) const IN_LIST: &str = "IN (SELECT value FROM json_each(?))";
+/// For one path, `?1`. "0" is the character after "/".
+pub(super) const WITHIN_PATH: &str = "(path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0'))";
+/// Both states were read from the disk, in the order of the edits' numbers.
+pub(super) const FROM_SNAPSHOT: &str = "data ->> 'origin' IS NULL";
+
+impl Store {
+    pub fn next_edit(&self) -> Result<u32> {
+        self.next_number("edits")
+    }
+
+    pub(super) fn edits_where(&self, condition: &str, values: Values) -> Result<Vec<Edit>> {
+        self.db.records(&format!("SELECT data FROM edits WHERE {condition} ORDER BY id"), values)
+    }
+
+    pub fn edits_by_id(&self, ids: &[u32]) -> Result<Vec<Edit>> {
+        self.edits_where(&format!("id {IN_LIST}"), &[&to_json(ids)])
+    }
+
+    pub fn edits_of_turn(&self, turn: u32) -> Result<Vec<Edit>> {
+        self.edits_where("turn = ?", &[&turn])
+    }
+
+    pub fn edits_of_call(&self, call: u32) -> Result<Vec<Edit>> {
+        self.edits_where("call = ?", &[&call])
+    }
+
+    /// What these undos wrote.
+    pub fn edits_of_undos(&self, undos: &[u32]) -> Result<Vec<Edit>> {
+        self.edits_where(&format!("undo {IN_LIST}"), &[&to_json(undos)])
+    }
+
+    pub fn edits_of_paths(&self, paths: &[String]) -> Result<Vec<Edit>> {
+        self.edits_where(&format!("path {IN_LIST}"), &[&to_json(paths)])
+    }
+
+    /// The folders that these turns made, removed or gave another mode.
+    pub fn folder_edits_of(&self, turns: &BTreeSet<u32>) -> Result<Vec<Edit>> {
+        let condition =
+            format!("turn {IN_LIST} AND 'folder' IN (data ->> '$.before.kind', data ->> '$.after.kind')");
+        self.edits_where(&condition, &[&to_json(turns)])
+    }
+
+    /// The path's own versions, as snapshots found them after this edit.
+    pub fn edits_after(&self, path: &str, edit: u32) -> Result<Vec<Edit>> {
+        self.edits_where(&format!("path = ? AND id > ? AND {FROM_SNAPSHOT}"), &[&path, &edit])
+    }
+
+    /// The same going back, newest first.
+    pub fn edits_before(&self, path: &str, edit: u32, limit: u32) -> Result<Vec<Edit>> {
+        let sql = format!(
+            "SELECT data FROM edits WHERE path = ? AND id < ? AND {FROM_SNAPSHOT} ORDER BY id DESC LIMIT ?"
+        );
+        self.db.records(&sql, &[&path, &edit, &limit])
+    }
+
+    /// The edits that one snapshot found together with this one.
+    pub fn edits_found_with(&self, edit: u32) -> Result<Vec<Edit>> {
+        self.edits_where("look = (SELECT look FROM edits WHERE id = ?)", &[&edit])
+    }
+
+    pub fn edits_since(&self, at: f64) -> Result<Vec<Edit>> {
+        self.edits_where("id IN (SELECT id FROM edits WHERE data ->> 'at' >= ?)", &[&at])
+    }
+
+    /// What other turns have listed since the call began, apart from the edits of their file tools.
+    pub fn edits_beside(&self, call: &Call) -> Result<Vec<Edit>> {
+        let condition = "id IN (SELECT id FROM edits WHERE data ->> 'at' > ?) AND turn != ?
+            AND (SELECT calls.data ->> 'reach' FROM calls WHERE calls.id = edits.call) IS NOT 'named'";
+        self.edits_where(condition, &[&call.started_at, &call.turn])
+    }
+
+    pub fn pending_edits_of(&self, path: &str) -> Result<Vec<Edit>> {
+        self.edits_where("path = ? AND +pending", &[&path])
+    }
+
+    /// When the oldest pending change was made.
+    pub fn pending_since(&self) -> Result<Option<f64>> {
+        self.db.number("SELECT min(data ->> 'at') FROM edits WHERE pending", &[])
+    }
+
+    /// Whether any edit is of this path, or of one under it.
+    pub fn has_edits_within(&self, path: &str) -> Result<bool> {
+        self.db.exists(&format!("SELECT 1 FROM edits WHERE {WITHIN_PATH}"), &[&path])
+    }
+
+    /// Every path that has a version.
+    pub fn recorded_paths(&self) -> Result<Vec<String>> {
+        self.db.records("SELECT DISTINCT json_quote(path) AS data FROM timeline", &[])
+    }
+
+    /// At least the scope's edits; the core narrows them.
+    pub fn edits_in(&self, scope: &Scope) -> Result<Vec<Edit>> {
+        const OF_SESSION: &str = "turn IN (SELECT turn FROM turns WHERE session = ?)";
+        match scope {
+            Scope::Turn { turn } => self.edits_of_turn(self.existing_turn(*turn)?.turn),
+            Scope::Since { turn, forks } => {
+                let sessions = [&[self.existing_turn(*turn)?.session], &forks[..]].concat();
+                let condition = format!(
+                    "turn IN (SELECT turn FROM turns WHERE session {IN_LIST}
+                        AND (place, turn) >= (SELECT place, turn FROM turns WHERE turn = ?))"
+                );
+                self.edits_where(&condition, &[&to_json(&sessions), turn])
+            }
+            Scope::Session { session } => self.edits_where(OF_SESSION, &[session]),
+            Scope::Call { session, key } => {
+                self.edits_of_call(self.call_by_key(session, key)?.map_or(0, |call| call.id))
+            }
+            Scope::Pending { session: Some(session) } => {
+                self.edits_where(&format!("pending AND {OF_SESSION}"), &[session])
+            }
+            Scope::Pending { session: None } => self.edits_where("pending", &[]),
+            Scope::Change { id } => {
+                self.edits_by_id(&id.split(',').filter_map(|id| id.parse().ok()).collect::<Vec<_>>())
+            }
+            Scope::Edit { edit } => {
+                let mut together = self.edits_found_with(*edit)?;
+                let own = together.iter().find(|own| own.id == *edit);
+                let call = own.ok_or_else(|| Error::bad_request(format!("There is no edit {edit}.")))?.call;
+                together.retain(|other| other.call == call);
+                Ok(together)
+            }
+        }
+    }
+
+    /// Adds the edits whose id is zero, as found together, and replaces the others.
+    pub fn save_edits(&self, edits: &[Edit]) -> Result<()> {
+        self.save_edits_of(edits, None)
+    }
+
+    /// The same, of what an undo wrote.
+    pub fn save_edits_of(&self, edits: &[Edit], undo: Option<u32>) -> Result<()> {
+        if edits.is_empty() {
+            return Ok(());
+        }
+        let (new, changed): (Vec<&Edit>, Vec<&Edit>) = edits.iter().partition(|edit| edit.id == 0);
+        let mut turns: BTreeSet<u32> = edits.iter().filter_map(|edit| edit.turn).collect();
+        self.pass_on_privacy(&new)?;
+        for edit in edits {
+            // A state that the core derived, as by splitting an edit, is stored once an edit names it.
+            self.versions.keep_derived(&edit.before, None)?;
+            self.versions.keep_derived(&edit.after, edit.before.hash())?;
+        }
+        if !changed.is_empty() {
+            // A turn that loses an edit is summed up again too.
+            let ids: Vec<u32> = changed.iter().map(|edit| edit.id).collect();
+            let sql = format!("SELECT DISTINCT turn AS data FROM edits WHERE id {IN_LIST}");
+            turns.extend(self.db.records::<u32>(&sql, &[&to_json(&ids)])?);
+        }
+        for edit in changed {
+            self.db.run("UPDATE edits SET data = ? WHERE id = ?", &[&to_json(edit), &edit.id])?;
+        }
+        self.insert_edits(&new, undo)?;
+        self.revise();
+        turns.into_iter().try_for_each(|turn| self.outdate_summary(turn))
+    }
+
+    fn insert_edits(&self, edits: &[&Edit], undo: Option<u32>) -> Result<()> {
+        if edits.is_empty() {
+            return Ok(());
+        }
+        let (first, era) = (self.next_edit()?, self.next_turn()? - 1);
+        let numbered: Vec<(u32, String)> =
+            (first..).zip(edits).map(|(id, &edit)| (id, to_json(&Edit { id, ..edit.clone() }))).collect();
+        let rows: Vec<_> = (numbered.iter())
+            .map(|(id, data)| [id.to_sql(), data.to_sql(), first.to_sql(), era.to_sql(), undo.to_sql()])
+            .collect();
+        self.db.insert_all("INSERT INTO edits (id, data, look, era, undo) VALUES ...", &rows).map(drop)
+    }
+}

@@ -1,0 +1,28 @@
+-- From format 1 to format 2, in one transaction.
+
+-- Release 0.1.0 reads this table first in every transaction, so one that still has the store open stops writing.
+ALTER TABLE tree_changes RENAME TO changed_folders;
+
+-- Three flags become one `origin`, which a snapshot's edit leaves out.
+UPDATE edits SET data = json_patch(data, json_object(
+  'echo', NULL, 'fragment', NULL, 'imported', NULL,
+  'origin', CASE
+    WHEN data ->> 'imported' THEN iif(data ->> 'fragment', 'importedExcerpt', 'import')
+    WHEN data ->> 'fragment' THEN 'excerpt'
+    WHEN data ->> 'echo' THEN 'echo'
+  END
+));
+DROP TRIGGER extend_timeline;
+CREATE TRIGGER extend_timeline AFTER INSERT ON edits
+WHEN new.data ->> 'origin' IS NULL
+  AND NOT (new.data ->> '$.before.kind' IN ('absent', 'folder') AND new.data ->> '$.after.kind' IN ('absent', 'folder'))
+  AND (SELECT data ->> 'source' FROM turns WHERE turn = new.turn) IS NULL
+BEGIN
+  INSERT INTO timeline SELECT new.path, new.id, 0, ifnull((SELECT number FROM timeline WHERE path = new.path ORDER BY edit DESC, made DESC LIMIT 1), 0) + 1, new.before
+    WHERE new.data ->> '$.before.kind' NOT IN ('absent', 'folder')
+    AND ifnull((SELECT hash IS NOT new.before FROM timeline WHERE path = new.path ORDER BY edit DESC, made DESC LIMIT 1), TRUE);
+  INSERT INTO timeline VALUES (new.path, new.id, 1, ifnull((SELECT number FROM timeline WHERE path = new.path ORDER BY edit DESC, made DESC LIMIT 1), 0) + 1, new.after);
+  INSERT OR IGNORE INTO private_versions SELECT new.after FROM private_paths WHERE path = new.path AND new.after NOTNULL;
+END;
+
+UPDATE turns SET summary = NULL;

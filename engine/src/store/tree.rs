@@ -1,0 +1,309 @@
+//! The workspace as it was last seen, with its stamps cached in memory.
+
+use super::database::{Database, ToSql, from_json, to_json};
+use super::privacy;
+use crate::Result;
+use crate::disk::stamp::Stamp;
+use crate::world::SqlValue;
+use foldhash::HashMap;
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+use turnback_core::history::State;
+use turnback_core::paths;
+
+pub(super) const UNLISTED_ROOT: &str =
+    r#"REPLACE INTO tree VALUES ('.', '', -1, 1, 0, '{"kind":"folder","mode":0}')"#;
+/// The path of a row, other than the root's.
+pub(super) const TREE_PATH: &str = "(iif(folder IN ('', '/'), folder, folder || '/') || name)";
+/// With no more than so many in memory, the tree is small or has not been read yet.
+const FEW_LISTINGS: usize = 32;
+/// A folder's rows as one text: no name holds a slash.
+const LISTING: &str = "group_concat(is_folder || stamp || ' ' || name, '/')";
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Contents {
+    Known(State),
+    /// Out of view. Its identity tells a rename that brings it into view from a new file.
+    Hidden(Stamp),
+}
+
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(tag = "kind", rename = "hidden")]
+struct HiddenRow {
+    identity: Stamp,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub stamp: Stamp,
+    pub contents: Contents,
+    pub ignored: bool,
+}
+
+impl Entry {
+    pub fn absent(ignored: bool) -> Entry {
+        Entry { stamp: Stamp::UNTRUSTED, contents: Contents::Known(State::Absent), ignored }
+    }
+
+    pub fn folder(stamp: Stamp, mode: u32) -> Entry {
+        Entry { stamp, contents: Contents::Known(State::Folder { mode }), ignored: false }
+    }
+
+    /// Nothing if it is out of view.
+    pub fn state(&self) -> Option<&State> {
+        if let Contents::Known(state) = &self.contents { Some(state) } else { None }
+    }
+
+    pub fn hash(&self) -> Option<&str> {
+        self.state()?.hash()
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.state().is_some_and(State::is_folder)
+    }
+
+    pub fn is_absent(&self) -> bool {
+        self.state() == Some(&State::Absent)
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        self.state().is_none()
+    }
+
+    fn json(&self) -> String {
+        match &self.contents {
+            Contents::Known(state) => to_json(state),
+            Contents::Hidden(identity) => to_json(&HiddenRow { identity: *identity }),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Listed {
+    pub stamp: Stamp,
+    pub is_folder: bool,
+}
+
+/// What one folder holds, by name.
+pub type Listing = BTreeMap<Box<str>, Listed>;
+
+fn parse_listing(text: Option<&str>) -> Rc<Listing> {
+    let entry = |text: &str| {
+        let (stamp, name) = text.get(1..)?.split_once(' ')?;
+        Some((name.into(), Listed { stamp: Stamp(stamp.parse().ok()?), is_folder: text.starts_with('1') }))
+    };
+    Rc::new(text.unwrap_or_default().split('/').filter_map(entry).collect())
+}
+
+/// The root is filed under a folder that no path can have; absolute paths keep their slash apart from it.
+fn key_of(path: &str) -> (&str, &str) {
+    match paths::parent(path) {
+        _ if path.is_empty() => (".", ""),
+        "" if paths::is_outside(path) => ("/", paths::name(path)),
+        folder => (folder, paths::name(path)),
+    }
+}
+
+pub struct Tree {
+    db: Rc<Database>,
+    listings: RefCell<HashMap<String, Rc<Listing>>>,
+    /// The folders that the open transaction has changed.
+    touched: RefCell<BTreeSet<String>>,
+    /// How far `changed_folders` has been taken in.
+    serial: Cell<Option<f64>>,
+}
+
+impl Tree {
+    pub(super) fn new(db: Rc<Database>) -> Tree {
+        let (listings, touched, serial) = Default::default();
+        Tree { db, listings, touched, serial }
+    }
+
+    pub fn get(&self, path: &str) -> Result<Option<Entry>> {
+        let (folder, name) = key_of(path);
+        let sql = "SELECT stamp, ignored, state FROM tree WHERE folder = ? AND name = ?";
+        let entry = self.db.row(sql, &[&folder, &name], |row| {
+            let json = row.text(2).unwrap_or_default();
+            let contents = match json.starts_with(r#"{"kind":"hidden""#) {
+                true => Contents::Hidden(from_json::<HiddenRow>(json)?.identity),
+                false => Contents::Known(from_json(json)?),
+            };
+            Ok(Entry {
+                stamp: Stamp(row.number(0).unwrap_or(0.0) as i64),
+                contents,
+                ignored: row.integer(1) == Some(1),
+            })
+        })?;
+        entry.transpose()
+    }
+
+    /// A path's stamp, from memory if its folder's listing is there.
+    pub fn listed(&self, path: &str) -> Result<Option<Listed>> {
+        let (folder, name) = key_of(path);
+        if let Some(listing) = self.listings.borrow().get(folder) {
+            return Ok(listing.get(name).copied());
+        }
+        if path.is_empty() {
+            return Ok(self.listing(folder)?.get(name).copied());
+        }
+        Ok(self.get(path)?.map(|entry| Listed { stamp: entry.stamp, is_folder: entry.is_folder() }))
+    }
+
+    /// Whether the folder is in view and captured, so that what it lacks is known to be absent.
+    pub fn is_listed(&self, folder: &str) -> Result<bool> {
+        Ok(self.listed(folder)?.is_some_and(|listed| listed.is_folder && listed.stamp != Stamp::UNLISTED))
+    }
+
+    pub fn listing(&self, folder: &str) -> Result<Rc<Listing>> {
+        if let Some(listing) = self.listings.borrow().get(folder) {
+            return Ok(listing.clone());
+        }
+        let sql = format!("SELECT {LISTING} FROM tree WHERE folder = ?");
+        let listing = self.db.row(&sql, &[&folder], |row| parse_listing(row.text(0)))?.unwrap_or_default();
+        self.listings.borrow_mut().insert(folder.to_owned(), listing.clone());
+        Ok(listing)
+    }
+
+    /// Reads all listings in one statement, ahead of a scan of the whole tree.
+    pub fn load(&self) -> Result<()> {
+        self.refresh()?;
+        let mut listings = self.listings.borrow_mut();
+        if listings.len() < FEW_LISTINGS {
+            self.db.each(&format!("SELECT folder, {LISTING} FROM tree GROUP BY folder"), &[], |row| {
+                listings.insert(row.string(0), parse_listing(row.text(1)));
+            })?;
+        }
+        Ok(())
+    }
+
+    pub fn children(&self, folder: &str) -> Result<Vec<String>> {
+        Ok(self.listing(folder)?.keys().map(|name| paths::join(folder, name)).collect())
+    }
+
+    /// The folders that are in view and not captured yet.
+    pub fn unlisted(&self) -> Result<Vec<String>> {
+        self.db.rows("SELECT folder, name FROM tree WHERE stamp = -1", &[], |row| match row.text(1) {
+            None | Some("") => String::new(),
+            Some(name) => paths::join(row.text(0).unwrap_or_default(), name),
+        })
+    }
+
+    pub fn put(&self, path: &str, entry: &Entry) -> Result<()> {
+        privacy::notice(&self.db, path, entry.hash(), entry.ignored)?;
+        self.db.insert_all("REPLACE INTO tree VALUES ...", &[row_of(path, entry, &entry.json())])?;
+        self.cache(path, Some(Listed { stamp: entry.stamp, is_folder: entry.is_folder() }));
+        Ok(())
+    }
+
+    pub fn put_all(&self, mut entries: Vec<(String, Entry)>) -> Result<()> {
+        entries.sort_unstable_by(|one, other| key_of(&one.0).cmp(&key_of(&other.0)));
+        self.insert_all("REPLACE INTO tree VALUES ...", &entries)
+    }
+
+    /// Leaves the entries that are already there, but for one that says a folder was once absent.
+    pub fn add_all(&self, entries: &[(String, Entry)]) -> Result<()> {
+        let sql = "INSERT INTO tree VALUES ... ON CONFLICT DO UPDATE
+            SET stamp = excluded.stamp, is_folder = 1, ignored = excluded.ignored, state = excluded.state
+            WHERE excluded.is_folder AND state ->> 'kind' = 'absent'";
+        self.insert_all(sql, entries)
+    }
+
+    fn insert_all(&self, sql: &str, entries: &[(String, Entry)]) -> Result<()> {
+        let states: Vec<String> = entries.iter().map(|(_, entry)| entry.json()).collect();
+        let rows: Vec<_> =
+            entries.iter().zip(&states).map(|((path, entry), state)| row_of(path, entry, state)).collect();
+        self.db.insert_all(sql, &rows)?;
+        for siblings in entries.chunk_by(|one, next| key_of(&one.0).0 == key_of(&next.0).0) {
+            self.drop_listing(key_of(&siblings[0].0).0);
+        }
+        entries
+            .iter()
+            .try_for_each(|(path, entry)| privacy::notice(&self.db, path, entry.hash(), entry.ignored))
+    }
+
+    pub fn remove(&self, path: &str) -> Result<()> {
+        let (folder, name) = key_of(path);
+        self.db.run("DELETE FROM tree WHERE folder = ? AND name = ?", &[&folder, &name])?;
+        self.cache(path, None);
+        Ok(())
+    }
+
+    pub fn remove_under(&self, folder: &str) -> Result<()> {
+        let within = "folder = ?1 OR (folder > ?1 || '/' AND folder < ?1 || '0')";
+        for own in self.db.texts(&format!("SELECT DISTINCT folder FROM tree WHERE {within}"), &[&folder])? {
+            self.drop_listing(&own);
+        }
+        self.db.run(&format!("DELETE FROM tree WHERE {within}"), &[&folder]).map(drop)
+    }
+
+    /// Back to how it was before the first capture.
+    pub fn clear(&self) -> Result<()> {
+        for folder in self.db.texts("SELECT DISTINCT folder FROM tree", &[])? {
+            self.drop_listing(&folder);
+        }
+        self.db.run_script(&format!("DELETE FROM tree; {UNLISTED_ROOT}"))
+    }
+
+    fn drop_listing(&self, folder: &str) {
+        self.listings.borrow_mut().remove(folder);
+        self.touched.borrow_mut().insert(folder.to_owned());
+    }
+
+    fn cache(&self, path: &str, listed: Option<Listed>) {
+        let (folder, name) = key_of(path);
+        self.touched.borrow_mut().insert(folder.to_owned());
+        if let Some(listing) = self.listings.borrow_mut().get_mut(folder).map(Rc::make_mut) {
+            match listed {
+                Some(listed) => listing.insert(name.into(), listed),
+                None => listing.remove(name),
+            };
+        }
+    }
+
+    /// Drops the listings that other processes have changed.
+    pub fn refresh(&self) -> Result<()> {
+        let Some(mut latest) = self.serial.get() else {
+            self.listings.take();
+            self.serial
+                .set(Some(self.db.number("SELECT max(serial) FROM changed_folders", &[])?.unwrap_or(0.0)));
+            return Ok(());
+        };
+        let mut listings = self.listings.borrow_mut();
+        self.db.each(
+            "SELECT folder, serial FROM changed_folders WHERE serial > ?",
+            &[&{ latest }],
+            |row| {
+                listings.remove(row.text(0).unwrap_or_default());
+                latest = latest.max(row.number(1).unwrap_or(0.0));
+            },
+        )?;
+        self.serial.set(Some(latest));
+        Ok(())
+    }
+
+    /// Tells other processes which listings this transaction changed.
+    pub(super) fn flush(&self) -> Result<()> {
+        let touched = self.touched.take();
+        if !touched.is_empty() {
+            let serial = self.serial.get().unwrap_or(0.0) + 1.0;
+            self.serial.set(Some(serial));
+            let rows: Vec<_> = touched.iter().map(|folder| [folder.to_sql(), serial.to_sql()]).collect();
+            self.db.insert_all("REPLACE INTO changed_folders VALUES ...", &rows)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn reset(&self) {
+        self.listings.take();
+        self.touched.take();
+        self.serial.take();
+    }
+}
+
+fn row_of<'a>(path: &'a str, entry: &Entry, state: &'a str) -> [SqlValue<'a>; 6] {
+    let (folder, name) = key_of(path);
+    let flag = |is_set| SqlValue::Number(if is_set { 1.0 } else { 0.0 });
+    let stamp = SqlValue::Number(entry.stamp.0 as f64);
+    [folder.to_sql(), name.to_sql(), stamp, flag(entry.is_folder()), flag(entry.ignored), state.to_sql()]
+}

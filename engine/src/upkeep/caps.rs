@@ -1,0 +1,70 @@
+//! The size caps.
+
+use super::other_stores::remove_surplus_stores;
+use crate::context::WorkspaceContext;
+use crate::settings::read_settings;
+use crate::store::Meta;
+use crate::{Result, journal};
+use turnback_core::retention::{drop_through, imported_to_drop};
+use turnback_core::wire::{apply, wire};
+
+const MIB: f64 = 1_048_576.0;
+
+/// The current tree, and a history that could not be brought under its cap, as of the last sweep.
+const BYTES_BEYOND_CAP: Meta<f64> = Meta::new("bytesBeyondCap");
+
+#[apply(wire)]
+#[derive(Default)]
+pub struct Collected {
+    /// Turns up to this number were dropped.
+    pub dropped_through: Option<u32>,
+    /// So many imported turns were dropped.
+    pub dropped_imported: u32,
+    pub removed_stores: u32,
+}
+
+/// Keeps this store and all stores under their caps. It costs next to nothing while they are.
+pub fn enforce_caps(context: &WorkspaceContext) -> Result<Collected> {
+    apply_caps(context, false)
+}
+
+/// Applies the caps now, and frees all unused space.
+pub fn collect(context: &WorkspaceContext) -> Result<Collected> {
+    let collected = apply_caps(context, true)?;
+    context.store.compact().map(|()| collected)
+}
+
+fn apply_caps(context: &WorkspaceContext, always: bool) -> Result<Collected> {
+    let WorkspaceContext { world, home, store, .. } = context;
+    let settings = read_settings(&**world, home)?;
+    let (cap, mut collected) = (settings.history_mib * MIB, Collected::default());
+    if always || store.bytes_in_use()? > store.meta(&BYTES_BEYOND_CAP)?.unwrap_or(0.0) + cap {
+        collected = store.transaction(|| trim(context, cap))?;
+        store.release_free_pages()?;
+    }
+    let removed_stores = remove_surplus_stores(&**world, home, &store.folder, settings.total_mib * MIB)?;
+    Ok(Collected { removed_stores, ..collected })
+}
+
+fn trim(context: &WorkspaceContext, cap: f64) -> Result<Collected> {
+    let store = &context.store;
+    // A rollback needs versions that no edit names yet.
+    if journal::roll_back(context)?.is_some() {
+        return Ok(Collected::default());
+    }
+    let (mut costs, imported) = (store.turn_costs()?, store.imported_turns()?);
+    let dropped_imported = imported_to_drop(&costs, &imported, cap);
+    if dropped_imported > 0 {
+        store.drop_turns(&imported[..dropped_imported])?;
+        costs = store.turn_costs()?;
+    }
+    let running = store.running_turns(context.now())?.into_iter().map(|turn| turn.turn);
+    let spared = running.chain(store.latest_turn_number()?).min().unwrap_or(0);
+    let dropped_through = drop_through(&costs, cap, spared);
+    dropped_through.iter().try_for_each(|&turn| store.drop_turns_through(turn))?;
+    store.remove_unnamed_versions()?;
+    let history: f64 =
+        costs.iter().filter(|cost| Some(cost.turn) > dropped_through).map(|cost| cost.bytes).sum();
+    store.set_meta(&BYTES_BEYOND_CAP, &(store.bytes_in_use()? - history.min(cap * 0.9)))?;
+    Ok(Collected { dropped_through, dropped_imported: dropped_imported as u32, removed_stores: 0 })
+}

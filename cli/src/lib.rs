@@ -2,9 +2,14 @@
 
 mod child;
 mod commands;
+mod context;
 mod exit;
 mod frame;
 pub mod native;
+mod take_back;
+mod target;
 mod terminal;
+mod text;
+mod web;
 
 pub use frame::main;

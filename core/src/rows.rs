@@ -36,6 +36,7 @@ impl From<Range<u32>> for Span {
 }
 
 #[apply(wire)]
+#[derive(Default)]
 pub struct RowRequest {
     #[serde(default)]
     pub layout: Layout,

@@ -1,6 +1,19 @@
 //! One file a command.
 
 mod completions;
+mod config;
+mod diff;
+mod doctor;
+mod export;
+mod forget;
+mod gc;
+mod keep;
+mod log;
+mod redo;
+mod restore;
+mod review;
+mod run;
+mod undo;
 
 use crate::frame::{Entry, entry};
 
@@ -8,16 +21,29 @@ use crate::frame::{Entry, entry};
 #[rustfmt::skip]
 pub const GROUPS: &[(&str, &[Entry])] = &[
     ("Every day", &[
+        entry::<log::Log>("log"),
+        entry::<diff::Diff>("diff"),
+        entry::<undo::Undo>("undo"),
+        entry::<redo::Redo>("redo"),
+        entry::<keep::Keep>("keep"),
+        entry::<review::Review>("review"),
     ]),
     ("Record", &[
+        entry::<run::RunCommand>("run"),
     ]),
-    ("Decide and share", &[
+    ("Go back and share", &[
+        entry::<restore::Restore>("restore"),
+        entry::<export::Export>("export"),
     ]),
     ("Ask the history", &[
     ]),
-    ("Look after it", &[
+    ("Upkeep", &[
+        entry::<doctor::Doctor>("doctor"),
+        entry::<config::Config>("config"),
+        entry::<forget::Forget>("forget"),
+        entry::<gc::Gc>("gc"),
         entry::<completions::Completions>("completions"),
     ]),
-    ("For agents", &[
+    ("Started by agents", &[
     ]),
 ];

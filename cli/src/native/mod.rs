@@ -16,7 +16,7 @@ pub use sqlite::Sqlite;
 
 use chrono::{Local, TimeZone};
 use sha2::{Digest, Sha256};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use turnback_engine::world::{
@@ -30,7 +30,8 @@ pub struct Native {
 }
 
 pub fn world() -> World {
-    Arc::new(Native::default())
+    static WORLD: LazyLock<World> = LazyLock::new(|| Arc::new(Native::default()));
+    WORLD.clone()
 }
 
 impl System for Native {

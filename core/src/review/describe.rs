@@ -36,6 +36,7 @@ fn describe(net: &NetChange, versions: &dyn Versions, comparisons: &mut Comparis
         ignored: last.ignored,
         incidental: net.edits.iter().any(|edit| edit.incidental),
         outside_root: paths::is_outside(net.path),
+        withheld: false,
         turns: net.edits.iter().filter_map(|edit| edit.turn).collect::<BTreeSet<_>>().into_iter().collect(),
         edits: net.edits.iter().map(|edit| edit.id).collect(),
         counts: outline.counts,

@@ -64,12 +64,22 @@ pub struct Change {
     pub ignored: bool,
     pub incidental: bool,
     pub outside_root: bool,
+    /// Only in an export: the file is private, so its contents were left out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub withheld: bool,
     pub turns: Vec<u32>,
     pub edits: Vec<u32>,
     #[serde(flatten)]
     pub counts: Counts,
     pub hunks: Vec<HunkView>,
     pub rows: RowCounts,
+}
+
+impl Change {
+    /// Its path, and the earlier one if it was renamed.
+    pub fn paths(&self) -> impl Iterator<Item = &String> {
+        [&self.path].into_iter().chain(&self.from)
+    }
 }
 
 #[apply(wire)]

@@ -71,25 +71,27 @@ pub struct Redo {
 pub fn redo(
     written: &[Edit],
     marks: &[StatusChange],
-    only: (Option<u32>, Option<&str>),
+    only: (Option<u32>, &[String]),
     options: &UndoOptions,
     workspace: &dyn Workspace,
 ) -> Redo {
-    let (turn, path) = only;
+    let (turn, named) = only;
+    let is_named = |own: &String| named.iter().any(|path| paths::is_within(own, path));
     let is_wanted = |mark: &&StatusChange| {
         turn.is_none_or(|turn| mark.turn == Some(turn))
-            && path.is_none_or(|path| mark.paths.iter().any(|own| paths::is_within(own, path)))
+            && (named.is_empty() || mark.paths.iter().any(is_named))
     };
     let wanted = paths_of(marks.iter().filter(is_wanted));
     let is_everything = marks.iter().all(|mark| is_wanted(&mark));
-    let is_picked = |net: &&NetChange| match path {
+    let is_picked = |net: &&NetChange| match named {
         // A revert marks nothing.
-        Some(path) if marks.is_empty() => net.is_within(path),
+        [_, ..] if marks.is_empty() => named.iter().any(|path| net.is_within(path)),
         _ => is_everything || net.paths().any(|own| wanted.contains(own)),
     };
     let nets = fold(written, workspace);
-    let mut picks: Vec<Pick> =
-        (nets.iter().filter(is_picked)).map(|net| Pick { net, hunk: None, named: path.is_some() }).collect();
+    let mut picks: Vec<Pick> = (nets.iter().filter(is_picked))
+        .map(|net| Pick { net, hunk: None, named: !named.is_empty() })
+        .collect();
     picks.extend(folders_above(&picks, &nets));
     let mut plan = plan_with(workspace, options, false, |planner| {
         planner.draft.is_redo = true;

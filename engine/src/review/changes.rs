@@ -5,11 +5,11 @@ use crate::{Error, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use std::collections::BTreeSet;
 use std::rc::Rc;
-use turnback_core::history::{Edit, State};
+use turnback_core::history::{Author, Edit, State};
 use turnback_core::review::compare::bytes_of;
 use turnback_core::review::{Change, ChangeSet, Content, Sides, change_set, patch_of, sides_of};
 use turnback_core::rows::{RowRequest, RowWindow};
-use turnback_core::undo::Scope;
+use turnback_core::undo::{Scope, Target};
 use turnback_core::wire::{apply, wire};
 use turnback_core::{paths, text};
 
@@ -106,6 +106,40 @@ impl Review {
             }
             Ok(set)
         })
+    }
+
+    /// What the diff of a target shows. As with undo, what others changed comes only by name.
+    pub fn changes_of(&self, target: &Target) -> Result<Vec<Change>> {
+        let (store, scope) = (&self.context.store, &target.scope);
+        let named: Vec<String> = target.named_paths().map(String::from).collect();
+        let paths = Some(&*named).filter(|named| !named.is_empty());
+        self.refresh();
+        let ChangeSet { mut changes, .. } = store.reading(|| {
+            Ok(change_set(
+                scope,
+                paths,
+                &store.edits_in(scope)?,
+                &store.versions,
+                &mut self.comparisons.borrow_mut(),
+            ))
+        })?;
+        let is_within =
+            |change: &Change, path: &String| change.paths().any(|own| paths::is_within(own, path));
+        let is_own = |change: &Change| change.author != Author::Outside;
+        let mut only_outside = Vec::new();
+        for path in &named {
+            let there: Vec<&Change> = changes.iter().filter(|change| is_within(change, path)).collect();
+            if there.is_empty() {
+                let path = if path.is_empty() { "." } else { path };
+                return Err(Error::bad_request(format!("No change to {path} is recorded there.")));
+            }
+            only_outside.extend((!there.into_iter().any(is_own)).then_some(path));
+        }
+        let is_one_edit = matches!(scope, Scope::Edit { .. });
+        changes.retain(|change| {
+            is_one_edit || is_own(change) || only_outside.iter().any(|path| is_within(change, path))
+        });
+        Ok(changes)
     }
 
     fn sides(&self, pair: &Pair) -> Result<Sides> {

@@ -29,6 +29,9 @@ pub struct RedoRequest {
     pub turn: Option<u32>,
     /// Only what they did to this file or folder.
     pub path: Option<String>,
+    /// Several such, in place of `path`.
+    #[serde(default)]
+    pub paths: Vec<String>,
     #[serde(flatten)]
     pub options: UndoOptions,
 }
@@ -127,7 +130,8 @@ impl Review {
         let store = &self.context.store;
         let stored = store.status_changes(&undos)?;
         let changes: Vec<StatusChange> = stored.iter().map(|own| own.change.clone()).collect();
-        let only = (request.turn, request.path.as_deref());
+        let named: Vec<String> = request.path.iter().chain(&request.paths).cloned().collect();
+        let only = (request.turn, &*named);
         let Redo { plan, lifted } =
             undo::redo(&store.edits_of_undos(&undos)?, &changes, only, &request.options, view);
         let changes = (0..)

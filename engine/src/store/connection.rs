@@ -28,15 +28,7 @@ pub(super) struct Opened {
 
 /// Opens the database, or makes it, and brings it to this release's format.
 pub(super) fn open(system: &dyn System, folder: &str, root: &str) -> Result<Opened> {
-    let path = format!("{folder}/{DATABASE_FILE}");
-    if system.files().stat(&path).is_err() {
-        local::make_folders(system, folder, 0o700)?;
-        // SQLite gives its side files the mode of this one.
-        match system.files().create(&path, &[]) {
-            Err(error) if error.fault != IoFault::Exists => return Err(error.into()),
-            _ => {}
-        }
-    }
+    let path = make_file(system, folder)?;
     let attempt = |is_exclusive: bool| {
         let db = connect(system, &path)?;
         if is_exclusive {
@@ -51,13 +43,35 @@ pub(super) fn open(system: &dyn System, folder: &str, root: &str) -> Result<Open
     }
 }
 
+/// Gives the database's path.
+fn make_file(system: &dyn System, folder: &str) -> Result<String> {
+    let path = format!("{folder}/{DATABASE_FILE}");
+    if system.files().stat(&path).is_err() {
+        local::make_folders(system, folder, 0o700)?;
+        // SQLite gives its side files the mode of this one.
+        match system.files().create(&path, &[]) {
+            Err(error) if error.fault != IoFault::Exists => return Err(error.into()),
+            _ => {}
+        }
+    }
+    Ok(path)
+}
+
+/// Empty tables, of this release's format unless another is given.
+pub(super) fn create_in_format(system: &dyn System, folder: &str, format: Option<u32>) -> Result<Database> {
+    let (db, format) = (connect(system, &make_file(system, folder)?)?, format.unwrap_or(FORMAT));
+    choose_journal(system, &db, folder)?;
+    FORMATS[..format as usize].iter().try_for_each(|script| db.run_script(script))?;
+    db.run_script(&format!("PRAGMA user_version = {format}")).map(|()| db)
+}
+
 pub(super) fn connect(system: &dyn System, path: &str) -> Result<Database> {
     let db = Database::new(system.open_database(path)?);
     db.run_script(&format!("PRAGMA busy_timeout = {LOCK_WAIT_MS}"))?;
     Ok(db)
 }
 
-fn format_of(db: &Database) -> Result<u32> {
+pub(super) fn format_of(db: &Database) -> Result<u32> {
     let format = db.integer("PRAGMA user_version", &[])?.unwrap_or(0);
     if format > FORMAT {
         let message =

@@ -122,6 +122,11 @@ impl Database {
         Ok(self.connection.borrow().execute(sql, &bind(values))?)
     }
 
+    /// With a row that another database gave as its values.
+    pub fn run_with_row(&self, sql: &str, row: Row) -> Result<()> {
+        Ok(self.connection.borrow().execute(sql, row.0).map(drop)?)
+    }
+
     /// Runs an INSERT whose text has `VALUES ...` for many rows.
     pub fn insert_all<const COLUMNS: usize>(&self, sql: &str, rows: &[[SqlValue; COLUMNS]]) -> Result<usize> {
         let slots = format!("({})", ["?"; COLUMNS].join(","));

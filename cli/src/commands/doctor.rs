@@ -1,0 +1,77 @@
+use crate::context::{home, open_root, recorded_root};
+use crate::exit::{Exit, Result};
+use crate::frame::Run;
+use crate::native::world;
+use crate::terminal::{Style, paint, plain, print, print_all, print_json};
+use crate::text::{mebibytes, plural};
+use turnback_engine::location::store_folder;
+use turnback_engine::store::{Repaired, StoreReport, repair};
+
+/// Check each agent's wiring and this folder's history; exits with 1 on a problem
+#[derive(clap::Args)]
+pub struct Doctor {
+    /// Set a damaged history aside, and go on with all of it that can be read
+    #[arg(long)]
+    repair: bool,
+    /// Print an array of findings
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(serde::Serialize)]
+struct Finding {
+    subject: String,
+    state: String,
+    problems: Vec<String>,
+}
+
+fn history_finding(root: Option<&str>) -> Finding {
+    let checked = root.map(|root| open_root(root).map(|workspace| workspace.context.store.check()));
+    let (state, problems) = match checked {
+        None => ("nothing has been recorded in this folder".into(), vec![]),
+        Some(Err(stop)) => ("cannot be opened".into(), vec![stop.message]),
+        Some(Ok(StoreReport { folder, bytes, turns, versions, problems, .. })) => {
+            let verdict = if problems.is_empty() { "sound" } else { "damaged" };
+            let (turns, versions) = (plural(turns, "turn"), plural(versions, "version"));
+            (format!("{verdict}: {turns}, {versions}, {} in {folder}", mebibytes(bytes)), problems)
+        }
+    };
+    Finding { subject: "History".into(), state, problems }
+}
+
+fn repair_finding(root: &str) -> Result<Finding> {
+    let world = world();
+    let Repaired { turns, set_aside } = repair(&*world, &store_folder(&*world, &home(), root), root)?;
+    let state = format!(
+        "kept {}. The damaged file is now {set_aside}; remove it when you wish.",
+        plural(turns, "turn")
+    );
+    Ok(Finding { subject: "Repair".into(), state, problems: vec![] })
+}
+
+impl Run for Doctor {
+    fn run(self) -> Result {
+        let root = recorded_root()?;
+        let mut findings = Vec::new();
+        let history = history_finding(root.as_deref());
+        match root.filter(|_| self.repair && !history.problems.is_empty()) {
+            Some(root) => findings.extend([repair_finding(&root)?, history_finding(Some(&root))]),
+            None => findings.push(history),
+        }
+        if self.json {
+            print_json(&findings);
+        } else {
+            for Finding { subject, state, problems } in &findings {
+                print(format_args!("{} {}", paint(Style::Bold, format_args!("{subject:12}")), plain(state)));
+                print_all(
+                    problems.iter().map(|problem| format!("  {}", paint(Style::Yellow, plain(problem)))),
+                );
+            }
+        }
+        Ok(if findings.iter().all(|finding| finding.problems.is_empty()) {
+            Exit::DONE
+        } else {
+            Exit::REFUSED
+        })
+    }
+}

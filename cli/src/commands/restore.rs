@@ -1,0 +1,34 @@
+use crate::context::number;
+use crate::exit::Result;
+use crate::frame::Run;
+use crate::take_back::{REDO_HINT, UndoFlags, Wording};
+use turnback_core::undo::{Scope, Target};
+use turnback_engine::review::UndoRequest;
+
+/// Go back to before a turn: undo it and the same session's later ones
+#[derive(clap::Args)]
+pub struct Restore {
+    /// The turn's number
+    #[arg(value_parser = number)]
+    turn: u32,
+    #[command(flatten)]
+    flags: UndoFlags,
+}
+
+impl Run for Restore {
+    fn run(self) -> Result {
+        let Restore { turn, flags } = self;
+        let target = Target::of(Scope::Since { turn, forks: Vec::new() });
+        let wording = Wording {
+            request: format!("restore the checkpoint before turn {turn}"),
+            done: format!("Restored the checkpoint before turn {turn}"),
+            afterwards: Some(REDO_HINT),
+        };
+        flags.with_history(|workspace| {
+            flags.take_back(
+                &|options| workspace.review.undo(&UndoRequest { target: target.clone(), options }),
+                &wording,
+            )
+        })
+    }
+}

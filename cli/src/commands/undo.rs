@@ -1,0 +1,47 @@
+use crate::exit::{Result, refusal};
+use crate::frame::Run;
+use crate::take_back::{REDO_HINT, UndoFlags, Wording};
+use crate::target::{HunkFlag, Meant, TargetFlags};
+use crate::terminal::warn;
+use crate::text::gap_text;
+use turnback_core::history::Status;
+use turnback_core::undo::{UndoOptions, Verdict};
+use turnback_engine::review::UndoRequest;
+
+/// Take back a turn, file, edit or hunk; later changes survive
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  turnback undo                             the latest turn
+  turnback undo 3 --dry-run                 what undoing turn 3 would write
+  turnback undo 3 --file src/a.ts --hunk 2  one hunk, as `turnback diff` numbers them")]
+pub struct Undo {
+    #[command(flatten)]
+    target: TargetFlags,
+    #[command(flatten)]
+    hunk: HunkFlag,
+    #[command(flatten)]
+    flags: UndoFlags,
+}
+
+impl Run for Undo {
+    fn run(self) -> Result {
+        self.flags.with_history(|workspace| {
+            let Meant { mut target, label, turn } = self.target.meant(workspace, self.hunk.hunk)?;
+            turn.iter().flat_map(|summary| &summary.turn.gaps).for_each(|&gap| warn(gap_text(gap)));
+            // What was kept is undone only by name.
+            let unnamed = turn.filter(|_| self.target.turn.is_none() && target.paths.is_empty());
+            target.pending_only = unnamed.is_some();
+            let attempt = |options| workspace.review.undo(&UndoRequest { target: target.clone(), options });
+            if let Some(summary) = unnamed.filter(|summary| summary.changes.status != Some(Status::Pending))
+                && attempt(UndoOptions { dry_run: true, ..UndoOptions::default() })?.verdict == Verdict::Nothing
+            {
+                let turn = summary.turn.turn;
+                return Err(refusal(format!(
+                    "Turn {turn} was kept or committed. To undo it all the same, name it: turnback undo {turn}"
+                )));
+            }
+            let wording = Wording { request: format!("undo {label}"), done: format!("Undid {label}"), afterwards: Some(REDO_HINT) };
+            self.flags.take_back(&attempt, &wording)
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! What a command works on: the workspace here, and the turn and paths meant.
+
+use crate::exit::{Result, failure, refusal};
+use crate::native::{spell_path, world};
+use std::ffi::OsStr;
+use turnback_core::review::TurnSummary;
+use turnback_engine::location::{default_home, find_recorded_root};
+use turnback_engine::world::IoFault;
+use turnback_engine::{Workspace, WorkspaceOptions};
+
+pub const NO_HISTORY: &str =
+    "Nothing has been recorded here. Start with `turnback install` or `turnback run -- COMMAND`.";
+
+pub fn current_folder() -> Result<String> {
+    world().current_folder().map_err(|error| match error.fault {
+        // An undo can remove the very folder that it was run in.
+        IoFault::Missing => failure("The current folder no longer exists. Change to one that does."),
+        _ => failure(format!("Cannot tell the current folder: {error}")),
+    })
+}
+
+pub fn home() -> String {
+    default_home(&*world())
+}
+
+pub fn recorded_root() -> Result<Option<String>> {
+    Ok(find_recorded_root(&*world(), &current_folder()?, &home())?)
+}
+
+/// Makes its store if there is none.
+pub fn open_root(root: &str) -> Result<Workspace> {
+    Ok(Workspace::open(&world(), root, WorkspaceOptions { exact: true, ..WorkspaceOptions::default() })?)
+}
+
+/// Runs `work` on this folder's history, with what interrupted calls changed listed in it. Creates no store.
+pub fn with_history<T>(work: impl FnOnce(&Workspace) -> Result<T>) -> Result<T> {
+    let workspace = open_root(&recorded_root()?.ok_or_else(|| refusal(NO_HISTORY))?)?;
+    workspace.review.catch_up()?;
+    work(&workspace)
+}
+
+/// For clap's `value_parser`.
+pub fn number(text: &str) -> std::result::Result<u32, &'static str> {
+    text.parse().ok().filter(|&number| number > 0).ok_or("It must be a whole number from 1 up.")
+}
+
+/// The turn with this number or, with none, the latest that has changes, to `paths` if given, not yet undone.
+pub fn turn_meant(workspace: &Workspace, number: Option<u32>, paths: &[String]) -> Result<TurnSummary> {
+    if let Some(number) = number {
+        return Ok(workspace.review.turn(number)?);
+    }
+    workspace.review.latest_open_turn(paths)?.ok_or_else(|| {
+        let to = if paths.is_empty() { String::new() } else { format!(" to {}", paths_text(paths)) };
+        refusal(format!("No turn has changes{to} that are not yet undone."))
+    })
+}
+
+/// The history's name for a path as it was typed.
+pub fn path_meant(workspace: &Workspace, typed: impl AsRef<OsStr>) -> Result<String> {
+    Ok(workspace.context.path_meant(&spell_path(typed), Some(&current_folder()?))?)
+}
+
+pub fn paths_meant(workspace: &Workspace, typed: &[impl AsRef<OsStr>]) -> Result<Vec<String>> {
+    typed.iter().map(|typed| path_meant(workspace, typed)).collect()
+}
+
+pub fn paths_text(paths: &[String]) -> String {
+    paths.iter().map(|path| if path.is_empty() { "." } else { path }).collect::<Vec<_>>().join(", ")
+}

@@ -1,8 +1,9 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 import type { Plugin } from "esbuild";
-import { htmlPage } from "../../bindings/src/web/html.js";
 import { bundleWithNotices } from "../browser-bundle.mjs";
+import { htmlPage } from "../html-page.mjs";
 
 const PAGES = "bindings/dist/pages";
 
@@ -24,10 +25,16 @@ const outputs = await bundleWithNotices({
   plugins: [packedEngine],
 });
 
-rmSync(PAGES, { recursive: true, force: true });
+const PLACES: Record<string, string> = {
+  app: `${PAGES}/review.html`,
+  exported: `${PAGES}/export.html`,
+  preview: "bindings/dist/preview.html",
+};
+
 mkdirSync(PAGES, { recursive: true });
 for (const { path, text } of outputs) {
-  // The others get their data when they are served or exported.
-  if (path.endsWith("preview.js")) writeFileSync("bindings/dist/preview.html", htmlPage({ script: text }));
-  else writeFileSync(path, text);
+  const name = basename(path, ".js");
+  const [place, page] = [PLACES[name] as string, htmlPage(text, { online: name === "app" })];
+  // The native program holds them, and is built again whenever one is newer.
+  if (!existsSync(place) || readFileSync(place, "utf8") !== page) writeFileSync(place, page);
 }

@@ -16,6 +16,12 @@ import { sdkHost } from "./sdk-host.mjs";
 
 export const CLI = fileURLToPath(new URL("../../bindings/bin/turnback.js", import.meta.url));
 
+/** What that starts. */
+export const BINARY = join(
+  CLI,
+  `../../dist/bin/${process.platform}-${process.arch}/turnback${process.platform === "win32" ? ".exe" : ""}`,
+);
+
 export const OPEN_FILES_STAY = process.platform === "win32" && "Windows removes no file that is open";
 
 /** A project folder with a store of its own, both removed after the test. */
@@ -44,14 +50,14 @@ export function scratch(t, files = {}) {
     },
     snapshot: () => snapshot(root),
     cli: (args, options) =>
-      spawnSync(process.execPath, [CLI, ...args], {
+      spawnSync(BINARY, args, {
         cwd: root,
         env,
         encoding: "utf8",
         maxBuffer: 1 << 30,
         ...options,
       }),
-    startCli: (args) => spawn(process.execPath, [CLI, ...args], { cwd: root, env, stdio: "ignore" }),
+    startCli: (args) => spawn(BINARY, args, { cwd: root, env, stdio: "ignore" }),
     /** Records a shell script as a turn. */
     run: (script, options) => project.cli(["run", "--", "/bin/sh", "-c", script], options),
     log: () => JSON.parse(project.cli(["log", "--json"]).stdout),

@@ -1,5 +1,5 @@
 /** The page of `turnback export`. */
-import type { Snapshot } from "../web/snapshot.js";
+import type { Export } from "../../generated/engine.js";
 import { Frame } from "./frame.js";
 import { mount } from "./mount.js";
 import { fromBase64, loadEngine } from "./offline/engine.js";
@@ -9,7 +9,7 @@ import { readerOf } from "./offline/versions.js";
 import { usePageStrings } from "./strings.js";
 import { Workspace } from "./workspace.js";
 
-const { name, turns, views, versions }: Snapshot = JSON.parse(
+const { name, turns, views, versions }: Export = JSON.parse(
   document.getElementById("data")?.textContent ?? "",
 );
 const scopes = views.map(({ scope }) => scope);

@@ -85,7 +85,7 @@ export function hasNotes(change: Change): boolean {
 
 function contentNote(change: Change, t: Strings): string | undefined {
   const { content, kind, before, after } = change;
-  if ("withheld" in change) return t.withheld;
+  if (change.withheld) return t.withheld;
   if (content === "text" || isImage(change)) return undefined;
   if (content === "unchanged") {
     if (kind === "modified") return undefined;

@@ -14,14 +14,14 @@ export function buildWasm(): void {
 
   mkdirSync("bindings/dist", { recursive: true });
   for (const name of modules) {
-    const built = `${process.env.CARGO_TARGET_DIR ?? "target"}/${WASM_TARGET}/${profile}/turnback_wasm_${name}.wasm`;
+    const built = `${process.env.CARGO_TARGET_DIR ?? "target"}/${WASM_TARGET}/${profile === "dev" ? "debug" : profile}/turnback_wasm_${name}.wasm`;
     const bound = `${GENERATED}/${name}_bg.wasm`;
     // The output is dated like its input, which tells a later build that it is current.
     const { mtime } = statSync(built);
     if (statSync(bound, { throwIfNoEntry: false })?.mtime.getTime() !== mtime.getTime()) {
       const trim = ["--omit-default-module-path", "--remove-name-section", "--remove-producers-section"];
-      // The parsers recurse, and an instance whose stack has overflowed must be replaced.
-      const reset = name === "parsers" ? ["--experimental-reset-state-function"] : [];
+      // An instance that has trapped must be replaced.
+      const reset = ["engine", "parsers"].includes(name) ? ["--experimental-reset-state-function"] : [];
       const output = ["--target", "web", "--out-dir", GENERATED, "--out-name", name];
       run("wasm-bindgen", built, ...output, ...trim, ...reset);
       utimesSync(bound, mtime, mtime);

@@ -1,11 +1,5 @@
 import { type BuildOptions, build } from "esbuild";
 
-/** These go inside: Node 20 cannot require the first, and hosts' bundlers break the CommonJS of the second. */
-export const INLINED = {
-  "@decimalturn/toml-patch": "./node_modules/@decimalturn/toml-patch/dist/toml-patch.js",
-  "jsonc-parser": "./node_modules/jsonc-parser/lib/esm/main.js",
-};
-
 /** Heads an ES module whose source uses `require` and `__dirname`. */
 export const COMMONJS_GLOBALS = `import { createRequire as requireFrom } from "node:module";
 import { fileURLToPath as pathOfUrl } from "node:url";
@@ -25,7 +19,6 @@ export async function bundleForNode(name: string, formats: ("cjs" | "esm")[]): P
       entryPoints: [`bindings/src/${name}.ts`],
       bundle: true,
       packages: "external",
-      alias: INLINED,
       platform: "node",
       target: "node20",
       logLevel: "warning",

@@ -1,3 +1,16 @@
+import type { ErrorKind } from "../generated/engine.js";
+
+/** What the engine throws. `kind` tells a bad request from a failure. */
+export class TurnbackError extends Error {
+  constructor(
+    readonly kind: ErrorKind,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

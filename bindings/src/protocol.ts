@@ -1,17 +1,21 @@
 /** The review service's protocol. It needs no wasm and no Node, so any runtime can import it. */
 import type {
-  Author,
-  Counts,
+  CallSummary,
+  ChangeSet,
+  ChangesRequest,
+  ContentRequest,
+  Decided,
+  FileVersion,
+  HistoryRequest,
+  LogRequest,
   Outcome,
-  RowRequest,
+  RedoRequest,
+  RowsRequest,
   RowWindow,
-  Scope,
-  State,
   Target,
   TurnSummary,
-  UndoOptions,
-  Verdict,
-  ChangeSet as WholeChangeSet,
+  UndoRequest,
+  WorkspaceStatus,
 } from "../generated/engine.js";
 
 export type {
@@ -24,7 +28,15 @@ export type {
   Doubt,
   FileSummary,
   FileWrite,
-  Gap,
+  IncompleteReason as Gap,
+  ChangeSet,
+  ChangesRequest,
+  ErrorKind,
+  FileVersion,
+  LogRequest,
+  Pair,
+  RedoRequest,
+  WorkspaceStatus,
   HunkView,
   Layout,
   Line,
@@ -46,61 +58,6 @@ export type {
   Verdict,
 } from "../generated/engine.js";
 
-export interface WorkspaceStatus {
-  root: string;
-  /** Rises with every change to the history, whichever process made it. */
-  revision: number;
-  /** Turns that have not reported their end. */
-  running: number[];
-  /** Turns up to this number were dropped to keep the store under its cap. */
-  droppedThrough: number;
-  canRedo: boolean;
-}
-
-export interface ChangesRequest {
-  scope: Scope;
-  /** Only the changes to this file or folder. */
-  path?: string;
-  /** In place of `path`: only about so many files, from the top of the tree. The others are not diffed. */
-  first?: number;
-}
-
-export interface ChangeSet extends WholeChangeSet {
-  /** `first` left files out, of the totals too. */
-  partial?: boolean;
-}
-
-export interface LogRequest {
-  session?: string;
-  /** Only the turn that the host knows by this key. Needs `session`. */
-  key?: string;
-  turn?: number;
-  /** Only turns that come before this one, for paging back. */
-  before?: number;
-  /** Only the latest so many. */
-  limit?: number;
-}
-
-/** Two states of one file: a change by its id, or any pair, such as a `FileWrite` or a `FileVersion`. */
-export type Pair = { change: string } | { before: State; after: State };
-
-export interface FileVersion extends Counts {
-  edit: number;
-  before: State;
-  after: State;
-  author: Author;
-  turn?: number;
-  prompt?: string;
-  tool?: string;
-  at: number;
-}
-
-/** With no `turn`, the latest undo. With one, the undos of that turn, or of one file in it. */
-export interface RedoRequest extends UndoOptions {
-  turn?: number;
-  path?: string;
-}
-
 /** Every request and answer is plain JSON. A refusal is an answer; only bad requests and failures throw. */
 export interface ReviewService {
   status(request: Record<string, never>): Promise<WorkspaceStatus>;
@@ -109,23 +66,20 @@ export interface ReviewService {
   /** Oldest first. An imported turn may be older than turns with lower numbers. */
   log(request: LogRequest): Promise<TurnSummary[]>;
   /** A turn's tool calls that changed something, in order. A `call` scope takes the key. */
-  calls(request: { turn: number }): Promise<{ key: string; tool: string }[]>;
+  calls(request: { turn: number }): Promise<CallSummary[]>;
   changes(request: ChangesRequest): Promise<ChangeSet>;
-  rows(request: { pair: Pair } & RowRequest): Promise<RowWindow>;
+  rows(request: RowsRequest): Promise<RowWindow>;
   /** One side, whole or its first `limit` bytes: `text` is decoded for display, `base64` is the exact bytes. */
-  content(request: {
-    pair: Pair;
-    side: "before" | "after";
-    as: "text" | "base64";
-    limit?: number;
-  }): Promise<string>;
+  content(request: ContentRequest): Promise<string>;
   /** Newest first. `before` is an edit number, for paging back. */
-  history(request: { path: string; before?: number; limit?: number }): Promise<FileVersion[]>;
+  history(request: HistoryRequest): Promise<FileVersion[]>;
   /** Which of these paths hold contents that must reach no export and no agent. */
   privatePaths(request: { paths: string[] }): Promise<string[]>;
-  undo(request: Target & UndoOptions): Promise<Outcome>;
+  undo(request: UndoRequest): Promise<Outcome>;
   redo(request: RedoRequest): Promise<Outcome>;
-  keep(request: Target): Promise<{ verdict: Verdict; paths: string[] }>;
+  keep(request: Target): Promise<Decided>;
+  /** Puts kept changes back on the pending list. */
+  unkeep(request: Target): Promise<Decided>;
   markReviewed(request: { change: string; reviewed: boolean }): Promise<Record<string, never>>;
 }
 
@@ -149,6 +103,7 @@ export const METHODS = [
   "undo",
   "redo",
   "keep",
+  "unkeep",
   "markReviewed",
 ] as const satisfies readonly Method[];
 

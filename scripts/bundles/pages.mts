@@ -10,7 +10,7 @@ const PAGES = "bindings/dist/pages";
 const packedEngine: Plugin = {
   name: "packed-engine",
   setup(bundle) {
-    const contents = gzipSync(readFileSync("bindings/dist/engine.wasm"));
+    const contents = gzipSync(readFileSync("bindings/dist/page.wasm"));
     bundle.onResolve({ filter: /^turnback:engine$/ }, ({ path }) => ({ path, namespace: "packed" }));
     bundle.onLoad({ filter: /./, namespace: "packed" }, () => ({ contents, loader: "base64" }));
   },

@@ -40,7 +40,6 @@ struct RecordRequest {
 fn need_of(Workspace { recorder, review, .. }: &Workspace, request: Request) -> Result<Option<Need>> {
     match request.method {
         "record" => request.parse().and_then(|RecordRequest { event, at }| recorder.need_of(&event, at)),
-        "capture" => Ok(Some(Need::CAPTURE)),
         "expectTurn" => Ok(Some(Need::EVERYTHING)),
         "reportTurn" => Ok(Some(Recorder::NEED_TO_REPORT)),
         "catchUp" | "undo" => review.need_to_catch_up(),
@@ -65,7 +64,8 @@ pub fn answer(workspace: &Workspace, request: Request) -> Result<String> {
         _ => context.begin_request()?,
     }
     match request.method {
-        "capture" => json(&recorder.capture()?),
+        "reopen" => json(&()),
+        "capture" => json(&recorder.capture_some()?),
         "catchUp" => json(&review.catch_up()?),
         "expectTurn" => {
             fields!(request => session: String, label: Option<String>, at: f64);

@@ -129,6 +129,11 @@ impl Recorder {
         self.survey(Need::CAPTURE).map(drop)
     }
 
+    /// The same, a bounded part at a time. Nothing once it is done.
+    pub fn capture_some(&self) -> Result<Option<Wait>> {
+        Survey::new(Need::CAPTURE).advance(&self.context, &self.coverage, false)
+    }
+
     /// Brings the whole record up to the disk. Returns why that cannot be done here, if so.
     pub fn snapshot_everything(&self) -> Result<Option<IncompleteReason>> {
         self.snapshot_for(Need::EVERYTHING)

@@ -1,7 +1,7 @@
 //! The small module behind the package's root export: diff, merge, rows and patches. Glue only.
 
 pub mod comparison;
-#[path = "../../engine/src/convert.rs"]
+#[path = "../../convert.rs"]
 pub mod convert;
 
 use convert::from_js;

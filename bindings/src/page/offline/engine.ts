@@ -1,5 +1,5 @@
 import packed from "turnback:engine";
-import init, * as engine from "../../../generated/engine.js";
+import init, * as engine from "../../../generated/page.js";
 
 export { engine };
 

@@ -1,4 +1,4 @@
-import type { VersionHost } from "../../../generated/engine.js";
+import type { VersionHost } from "../../../generated/page.js";
 import type { Pair, ReviewService, State } from "../../protocol.js";
 import { comparisons, engine, toBase64 } from "./engine.js";
 

@@ -1,5 +1,5 @@
 /** Two files, or a patch, behind a service that the changes panel can read. */
-import type { ParsedFile, ParsedHunk } from "../../../generated/engine.js";
+import type { ParsedFile, ParsedHunk } from "../../../generated/page.js";
 import type { Change, ChangeSet, Layout, Line, ReviewService, Row, State } from "../../protocol.js";
 import { comparisons, engine } from "../offline/engine.js";
 import { frozenService } from "../offline/frozen.js";

@@ -1,5 +1,5 @@
 /** A workspace that lives in the page. It keeps the records; every fold and plan is the engine's. */
-import type { Edit, Mark, Plan, PlanHost, Turn } from "../../../generated/engine.js";
+import type { Edit, StatusChange, Plan, PlanHost, Turn } from "../../../generated/page.js";
 import type { Author, Outcome, ReviewService, Scope, State, WorkspaceStatus } from "../../protocol.js";
 import { comparisons, engine } from "../offline/engine.js";
 import { selectTurns } from "../offline/log.js";
@@ -10,7 +10,7 @@ const SESSION = "sample";
 const ABSENT: State = { kind: "absent" };
 
 interface Undo {
-  marks: Mark[];
+  marks: StatusChange[];
   /** The edits that it wrote. */
   edits: number[];
 }
@@ -49,7 +49,7 @@ export function sampleService(files: Record<string, string>, script: SampleTurn[
     wake();
   }
 
-  const saveMarks = (marks: Mark[]) =>
+  const saveMarks = (marks: StatusChange[]) =>
     save(marks.flatMap(({ edit, after }) => byId([edit]).map((it) => ({ ...it, review: after }))));
 
   function editsIn(scope: Scope): Edit[] {

@@ -1,3 +1,0 @@
-import { bundleForNode } from "../node-bundle.mjs";
-
-await bundleForNode("cli", ["cjs"]);

@@ -1,6 +1,6 @@
 import { cpSync, mkdirSync, rmSync } from "node:fs";
 import { build } from "esbuild";
-import { COMMONJS_GLOBALS, INLINED } from "../scripts/node-bundle.mjs";
+import { COMMONJS_GLOBALS } from "../scripts/node-bundle.mjs";
 import { run } from "../scripts/shell.mjs";
 import manifest from "./package.json" with { type: "json" };
 
@@ -15,7 +15,6 @@ await build({
   format: "esm",
   target: "node22",
   external: ["libsql"],
-  alias: INLINED,
   banner: { js: COMMONJS_GLOBALS },
   logLevel: "warning",
 });

@@ -1,7 +1,6 @@
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import type { BuildOptions } from "esbuild";
 import { bundleWithNotices } from "../scripts/browser-bundle.mjs";
-import { INLINED } from "../scripts/node-bundle.mjs";
 
 /** Paseo compiles a plugin from its folder alone, so each half goes in with all that it imports. */
 const OUT = "dist/turnback-paseo";
@@ -13,7 +12,6 @@ const HALVES: Record<string, BuildOptions & { entry: string }> = {
     platform: "node",
     target: "node20",
     external: [...FROM_HOST, "libsql"],
-    alias: INLINED,
     // A plugin is never told where its files are.
     define: { ENGINE_WASM: JSON.stringify(readFileSync("bindings/dist/engine.wasm", "base64")) },
   },

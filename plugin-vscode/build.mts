@@ -5,7 +5,6 @@ import { join } from "node:path";
 import { createVSIX } from "@vscode/vsce";
 import type { Plugin } from "esbuild";
 import { bundleWithNotices } from "../scripts/browser-bundle.mjs";
-import { INLINED } from "../scripts/node-bundle.mjs";
 import { version } from "./package.json";
 
 const SOURCE = "plugin-vscode";
@@ -32,7 +31,6 @@ const outputs = await bundleWithNotices({
   platform: "node",
   target: "node22",
   format: "cjs",
-  alias: INLINED,
   supported: { "dynamic-import": false },
   external: ["vscode", "libsql"],
   plugins: [withoutReact],

@@ -3,7 +3,6 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
-import { INLINED } from "../node-bundle.mjs";
 import { WASM_TARGET } from "../toolchain.mjs";
 
 interface Library {
@@ -16,7 +15,7 @@ interface Library {
 const BUNDLED = ["@tanstack/react-virtual", "birpc", "lucide-react", "react", "react-dom", "sugar-high"];
 
 function packages(): Library[] {
-  const names = new Set([...BUNDLED, ...Object.keys(INLINED), ...Object.keys(manifest.dependencies)]);
+  const names = new Set([...BUNDLED, ...Object.keys(manifest.dependencies)]);
   const libraries: Library[] = [];
   for (const name of names) {
     const folder = join("node_modules", name);

@@ -11,7 +11,11 @@ export function buildCli(): void {
   const profile = process.env.TURNBACK_PROFILE ?? "release";
   run("cargo", "build", "--locked", "--profile", profile, "-p", "turnback-cli");
   const isDev = profile === "dev";
-  const built = resolve(process.env.CARGO_TARGET_DIR ?? "target", isDev ? "debug" : profile, basename(BINARY));
+  const built = resolve(
+    process.env.CARGO_TARGET_DIR ?? "target",
+    isDev ? "debug" : profile,
+    basename(BINARY),
+  );
   mkdirSync(dirname(BINARY), { recursive: true });
   rmSync(BINARY, { force: true });
   // With a link, `cargo build` alone is enough before the next test.

@@ -19,4 +19,10 @@ export { describeCall } from "./sdk/describe-call.js";
 export * from "./sdk/home.js";
 export { OpenWorkspaces } from "./sdk/open-workspaces.js";
 export * from "./sdk/overlay.js";
-export { forkNote, openWorkspace, type Saved, type Workspace, type WorkspaceOptions } from "./sdk/workspace.js";
+export {
+  forkNote,
+  openWorkspace,
+  type Saved,
+  type Workspace,
+  type WorkspaceOptions,
+} from "./sdk/workspace.js";

@@ -8,6 +8,7 @@ import { snapshot } from "turnback/conformance";
 import { failingFs } from "../support/failing-fs.mjs";
 import { seeded } from "../support/random.mjs";
 import { sdkHost } from "../support/sdk-host.mjs";
+import { databaseOf } from "../support/store.mjs";
 import { World } from "./world.mjs";
 
 const STEPS = 16;
@@ -138,7 +139,7 @@ class Sequence {
   async write(name, action) {
     const before = snapshot(this.root);
     const fault = this.chance(4) && this.random.pick(["crash", "full disk", "full store"]);
-    const { db } = this.host.workspace.site.store;
+    const db = databaseOf(this.host.workspace);
     if (fault === "full store") db.exec(`PRAGMA max_page_count = ${db.value("PRAGMA page_count")}`);
     else if (fault) this.faults.arm(fault, 1 + this.random.below(6));
     const outcome = await action().catch((error) => {

@@ -4,8 +4,10 @@ import { chmodSync, chownSync, readdirSync, readFileSync, statSync, watch, write
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
+import Database from "libsql";
 import { failingFs } from "../support/failing-fs.mjs";
 import { CLI, numbered, scratch } from "../support/scratch.mjs";
+import { databaseOf, storeFolder } from "../support/store.mjs";
 
 const NOBODY = 65534;
 
@@ -139,8 +141,11 @@ test("a store that fills up at any point of a capture fails no call, and recover
     numbered(300, (index) => crypto.randomUUID().repeat(index)),
   );
   const before = project.snapshot();
+  // The limit holds for one connection, so it is set on the engine's own.
+  const prepared = t.mock.method(Database.prototype, "prepare");
   const host = project.host();
-  const { db } = host.workspace.site.store;
+  const own = prepared.mock.calls[0].this;
+  const db = { ...databaseOf(host.workspace), exec: (sql) => own.exec(sql) };
   let failures = 0;
   for (
     let pages = db.value("PRAGMA page_count");
@@ -190,12 +195,12 @@ test("a first capture that is killed halfway harms nothing", async (t) => {
     numbered(5000, (index) => `${index}\n`.repeat(1500)),
   );
   const before = project.snapshot();
-  const { store } = project.host().workspace.site;
+  const db = databaseOf(project.host().workspace);
   const run = project.startCli(["run", "--", "true"]);
-  await until(() => store.db.value("SELECT count(*) FROM versions") > 0);
+  await until(() => db.value("SELECT count(*) FROM versions") > 0);
   run.kill("SIGKILL");
   await once(run, "exit");
-  assert.ok(store.db.value("SELECT count(*) FROM versions") < 5000);
+  assert.ok(db.value("SELECT count(*) FROM versions") < 5000);
   project.run("echo agent > d3/f3");
   const { turn, files } = project.log().at(-1);
   assert.deepEqual(
@@ -252,7 +257,7 @@ for (const [damage, sql] of Object.entries({
     for (const script of ["echo one > a", "echo two > a", "echo agent > b"]) project.run(script);
     const { workspace } = project.host();
     const [{ after }] = (await workspace.review.history({ path: "a" })).slice(-1);
-    workspace.site.store.db.run(sql, after.hash);
+    databaseOf(workspace).run(sql, after.hash);
     const refusal = project.cli(["undo", "2", "--force"]);
     assert.equal(refusal.status, 1);
     assert.match(refusal.stdout, /a {2}damaged/);
@@ -266,15 +271,17 @@ test("a store of a newer format, or not a database, is refused untouched", async
   const project = scratch(t);
   project.run("echo a > a");
   const host = project.host();
-  const path = join(host.workspace.site.store.folder, "history.db");
-  host.workspace.site.store.db.exec("PRAGMA user_version = 2; PRAGMA wal_checkpoint(TRUNCATE)");
+  const path = join(storeFolder(host.workspace), "history.db");
+  const db = databaseOf(host.workspace);
+  db.exec("PRAGMA user_version = 3; PRAGMA wal_checkpoint(TRUNCATE)");
+  db.close();
   await host.close();
   assert.deepEqual(
     [path, join(path, "..")].map((own) => statSync(own).mode & 0o777),
     [0o600, 0o700],
   );
   for (const [bytes, message] of [
-    [readFileSync(path), /format 2.*Update Turnback/],
+    [readFileSync(path), /format 3.*Update Turnback/],
     [Buffer.alloc(9000, "x"), /not a database/],
   ]) {
     writeFileSync(path, bytes);

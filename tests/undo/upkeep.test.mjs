@@ -7,11 +7,12 @@ import { brotliDecompressSync } from "node:zlib";
 import { writeSettings } from "turnback/host";
 import { OPEN_FILES_STAY, scratch } from "../support/scratch.mjs";
 import { sdkHost } from "../support/sdk-host.mjs";
+import { databaseOf, storeFolder } from "../support/store.mjs";
 
 const MIB = 1 << 20;
 
 const filesOf = ({ workspace }) =>
-  ["history.db", "history.db-wal"].map((name) => join(workspace.site.store.folder, name)).filter(existsSync);
+  ["history.db", "history.db-wal"].map((name) => join(storeFolder(workspace), name)).filter(existsSync);
 const sizeOf = (host) => filesOf(host).reduce((total, path) => total + statSync(path).size, 0);
 
 test("with a 50 MiB cap, 200 turns of 1 MiB stay near it, and each turn listed can be undone", async (t) => {
@@ -40,7 +41,7 @@ test("with a 50 MiB cap, 200 turns of 1 MiB stay near it, and each turn listed c
 test("edits to a small file are stored as deltas, even by a new process each time", (t) => {
   const project = scratch(t, { a: `${randomBytes(4000).toString("hex")}\n` });
   for (const line of [1, 2, 3]) project.run(`echo ${line} >> a`);
-  const { db } = project.host().workspace.site.store;
+  const db = databaseOf(project.host().workspace);
   assert.equal(db.value("SELECT count(*) FROM versions WHERE base NOTNULL"), 3);
 });
 
@@ -73,7 +74,7 @@ test("over the cap for all stores, that of a vanished folder goes first", async 
     const host = sdkHost(root, project.home);
     await host.shellTurn(() => {});
     await host.workspace.collect();
-    folders[name] = host.workspace.site.store.folder;
+    folders[name] = storeFolder(host.workspace);
     await host.close();
   }
   rmSync(join(project.folder, "vanished"), { recursive: true });
@@ -102,7 +103,7 @@ test("forget leaves no trace of a file's contents, and spares the other files", 
   const project = scratch(t, { ".env": `KEY=${secret}\n`, a: "a\n" });
   project.run("echo MORE=1 >> .env; echo agent > a");
   const host = project.host();
-  const { db } = host.workspace.site.store;
+  const db = databaseOf(host.workspace);
   const blocks = () =>
     db
       .rows("SELECT id FROM blocks")

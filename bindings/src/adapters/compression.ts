@@ -17,7 +17,8 @@ export function compress(bytes: Uint8Array): Uint8Array {
 
 /** On Node's thread pool. The bytes are copied, since they are a view of the engine's memory. */
 export function startCompressing(view: Uint8Array): CompressionAdapter {
-  const room = (view.length <= SPARE_BYTES && spare.pop()) || Buffer.allocUnsafeSlow(Math.max(view.length, SPARE_BYTES));
+  const room =
+    (view.length <= SPARE_BYTES && spare.pop()) || Buffer.allocUnsafeSlow(Math.max(view.length, SPARE_BYTES));
   room.set(view);
   let bytes: Uint8Array = room.subarray(0, view.length);
   let isCompressed = false;

@@ -99,7 +99,9 @@ export class SqliteAdapter implements SqlAdapter {
   }
 
   query(sql: string, values: string, blob: Uint8Array | undefined, firstOnly: boolean): SqlCell[] {
-    const rows = firstOnly ? [this.call("get", sql, values, blob) ?? []] : this.call("all", sql, values, blob);
+    const rows = firstOnly
+      ? [this.call("get", sql, values, blob) ?? []]
+      : this.call("all", sql, values, blob);
     const cells: SqlCell[] = [];
     for (const row of rows) {
       for (const cell of Array.isArray(row) ? row : Object.values(row))

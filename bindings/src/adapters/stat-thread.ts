@@ -54,7 +54,11 @@ export class StatThread {
   private isBroken = false;
 
   /** Fills in the fields of all paths. `statHere` does those that the thread does not get to. */
-  share(paths: string[], fields: Float64Array, statHere: (paths: string[], fields: Float64Array) => void): void {
+  share(
+    paths: string[],
+    fields: Float64Array,
+    statHere: (paths: string[], fields: Float64Array) => void,
+  ): void {
     if (paths.length >= MIN_PATHS_TO_START) this.start();
     this.running?.idle.refresh();
     const delegated = new Set<Part>();

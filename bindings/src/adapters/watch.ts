@@ -29,7 +29,8 @@ export class Watch implements WatchAdapter {
   add(folder: string): number {
     const number = ++this.lastNumber;
     const watcher = watch(native(folder), { persistent: false, encoding: "buffer" }, (_, name) => {
-      if (++eventCount - this.countWhenTaken < this.maxEvents) this.events.push([number, name ? spellName(name) : ""]);
+      if (++eventCount - this.countWhenTaken < this.maxEvents)
+        this.events.push([number, name ? spellName(name) : ""]);
     });
     watcher.on("error", () => {
       this.hasFailed = true;

@@ -46,7 +46,8 @@ export class Connection {
   private open(): { root: string; home: string } {
     const { onProgress } = this;
     // The host's callback may ask the engine something, so it runs once the engine has returned.
-    const report: Progress | undefined = onProgress && ((...counts) => queueMicrotask(() => onProgress(...counts)));
+    const report: Progress | undefined =
+      onProgress && ((...counts) => queueMicrotask(() => onProgress(...counts)));
     const earlier = new Set(Watch.open);
     const reply = enter<{ root: string; home: string }>((engine) =>
       engine.open(this.number, toJson(this.request), this.files, report),
@@ -81,7 +82,8 @@ export class Connection {
 
   /** For a request that does a part of its work and answers what to wait for. Others go between its parts. */
   async inParts(method: string): Promise<void> {
-    for (let wait: Wait | undefined = "breather"; wait; wait = await this.inOrder(method)) await this.waitFor(wait);
+    for (let wait: Wait | undefined = "breather"; wait; wait = await this.inOrder(method))
+      await this.waitFor(wait);
   }
 
   private async stepThrough<Answer>(method: string, json: string): Promise<Answer> {

@@ -22,7 +22,9 @@ function nextChange({ listeners }: Connection): Promise<void> {
 
 export function reviewService(engine: Connection): ReviewService {
   return {
-    ...connect(async (method, request) => engine[READS.includes(method) ? "ask" : "inOrder"](method, request ?? {})),
+    ...connect(async (method, request) =>
+      engine[READS.includes(method) ? "ask" : "inOrder"](method, request ?? {}),
+    ),
     async wait({ revision, timeout = MAX_WAIT_MS }) {
       for (const deadline = Date.now() + Math.min(timeout, MAX_WAIT_MS); ; await nextChange(engine)) {
         const status = engine.ask<WorkspaceStatus>("poll");

@@ -78,7 +78,10 @@ export class Workspace {
   record(event: HostEvent, at = Date.now()): Promise<Recorded> {
     return this.engine
       .inOrder<Recorded>("record", { event, at })
-      .catch((error) => ({ warning: `Turnback could not record this step: ${messageOf(error)}`, versions: [] }));
+      .catch((error) => ({
+        warning: `Turnback could not record this step: ${messageOf(error)}`,
+        versions: [],
+      }));
   }
 
   /**

@@ -20,7 +20,7 @@ export! {
         turn: Option<u32> as "number | undefined", path: Option<String> as "string | undefined",
         options: UndoOptions as "UndoOptions"; host: &PlanHost
     ) -> "Redo" {
-        asking(host, |workspace| undo::redo(&written, &marks, (turn, path.as_deref()), &options, workspace))?
+        asking(host, |workspace| undo::redo(&written, &marks, (turn, path.as_slice()), &options, workspace))?
     }
 }
 

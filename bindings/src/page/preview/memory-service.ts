@@ -1,5 +1,5 @@
 /** A workspace that lives in the page. It keeps the records; every fold and plan is the engine's. */
-import type { Edit, StatusChange, Plan, PlanHost, Turn } from "../../../generated/page.js";
+import type { Edit, Plan, PlanHost, StatusChange, Turn } from "../../../generated/page.js";
 import type { Author, Outcome, ReviewService, Scope, State, WorkspaceStatus } from "../../protocol.js";
 import { comparisons, engine } from "../offline/engine.js";
 import { selectTurns } from "../offline/log.js";

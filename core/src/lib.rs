@@ -20,6 +20,7 @@ pub mod review;
 pub mod rows;
 mod scan;
 pub mod secrets;
+pub mod sqlite;
 pub mod text;
 pub mod time;
 pub mod undo;

@@ -11,9 +11,6 @@ use turnback_core::record::visibility::IGNORE_FILE;
 
 /// Where barriers never arrive, as in some sandboxes, each call would wait for one in vain.
 const MAX_LOSSES_IN_A_ROW: u32 = 8;
-/// ext, XFS, Btrfs, tmpfs, overlay, ZFS, F2FS and bcachefs. Others can change without an event.
-const LOCAL_FILE_SYSTEMS: [u32; 8] =
-    [0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010, 0xca451a4e];
 
 pub enum Drained {
     /// Where to scan for everything that has changed since the last snapshot.
@@ -42,9 +39,7 @@ pub struct Watcher {
 impl Watcher {
     /// With no `scratch` folder, or where events are not reliable, it watches nothing and never vouches.
     pub fn new(disk: &Disk, scratch: Option<&str>) -> Watcher {
-        let is_local =
-            || disk.files.file_system_type(&disk.root).is_some_and(|kind| LOCAL_FILE_SYSTEMS.contains(&kind));
-        let watch = scratch.filter(|_| is_local()).and_then(|scratch| disk.world.watch(scratch));
+        let watch = scratch.filter(|_| disk.is_local("")).and_then(|scratch| disk.world.watch(scratch));
         let (watches, folders, hard_linked, unlisted, dirty) = Default::default();
         Watcher {
             disk: disk.clone(),

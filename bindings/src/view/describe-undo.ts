@@ -55,7 +55,8 @@ export function writeBadges(write: FileWrite, t: Strings): Badge[] {
   return badges.filter((badge): badge is Badge => !!badge);
 }
 
-export function obstacleText({ reason, doubt, by }: Obstacle, t: Strings): string {
+export function obstacleText({ reason, doubt, by, detail }: Obstacle, t: Strings): string {
+  if (detail) return `${t.obstacle[reason]} [${detail}]`;
   if (reason === "uncertain" && doubt) return t.uncertainNote(t.doubt[doubt]);
   if (reason !== "conflict" || by.length === 0) return t.obstacle[reason];
   const names = by.map(({ author, turn }) => (author === "agent" && turn ? t.byTurn(turn) : t.by[author]));

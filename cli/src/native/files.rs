@@ -94,6 +94,25 @@ impl Files for NativeFiles {
         os::is_writable(&native_path(path))
     }
 
+    /// The kernel gives no read lease on such a file.
+    #[cfg(target_os = "linux")]
+    fn is_open_for_writing(&self, path: &str) -> Option<bool> {
+        const F_SETSIG: i32 = 10;
+        let file = os::open(&native_path(path), File::options().read(true)).ok()?;
+        let descriptor = std::os::fd::AsRawFd::as_raw_fd(&file);
+        // SAFETY: both calls take plain numbers. The lease ends with the file, and if a writer comes before
+        // that, its signal is one that does nothing.
+        let is_leased = unsafe {
+            libc::fcntl(descriptor, F_SETSIG, libc::SIGURG) == 0
+                && libc::fcntl(descriptor, libc::F_SETLEASE, libc::F_RDLCK) == 0
+        };
+        if is_leased {
+            Some(false)
+        } else {
+            (io::Error::last_os_error().raw_os_error() == Some(libc::EAGAIN)).then_some(true)
+        }
+    }
+
     fn file_system_type(&self, _path: &str) -> Option<u32> {
         cfg_select! {
             target_os = "linux" => rustix::fs::statfs(&*native_path(_path)).ok().map(|it| it.f_type as u32),

@@ -26,16 +26,29 @@ fn contains(committed: Option<&[u8]>, edit: &Edit, versions: &dyn Versions) -> O
 }
 
 /// Of one path's edits, oldest first, those that a commit made at `at` keeps, as they should be stored.
-/// `committed` is the path's content in that commit.
+/// `parent` and `committed` are the path's content before that commit and in it.
 pub fn kept_by_commit(
     edits: &[Edit],
-    committed: Option<&[u8]>,
+    [parent, committed]: [Option<&[u8]>; 2],
     at: f64,
     versions: &dyn Versions,
 ) -> Vec<Edit> {
     // git counts whole seconds.
     let is_in = |edit: &Edit| edit.at < at + 1000.0 && contains(committed, edit, versions) == Some(true);
     let through = edits.iter().rposition(is_in).map_or(0, |last| last + 1);
+    // An edit that only went back to what git had, as a stash does, is not the commit's. Nor is what it took out.
+    let is_old = |edit: &Edit| {
+        edit.before.is_listed()
+            && edit.after.is_listed()
+            && is_in(edit)
+            && contains(parent, edit, versions) == Some(true)
+            && !(edit.before.hash() == edit.after.hash()
+                || bytes_of(&edit.after, versions).as_deref() == committed)
+    };
+    let went_back = edits[..through].iter().rposition(is_old);
+    let is_discarded = |index: usize| {
+        went_back.is_some_and(|last| index <= last && (is_old(&edits[index]) || !is_in(&edits[index])))
+    };
     // Earlier edits led up to that one, unless they are still in the file and were not staged.
     let latest = edits[..through].last().and_then(|edit| bytes_of(&edit.after, versions));
     let is_left_out = |edit: &Edit| {
@@ -45,7 +58,8 @@ pub fn kept_by_commit(
             && contains(committed, &reversed, versions) == Some(true)
             && latest.as_ref().is_some_and(|latest| contains(Some(latest), edit, versions) == Some(true))
     };
-    let mut kept: Vec<Edit> = edits[..through].iter().filter(|edit| !is_left_out(edit)).cloned().collect();
+    let led_up = (0..through).filter(|&index| !is_left_out(&edits[index]) && !is_discarded(index));
+    let mut kept: Vec<Edit> = led_up.map(|index| edits[index].clone()).collect();
     kept.retain_mut(Edit::keep_if_pending);
     kept
 }

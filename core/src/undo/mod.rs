@@ -2,9 +2,12 @@
 
 mod actions;
 mod comeback;
+mod databases;
 mod draft;
+mod hazards;
 mod later;
 mod latest;
+mod only_copy;
 mod plan;
 mod request;
 pub(crate) mod reverse;
@@ -34,4 +37,11 @@ pub trait Workspace: Versions {
     /// The edits that were found in the same look at the disk as this one.
     fn siblings(&self, edit: &Edit) -> Vec<Edit>;
     fn is_imported(&self, turn: u32) -> bool;
+    fn edits_of_turn(&self, turn: u32) -> Vec<Edit>;
+    /// Unlike `state`, it reads nothing.
+    fn exists(&self, path: &str) -> bool;
+    /// Whether the file was written after this edit's turn began, with no edit to show for it.
+    fn changed_unseen(&self, path: &str, since: &Edit) -> bool;
+    /// The writes that the system would refuse, or that concern a file that is open or has other names.
+    fn hindrances(&self, writes: &[Write]) -> Vec<Obstacle>;
 }

@@ -1,19 +1,20 @@
 //! From picked changes to the writes that take them back.
 
 use super::comeback::comeback_paths;
+use super::databases::{self, Rewind};
 use super::draft::{Draft, Write};
 use super::later::{Moves, culprits};
 use super::reverse::{Reversal, reverse};
 use super::select::{Decision, Pick};
 use super::{
     Culprit, Obstacle, ObstacleReason, Outcome, Overlap, Remedy, StatusChange, UndoOptions, Verdict,
-    Workspace,
+    Workspace, hazards,
 };
-use crate::history::{Author, State, Status};
+use crate::history::{Author, Edit, State, Status};
 use crate::paths;
 use crate::versions::digest_of;
 use crate::wire::{apply, wire};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 #[apply(wire)]
 pub struct Plan {
@@ -46,13 +47,16 @@ pub(super) struct Planner<'a> {
     options: &'a UndoOptions,
     pending_only: bool,
     /// Paths that an earlier attempt found could not be written.
-    barred: &'a HashMap<String, ObstacleReason>,
+    barred: &'a HashMap<String, Obstacle>,
     pub draft: Draft<'a>,
     moves: Moves,
     obstacles: Vec<Obstacle>,
     marks: Vec<StatusChange>,
     /// The paths that files are moved back from.
     vacated: Vec<String>,
+    databases: BTreeMap<String, Rewind>,
+    /// The last edit of each change that is taken back.
+    taken: Vec<Edit>,
 }
 
 /// Plans with `draw`, again without the paths that turn out not to be writable.
@@ -65,7 +69,7 @@ pub(super) fn plan_with(
     let mut barred = HashMap::new();
     loop {
         let draft = Draft::new(workspace);
-        let (moves, obstacles, marks, vacated) = Default::default();
+        let (moves, obstacles, marks, vacated, databases, taken) = Default::default();
         let mut planner = Planner {
             workspace,
             options,
@@ -76,28 +80,19 @@ pub(super) fn plan_with(
             obstacles,
             marks,
             vacated,
+            databases,
+            taken,
         };
         draw(&mut planner);
-        let faults = planner.draft.settle();
+        let faults = planner.faults();
         if faults.is_empty() {
             return planner.finish();
         }
         let known = barred.len();
-        barred.extend(faults);
+        barred.extend(faults.into_iter().map(|fault| (fault.path.clone(), fault)));
         if barred.len() == known {
             return Plan::stale(options);
         }
-    }
-}
-
-fn obstacle(path: &str, reason: ObstacleReason) -> Obstacle {
-    Obstacle {
-        path: path.to_owned(),
-        reason,
-        blocking: true,
-        doubt: None,
-        overlaps: Vec::new(),
-        by: Vec::new(),
     }
 }
 
@@ -106,22 +101,33 @@ impl Planner<'_> {
     pub fn take_back(&mut self, picks: &[Pick]) {
         let mut picks: Vec<&Pick> = picks.iter().collect();
         picks.sort_by_key(|pick| std::cmp::Reverse(pick.net.last().id));
+        let is_due = |pick: &&&Pick| {
+            let decision = pick.decide(Status::Undone, self.pending_only, self.workspace);
+            decision.review != pick.net.last().review && self.check_allowed(pick, &decision).is_ok()
+        };
+        let concerned = picks.iter().filter(|pick| databases::concerns_one(pick.net, self.workspace));
+        let concerned: Vec<_> = concerned.filter(is_due).map(|pick| pick.net).collect();
+        self.databases = databases::rewinds(&concerned, self.options.force, self.workspace);
         for pick in picks {
             let (net, last) = (pick.net, pick.net.last());
             let decision = pick.decide(Status::Undone, self.pending_only, self.workspace);
             if decision.spares_kept && net.is_listed() {
-                self.obstacles.push(Obstacle { blocking: false, ..obstacle(net.path, ObstacleReason::Kept) });
+                self.obstacles
+                    .push(Obstacle { blocking: false, ..Obstacle::new(net.path, ObstacleReason::Kept) });
             }
             if decision.review == last.review {
                 continue;
             }
             match self.take_one(pick, &decision) {
-                Ok(written) => self.marks.extend(StatusChange::all(net, &decision.review, written)),
+                Ok(written) => {
+                    self.marks.extend(StatusChange::all(net, &decision.review, written));
+                    self.taken.push(last.clone());
+                }
                 // Folders are never listed, so they never stand in the way.
                 Err(_) if !net.is_listed() => {}
                 Err(mut obstacle) => {
-                    let is_left_alone =
-                        matches!(obstacle.reason, ObstacleReason::Conflict | ObstacleReason::Uncaptured);
+                    let is_left_alone = obstacle.reason.is_hazard()
+                        || matches!(obstacle.reason, ObstacleReason::Conflict | ObstacleReason::Uncaptured);
                     obstacle.blocking &= pick.named || !(last.ignored && is_left_alone);
                     self.obstacles.push(obstacle);
                 }
@@ -133,9 +139,9 @@ impl Planner<'_> {
     pub fn replace(&mut self, path: &str, state: impl Fn(&State) -> State) {
         let slot = self.draft.slot(path);
         match self.barred.get(path) {
-            Some(reason) => self.obstacles.push(obstacle(path, *reason)),
+            Some(obstacle) => self.obstacles.push(obstacle.clone()),
             None if slot.state.is_uncaptured() => {
-                self.obstacles.push(obstacle(path, ObstacleReason::Uncaptured))
+                self.obstacles.push(Obstacle::new(path, ObstacleReason::Uncaptured))
             }
             None => slot.state = state(&slot.state),
         }
@@ -143,7 +149,7 @@ impl Planner<'_> {
 
     fn check_allowed(&self, pick: &Pick, decision: &Decision) -> Result<(), Obstacle> {
         let (net, last) = (pick.net, pick.net.last());
-        let passed_over = |reason| Obstacle { blocking: pick.named, ..obstacle(net.path, reason) };
+        let passed_over = |reason| Obstacle { blocking: pick.named, ..Obstacle::new(net.path, reason) };
         match () {
             _ if last.origin.is_excerpt()
                 || last.turn.is_some_and(|turn| self.workspace.is_imported(turn)) =>
@@ -154,9 +160,9 @@ impl Planner<'_> {
                 Err(passed_over(ObstacleReason::OutsideRoot))
             }
             _ if last.author == Author::Uncertain && !self.options.uncertain => {
-                Err(Obstacle { doubt: last.doubt, ..obstacle(net.path, ObstacleReason::Uncertain) })
+                Err(Obstacle { doubt: last.doubt, ..Obstacle::new(net.path, ObstacleReason::Uncertain) })
             }
-            _ if decision.damaged => Err(obstacle(net.path, ObstacleReason::Damaged)),
+            _ if decision.damaged => Err(Obstacle::new(net.path, ObstacleReason::Damaged)),
             _ => Ok(()),
         }
     }
@@ -168,6 +174,9 @@ impl Planner<'_> {
             return Ok(net.path.to_owned());
         }
         self.check_allowed(pick, decision)?;
+        if let Some(rewound) = databases::draft(net, &self.databases, self.barred, &mut self.draft) {
+            return rewound.map(|()| decision.to.0.to_owned());
+        }
         let (mut source, (destination, wanted)) = (decision.from.0.to_owned(), &decision.to);
         let moves = source != *destination;
         let is_created = *wanted == State::Absent;
@@ -181,10 +190,8 @@ impl Planner<'_> {
             };
         }
         let destination = if moves { *destination } else { source.as_str() };
-        if let Some((path, reason)) =
-            [&source, destination].iter().find_map(|path| self.barred.get_key_value(*path))
-        {
-            return Err(obstacle(path, *reason));
+        if let Some(obstacle) = [&source, destination].iter().find_map(|path| self.barred.get(*path)) {
+            return Err(obstacle.clone());
         }
 
         let current = self.draft.slot(&source).state.clone();
@@ -195,21 +202,23 @@ impl Planner<'_> {
             Reversal::Clean { .. } if is_adopted => {
                 let arrival = self.workspace.edits_after(&source, net.last().id).pop();
                 let by = arrival.iter().map(Culprit::of).collect();
-                return Err(Obstacle { by, ..obstacle(&source, ObstacleReason::Conflict) });
+                return Err(Obstacle { by, ..Obstacle::new(&source, ObstacleReason::Conflict) });
             }
             Reversal::Clean { state, merged } => (state, merged, false),
             Reversal::Conflict { forced, .. } if self.may_force(pick) => (forced, false, true),
             Reversal::Conflict { overlaps, .. } => {
                 return Err(self.conflict(pick, decision, &source, overlaps));
             }
-            Reversal::Uncaptured => return Err(obstacle(&source, ObstacleReason::Uncaptured)),
-            Reversal::Damaged => return Err(obstacle(&source, ObstacleReason::Damaged)),
+            Reversal::Uncaptured => return Err(Obstacle::new(&source, ObstacleReason::Uncaptured)),
+            Reversal::Damaged => return Err(Obstacle::new(&source, ObstacleReason::Damaged)),
         };
         if source != destination {
             let occupant = self.draft.slot(destination).state.clone();
             match occupant {
                 _ if occupant == State::Absent || occupant == state => {}
-                State::Uncaptured { .. } => return Err(obstacle(destination, ObstacleReason::Uncaptured)),
+                State::Uncaptured { .. } => {
+                    return Err(Obstacle::new(destination, ObstacleReason::Uncaptured));
+                }
                 _ if self.may_force(pick) => forced = true,
                 _ => return Err(self.conflict(pick, decision, destination, Vec::new())),
             }
@@ -232,7 +241,20 @@ impl Planner<'_> {
 
     fn conflict(&self, pick: &Pick, decision: &Decision, path: &str, overlaps: Vec<Overlap>) -> Obstacle {
         let by = culprits(path, pick.net.last().id, &decision.to.1, &decision.from.1, self.workspace);
-        Obstacle { overlaps, by, ..obstacle(path, ObstacleReason::Conflict) }
+        Obstacle { overlaps, by, ..Obstacle::new(path, ObstacleReason::Conflict) }
+    }
+
+    /// The drafted paths that cannot be written, or not without harm.
+    fn faults(&mut self) -> Vec<Obstacle> {
+        let faults = self.draft.settle();
+        if !faults.is_empty() {
+            return faults.iter().map(|(path, reason)| Obstacle::new(path, *reason)).collect();
+        }
+        let found = hazards::find(&self.draft.writes(), &self.marks, &self.taken, self.workspace).into_iter();
+        let (passed, barring): (Vec<_>, _) =
+            found.partition(|it| self.options.force && it.reason.yields_to_force());
+        passed.iter().for_each(|it| self.draft.slot(&it.path).forced = true);
+        barring
     }
 
     /// When a folder is renamed back, what the record does not hold stays under the new name.
@@ -240,7 +262,8 @@ impl Planner<'_> {
         let stays = |folder: &&str| !self.draft.is_redo && self.draft.staying.contains(*folder);
         let topmost: BTreeSet<&str> =
             self.vacated.iter().filter_map(|path| paths::ancestors(path).filter(stays).last()).collect();
-        let notice = |folder| Obstacle { blocking: false, ..obstacle(folder, ObstacleReason::Leftovers) };
+        let notice =
+            |folder| Obstacle { blocking: false, ..Obstacle::new(folder, ObstacleReason::Leftovers) };
         topmost.into_iter().map(notice).collect()
     }
 
@@ -266,7 +289,7 @@ impl Planner<'_> {
         let remedies = [
             (Remedy::Partial, is_blocked && has_work && !self.options.partial),
             (Remedy::Uncertain, blocked_by(ObstacleReason::Uncertain)),
-            (Remedy::Force, blocked_by(ObstacleReason::Conflict)),
+            (Remedy::Force, self.obstacles.iter().any(|it| it.blocking && it.reason.yields_to_force())),
         ];
         let leftovers = self.leftovers();
         let outcome = Outcome {

@@ -162,6 +162,15 @@ pub struct Obstacle {
     pub overlaps: Vec<Overlap>,
     /// For a conflict, who made the later changes.
     pub by: Vec<Culprit>,
+    /// The process that has the file open, or the path that its contents came from.
+    pub detail: Option<String>,
+}
+
+impl Obstacle {
+    pub fn new(path: &str, reason: ObstacleReason) -> Obstacle {
+        let (doubt, overlaps, by, detail) = Default::default();
+        Obstacle { path: path.to_owned(), reason, blocking: true, doubt, overlaps, by, detail }
+    }
 }
 
 #[apply(wire)]
@@ -184,6 +193,16 @@ pub enum ObstacleReason {
     ReadOnly,
     /// A folder that files are moved back out of also holds others, such as ignored ones.
     Leftovers,
+    /// This user may not change the folder that it is in.
+    Unwritable,
+    /// A process has it open for writing, and what it writes next would vanish.
+    InUse,
+    /// The same of a database, which no `force` passes.
+    DatabaseInUse,
+    /// It has other names, which would no longer share its contents.
+    HardLinked,
+    /// Its contents were moved here from a file that does not get them back.
+    OnlyCopy,
 }
 
 #[apply(wire)]

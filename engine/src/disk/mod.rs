@@ -2,6 +2,7 @@
 
 mod exact_names;
 pub mod stamp;
+pub mod writers;
 
 pub use exact_names::ExactNames;
 
@@ -12,6 +13,9 @@ use std::sync::Arc;
 use turnback_core::paths;
 
 const MAX_LINK_HOPS: u32 = 40;
+/// ext, XFS, Btrfs, tmpfs, overlay, ZFS, F2FS and bcachefs.
+const LOCAL_FILE_SYSTEMS: [u32; 8] =
+    [0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010, 0xca451a4e];
 
 /// What is at a path.
 #[derive(Clone, Copy)]
@@ -125,6 +129,11 @@ impl Disk {
     /// Nothing if the path is absent or out of reach.
     pub fn stat(&self, path: &str) -> Option<Stat> {
         self.files.stat(&self.native(path)).ok()
+    }
+
+    /// Whether all that happens to the path goes through this machine's kernel.
+    pub fn is_local(&self, path: &str) -> bool {
+        self.files.file_system_type(&self.native(path)).is_some_and(|kind| LOCAL_FILE_SYSTEMS.contains(&kind))
     }
 
     /// Differs whenever one of the paths may have changed.

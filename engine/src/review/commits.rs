@@ -35,21 +35,18 @@ pub(super) fn keep_committed(context: &WorkspaceContext) -> Result<()> {
             if !pending.contains_key(&*file.path) {
                 pending.insert(&file.path, store.pending_edits_of(&file.path)?);
             }
-            files.extend((!pending[&*file.path].is_empty()).then_some((
-                commit.at,
-                &*file.path,
-                &*file.blobs[1],
-            )));
+            files.extend((!pending[&*file.path].is_empty()).then_some((commit.at, &*file.path, &file.blobs)));
         }
     }
     let mut kept: Vec<Edit> = Vec::new();
     for files in files.chunks(BLOBS_AT_ONCE) {
-        let blobs = git.read_blobs(&files.iter().map(|(.., blob)| *blob).collect::<Vec<_>>())?;
-        for (at, path, blob) in files {
+        let blobs = git.read_blobs(
+            &files.iter().flat_map(|(.., ids)| ids.iter().map(String::as_str)).collect::<Vec<_>>(),
+        )?;
+        for (at, path, ids) in files {
+            let sides = ids.each_ref().map(|id| blobs.get(id).map(Vec::as_slice));
             let edits = pending.entry(path).or_default();
-            let own = store.reading(|| {
-                Ok(kept_by_commit(edits, blobs.get(*blob).map(Vec::as_slice), *at, &store.versions))
-            })?;
+            let own = store.reading(|| Ok(kept_by_commit(edits, sides, *at, &store.versions)))?;
             edits.retain(|edit| own.iter().all(|kept| kept.id != edit.id));
             kept.extend(own);
         }

@@ -7,6 +7,7 @@ mod commits;
 mod decisions;
 mod editor;
 mod export;
+mod hindrances;
 mod log;
 mod perform;
 mod tree_view;

@@ -13,7 +13,7 @@ use std::rc::Rc;
 use turnback_core::history::{Edit, State, UncapturedReason};
 use turnback_core::paths;
 use turnback_core::record::visibility::Visibility;
-use turnback_core::undo::Workspace;
+use turnback_core::undo::{Obstacle, Workspace, Write};
 use turnback_core::versions::Versions;
 
 const UNREADABLE: State = State::Uncaptured { reason: UncapturedReason::Unreadable };
@@ -135,6 +135,26 @@ impl Workspace for TreeView<'_> {
 
     fn siblings(&self, edit: &Edit) -> Vec<Edit> {
         self.lookup(self.context.store.edits_found_with(edit.id))
+    }
+
+    fn edits_of_turn(&self, turn: u32) -> Vec<Edit> {
+        self.lookup(self.context.store.edits_of_turn(turn))
+    }
+
+    fn exists(&self, path: &str) -> bool {
+        self.context.disk.stat(path).is_some()
+    }
+
+    fn changed_unseen(&self, path: &str, since: &Edit) -> bool {
+        let WorkspaceContext { disk, ignore, store, .. } = self.context;
+        let turn = since.turn.and_then(|turn| self.lookup(store.turn(turn)));
+        let recorded = self.lookup(store.edits_before(path, u32::MAX, 1)).pop().map_or(0.0, |edit| edit.at);
+        let known_until = recorded.max(turn.map_or(since.at, |turn| turn.started_at)) + 1.0;
+        ignore.ignores_file(path) && disk.stat(path).is_some_and(|stat| stat.modified_at > known_until)
+    }
+
+    fn hindrances(&self, writes: &[Write]) -> Vec<Obstacle> {
+        super::hindrances::hindrances(&self.context.disk, writes)
     }
 
     fn is_imported(&self, turn: u32) -> bool {

@@ -24,5 +24,11 @@ BEGIN
   INSERT INTO timeline VALUES (new.path, new.id, 1, ifnull((SELECT number FROM timeline WHERE path = new.path ORDER BY edit DESC, made DESC LIMIT 1), 0) + 1, new.after);
   INSERT OR IGNORE INTO private_versions SELECT new.after FROM private_paths WHERE path = new.path AND new.after NOTNULL;
 END;
+CREATE TRIGGER amend_timeline AFTER UPDATE OF data ON edits
+WHEN new.after IS NOT old.after
+BEGIN
+  UPDATE timeline SET hash = new.after WHERE path = new.path AND edit = new.id AND made;
+  INSERT OR IGNORE INTO private_versions SELECT new.after FROM private_paths WHERE path = new.path AND new.after NOTNULL;
+END;
 
 UPDATE turns SET summary = NULL;

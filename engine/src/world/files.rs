@@ -93,6 +93,10 @@ pub trait Files: Send + Sync {
     fn real_path(&self, path: &str) -> Io<String>;
     /// Whether the system would let this process write there.
     fn is_writable(&self, path: &str) -> bool;
+    /// Whether any process has the file open for writing. Nothing unless the system tells at once.
+    fn is_open_for_writing(&self, _path: &str) -> Option<bool> {
+        None
+    }
     /// The `f_type` of `statfs`, on Linux.
     fn file_system_type(&self, path: &str) -> Option<u32>;
 

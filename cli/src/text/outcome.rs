@@ -16,7 +16,7 @@ pub const fn remedy_text(remedy: Remedy) -> (&'static str, &'static str) {
     match remedy {
         Remedy::Partial => ("partial", "do what is safe, and leave the rest"),
         Remedy::Uncertain => ("uncertain", "take the uncertain changes too"),
-        Remedy::Force => ("force", "overwrite the conflicts (`turnback redo` takes that back)"),
+        Remedy::Force => ("force", "write those files all the same (`turnback redo` takes that back)"),
     }
 }
 
@@ -75,6 +75,7 @@ fn conflict_text(by: &[Culprit]) -> String {
 }
 
 fn reason_text(obstacle: &Obstacle) -> String {
+    let detail = |otherwise| plain(obstacle.detail.as_deref().unwrap_or(otherwise));
     let text = match obstacle.reason {
         ObstacleReason::Conflict => &conflict_text(&obstacle.by),
         ObstacleReason::Uncertain => &uncertain_text(obstacle.doubt),
@@ -84,6 +85,20 @@ fn reason_text(obstacle: &Obstacle) -> String {
         ObstacleReason::OutsideRoot => "It lies outside the workspace. Undo it on its own.",
         ObstacleReason::Kept => "You kept it.",
         ObstacleReason::ReadOnly => "It was imported or is only an excerpt.",
+        ObstacleReason::Unwritable => "You may not write to its folder.",
+        ObstacleReason::InUse => {
+            &format!("{} has it open for writing, and would lose what it writes next.", detail("A program"))
+        }
+        ObstacleReason::DatabaseInUse => {
+            &format!("{} has this database open. Stop it first.", detail("A program"))
+        }
+        ObstacleReason::HardLinked => {
+            "It has other hard links, which would keep the change and be cut off from it."
+        }
+        ObstacleReason::OnlyCopy => &format!(
+            "It holds the only copy of what was moved here from {}. Undo both together.",
+            detail("elsewhere")
+        ),
         ObstacleReason::Leftovers => {
             "This folder stays, because it holds other files too, such as ignored ones."
         }

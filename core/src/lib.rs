@@ -20,6 +20,7 @@ pub mod review;
 pub mod rows;
 mod scan;
 pub mod secrets;
+pub mod session_id;
 pub mod sqlite;
 pub mod text;
 pub mod time;

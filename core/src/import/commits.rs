@@ -2,13 +2,10 @@
 
 use super::changes::imported;
 use crate::history::{Author, Doubt, Edit, State, UncapturedReason};
-use crate::versions::Versions;
-use crate::wire::{apply, wire};
 
 /// Git's times are whole seconds.
-const SECOND: f64 = 1000.0;
+pub const SECOND: f64 = 1000.0;
 
-#[apply(wire)]
 pub struct Commit {
     pub id: String,
     /// When it was authored, which a rebase leaves as it is.
@@ -35,32 +32,27 @@ pub fn commits_of_turns(turns: &[[f64; 2]], commits: &[Commit], user: &str) -> V
     turns.iter().map(of_turn).collect()
 }
 
-/// One path of a commit.
-#[apply(wire)]
-pub struct CommitFile {
-    pub path: String,
-    /// Git's modes, before and after; zero where there is nothing.
-    pub modes: [u32; 2],
-    /// The versions of the two sides, where they were read.
-    pub before: Option<String>,
-    pub after: Option<String>,
+/// What a commit, or its parent, has at a path.
+pub struct CommitSide(State);
+
+impl CommitSide {
+    /// `mode` is git's, and zero where there is nothing. `blob` has its hash and bytes, if it was read.
+    pub fn new(mode: u32, blob: Option<(String, &[u8])>) -> CommitSide {
+        CommitSide(match (mode & 0o170000, blob) {
+            (0, _) => State::Absent,
+            (0o100000, Some((hash, _))) => State::File { hash, mode: mode & 0o777 },
+            (0o100000, None) => State::Uncaptured { reason: UncapturedReason::TooLarge },
+            (0o120000, Some((_, target))) => State::Link { target: String::from_utf8_lossy(target).into() },
+            _ => State::Uncaptured { reason: UncapturedReason::NoSnapshot },
+        })
+    }
 }
 
 /// Anyone may have written what was committed during a turn, so the edit is uncertain.
-pub fn commit_edit(file: CommitFile, at: f64, versions: &dyn Versions) -> Edit {
-    let state = |mode: u32, hash: Option<String>| match (mode & 0o170000, hash) {
-        (0, _) => State::Absent,
-        (0o100000, Some(hash)) => State::File { hash, mode: mode & 0o777 },
-        (0o100000, None) => State::Uncaptured { reason: UncapturedReason::TooLarge },
-        (0o120000, Some(hash)) => {
-            State::Link { target: String::from_utf8_lossy(&versions.read(&hash).unwrap_or_default()).into() }
-        }
-        _ => State::Uncaptured { reason: UncapturedReason::NoSnapshot },
-    };
-    let (before, after) = (state(file.modes[0], file.before), state(file.modes[1], file.after));
+pub fn commit_edit(path: &str, before: CommitSide, after: CommitSide, at: f64) -> Edit {
     imported(Edit {
         doubt: Some(Doubt::Unexplained),
-        ..Edit::new(file.path, before, after, Author::Uncertain, at)
+        ..Edit::new(path.to_owned(), before.0, after.0, Author::Uncertain, at)
     })
 }
 

@@ -1,6 +1,6 @@
 //! What a log says, in terms that belong to no agent.
 
-use crate::history::{Edit, WriteScope};
+use crate::history::{Call, Edit, Phase, Turn, WriteScope};
 use crate::wire::{apply, wire, wire_union};
 
 #[apply(wire)]
@@ -38,17 +38,58 @@ pub struct LoggedTurn {
     pub interrupted: bool,
 }
 
+impl LoggedTurn {
+    pub fn to_turn(&self, turn: u32, session: String, agent: String, source: String) -> Turn {
+        Turn {
+            turn,
+            session,
+            key: Some(self.key.clone()),
+            agent,
+            prompt: self.prompt.clone(),
+            started_at: self.started_at,
+            ended_at: Some(self.ended_at),
+            interrupted: self.interrupted,
+            gaps: Vec::new(),
+            source: Some(source),
+        }
+    }
+}
+
 #[apply(wire)]
 pub struct LoggedCall {
     pub key: String,
     pub tool: String,
     pub reach: WriteScope,
+    pub command: Option<String>,
     pub started_at: f64,
     pub ended_at: Option<f64>,
     /// Their paths are absolute, as the agent's system spells them.
     pub edits: Vec<Edit>,
     /// The paths among them that are taken to be new only because the log has not named them before.
     pub presumed_new: Vec<String>,
+}
+
+impl LoggedCall {
+    /// `edits` are its own, under the record's names.
+    pub fn into_call(self, id: u32, turn: &Turn, subagent: Option<String>, edits: &[Edit]) -> Call {
+        let paths: std::collections::BTreeSet<&String> = edits.iter().map(|edit| &edit.path).collect();
+        Call {
+            id,
+            turn: turn.turn,
+            session: turn.session.clone(),
+            key: self.key,
+            subagent,
+            tool: self.tool,
+            reach: self.reach,
+            paths: paths.into_iter().cloned().collect(),
+            phase: if self.ended_at.is_some() { Phase::Ended } else { Phase::Abandoned },
+            started_at: self.started_at,
+            ended_at: self.ended_at,
+            command: self.command,
+            head: None,
+            transcript: None,
+        }
+    }
 }
 
 #[apply(wire_union)]

@@ -1,23 +1,20 @@
 //! Which session each log counts towards, and the order to read them in.
 
 use super::LogHeader;
-use crate::wire::{apply, wire};
 use std::collections::HashMap;
 
 /// Of subagents that start subagents.
 const MAX_DEPTH: u32 = 64;
 
-#[apply(wire)]
+#[derive(Clone)]
 pub struct FoundLog {
     pub path: String,
     pub header: LogHeader,
-    pub size: f64,
+    pub size: u64,
     pub made_at: f64,
 }
 
-#[apply(wire)]
 pub struct SessionLog {
-    #[serde(flatten)]
     pub log: FoundLog,
     /// The session that its calls count towards: for a subagent, the one that the user talked to.
     pub session: String,
@@ -51,7 +48,7 @@ mod tests {
     fn log(session: &str, parent: Option<&str>, is_fork: bool, made_at: f64) -> FoundLog {
         let (session, parent, cwd) = (session.into(), parent.map(String::from), format!("/{session}"));
         let header = LogHeader { agent: "dsh".into(), session, parent, cwd, is_fork, unique_keys: false };
-        FoundLog { path: String::new(), header, size: 0.0, made_at }
+        FoundLog { path: String::new(), header, size: 0, made_at }
     }
 
     #[test]

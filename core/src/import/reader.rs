@@ -1,6 +1,7 @@
 //! From chunks of a log to its rows, and each row to the reader of its format.
 
 use super::session::Session;
+use super::zstd::Frames;
 use super::{LogEntry, claude, codex, dsh};
 use crate::agents::fields::Fields;
 use crate::versions::Versions;
@@ -16,6 +17,11 @@ enum Format {
 /// Reads one log, in the format that its first row shows. Its memory does not grow with the log.
 #[derive(Default)]
 pub struct LogReader {
+    /// Present for a compressed log.
+    frames: Option<Frames>,
+    chunk: Option<Vec<u8>>,
+    /// The input has ended, and the last turn is still to be closed.
+    is_ending: bool,
     format: Option<Format>,
     session: Session,
     /// The start of a row that the next chunk goes on with.
@@ -25,28 +31,45 @@ pub struct LogReader {
 }
 
 impl LogReader {
-    /// The texts of the edits are offered to `versions`.
-    pub fn feed(&mut self, mut chunk: &[u8], versions: &dyn Versions) -> Vec<LogEntry> {
-        while let Some(end) = memchr::memchr(b'\n', chunk) {
-            self.hold(&chunk[..end]);
-            self.end_row(versions);
-            chunk = &chunk[end + 1..];
+    pub fn new(is_zstd: bool) -> LogReader {
+        LogReader { frames: is_zstd.then(Frames::default), ..LogReader::default() }
+    }
+
+    /// Takes the next bytes of the file. An empty chunk ends it.
+    pub fn feed(&mut self, chunk: Vec<u8>) {
+        self.is_ending = chunk.is_empty();
+        match &mut self.frames {
+            Some(frames) => frames.feed(&chunk),
+            None => self.chunk = Some(chunk),
         }
-        self.hold(chunk);
-        self.session.take_entries()
     }
 
-    /// Part of the log is missing here, so the row under way cannot be completed.
-    pub fn gap(&mut self, problem: &str) -> Vec<LogEntry> {
-        (self.partial, self.is_too_long) = (Vec::new(), false);
-        self.session.damage(self.lines.saturating_add(1), problem);
-        self.session.take_entries()
+    /// What the next piece of the input says, or nothing until more is fed. A compressed chunk can make
+    /// any number of pieces. The texts of the edits are offered to `versions`.
+    pub fn take(&mut self, versions: &dyn Versions) -> Option<Vec<LogEntry>> {
+        match self.frames.as_mut().map_or(self.chunk.take().map(Ok), Frames::take) {
+            Some(Ok(piece)) => self.split_rows(&piece, versions),
+            Some(Err(problem)) => {
+                // The row under way cannot be completed.
+                (self.partial, self.is_too_long) = (Vec::new(), false);
+                self.session.damage(self.lines.saturating_add(1), problem);
+            }
+            None if std::mem::take(&mut self.is_ending) => {
+                self.end_row(versions);
+                self.session.finish();
+            }
+            None => return None,
+        }
+        Some(self.session.take_entries())
     }
 
-    pub fn finish(&mut self, versions: &dyn Versions) -> Vec<LogEntry> {
-        self.end_row(versions);
-        self.session.finish();
-        self.session.take_entries()
+    fn split_rows(&mut self, mut piece: &[u8], versions: &dyn Versions) {
+        while let Some(end) = memchr::memchr(b'\n', piece) {
+            self.hold(&piece[..end]);
+            self.end_row(versions);
+            piece = &piece[end + 1..];
+        }
+        self.hold(piece);
     }
 
     fn hold(&mut self, bytes: &[u8]) {

@@ -29,11 +29,12 @@ impl OpenCall {
     }
 
     fn logged(self, ended_at: Option<f64>) -> LoggedCall {
-        let ToolCall { key, tool, reach, .. } = self.call;
+        let ToolCall { key, tool, reach, command, .. } = self.call;
         LoggedCall {
             key,
             tool,
             reach,
+            command,
             started_at: self.started_at,
             ended_at,
             edits: Vec::new(),

@@ -2,9 +2,9 @@
 
 use super::History;
 use super::file::FileHistory;
-use super::lineage::{Entry, Stretch, lineage};
-use super::replay::Replayed;
-use super::tracker::Tracker;
+use super::line_writers::LineWriters;
+use super::lineage::{Stretch, VersionOutline, lineage};
+use super::replay::{Replayed, replay};
 use crate::history::{Author, Edit};
 use crate::rows::Span;
 use crate::versions::hash_of;
@@ -12,7 +12,7 @@ use crate::wire::{apply, wire};
 use foldhash::{HashMap, HashSet};
 
 /// Versions replayed at a time.
-const RUN_LENGTH: u32 = 4096;
+const BATCH: u32 = 4096;
 
 #[apply(wire)]
 pub struct Blame {
@@ -52,9 +52,9 @@ pub fn blame(typed: &str, history: &dyn History) -> Result<Blame, String> {
     for stretch in &lineage {
         walk.go_through(stretch);
     }
-    walk.tracker.advance(&current, None, false);
+    walk.lines.advance(&current, None, false);
 
-    let writers = walk.tracker.writers.iter().map(|edit| edit.filter(|edit| !walk.doubted.contains(edit)));
+    let writers = walk.lines.writers.iter().map(|edit| edit.filter(|edit| !walk.doubted.contains(edit)));
     let mut origins = HashMap::default();
     let mut start = 0;
     let writers: Vec<_> = writers.collect();
@@ -75,7 +75,7 @@ pub fn blame(typed: &str, history: &dyn History) -> Result<Blame, String> {
 
 #[derive(Default)]
 struct Walk<'a> {
-    tracker: Tracker,
+    lines: LineWriters,
     hashes: HashSet<&'a str>,
     /// The version before was not captured or is damaged, so what the next edit changed is not known.
     is_blind: bool,
@@ -90,10 +90,11 @@ impl<'a> Walk<'a> {
         let Some(last) = entries.last().map(|entry| entry.number) else { return };
         let mut rest = entries.as_slice();
         while let Some(first) = rest.first() {
-            let run = file.history.run(&file.path, first.number, last.min(first.number + RUN_LENGTH - 1));
+            let through = last.min(first.number + BATCH - 1);
+            let stored = file.history.stored_versions(&file.path, first.number, through);
             // Old turns may be dropped meanwhile.
-            let Some(newest) = run.newest() else { return };
-            run.replay(|version| {
+            let Some(newest) = stored.last().map(|version| version.number) else { return };
+            replay(&stored, |version| {
                 if let Ok(place) = rest.binary_search_by_key(&version.number, |entry| entry.number) {
                     self.step(file, &rest[place], &version);
                 }
@@ -103,14 +104,14 @@ impl<'a> Walk<'a> {
     }
 
     /// What is not text is passed over, and the next version is compared with the last that was.
-    fn step(&mut self, file: &FileHistory, entry: &'a Entry, version: &Replayed) {
+    fn step(&mut self, file: &FileHistory, entry: &'a VersionOutline, version: &Replayed) {
         let was_blind = std::mem::take(&mut self.is_blind);
         let Some(hash) = &entry.hash else {
             let Some(own) = file.version_by(entry.edit) else { return };
             let state = if entry.found { &own.edit.before } else { &own.edit.after };
             self.is_blind = state.is_uncaptured();
             if !state.is_listed() {
-                self.tracker.advance("", None, false);
+                self.lines.advance("", None, false);
             }
             return;
         };
@@ -122,7 +123,7 @@ impl<'a> Walk<'a> {
             self.doubted.extend(self.unchecked.drain(..).filter(|_| self.is_blind));
         }
         if let Some(text) = version.text().filter(|_| !self.is_blind) {
-            self.tracker.advance(&text, (!entry.found && !was_blind).then_some(entry.edit), restores);
+            self.lines.advance(&text, (!entry.found && !was_blind).then_some(entry.edit), restores);
         }
     }
 }

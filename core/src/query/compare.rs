@@ -37,7 +37,11 @@ pub fn diff_versions(args: &DiffArgs, history: &dyn History) -> Answer {
     };
     let diff = FileDiff::new(text(&before)?, text(&after)?);
     if diff.hunks().is_empty() {
-        return Ok(format!("{headings}\nNo line differs."));
+        let are_hidden = String::from_utf8_lossy(diff.lines().1.all()).contains("[withheld: ");
+        return Ok(format!(
+            "{headings}\nNo line differs{}.",
+            if are_hidden { ", except in what is withheld" } else { "" }
+        ));
     }
     if diff.only_line_endings() {
         return Ok(format!("{headings}\nOnly the line ends differ."));

@@ -4,7 +4,7 @@
 use super::wording::{short, shown};
 use super::{History, Syntax, Version, VersionFilter};
 use crate::history::{Author, State};
-use crate::{paths, text};
+use crate::{paths, secrets, text};
 use serde::Deserialize;
 use std::rc::Rc;
 
@@ -77,7 +77,7 @@ impl<'a> FileHistory<'a> {
 
     /// What is on disk. Looking records any change to it, which can reveal a copy of a private file.
     pub fn current(&self) -> Result<Named, String> {
-        let state = self.history.state(&self.path);
+        let state = self.history.workspace().state(&self.path);
         self.check_public()?;
         match state {
             State::Folder { .. } => Err(format!("{} is a folder. Name a file.", self.name())),
@@ -157,7 +157,7 @@ impl<'a> FileHistory<'a> {
 
     pub fn bytes(&self, version: &Named) -> Result<Rc<[u8]>, String> {
         let fault = match &version.state {
-            State::File { hash, .. } => match self.history.read(hash) {
+            State::File { hash, .. } => match self.history.workspace().read(hash) {
                 Some(bytes) => return Ok(bytes),
                 None => "is damaged in the store".into(),
             },
@@ -173,13 +173,26 @@ impl<'a> FileHistory<'a> {
         if text::is_binary(&bytes) {
             return Err(format!("{} {} is binary, {} bytes.", self.name(), version.label(), bytes.len()));
         }
-        Ok(text::decode(&bytes))
+        Ok(self.without_secrets(&text::decoded(&bytes)))
+    }
+
+    fn without_secrets(&self, text: &str) -> String {
+        if self.history.is_for_user() {
+            text.to_owned()
+        } else {
+            secrets::filter_text(text).text.into_owned()
+        }
     }
 
     pub fn syntax(&self, state: &State) -> Syntax {
         let checked = state.hash().map(|hash| self.history.syntax(&self.path, hash));
         let reason = if checked.is_some() { "no parser for this kind of file" } else { "no contents" };
-        checked.flatten().unwrap_or_else(|| Syntax::Unchecked { reason: reason.into() })
+        let mut syntax = checked.flatten().unwrap_or_else(|| Syntax::Unchecked { reason: reason.into() });
+        if let Syntax::Broken { errors } = &mut syntax {
+            // A message may quote the text.
+            errors.iter_mut().for_each(|error| error.message = self.without_secrets(&error.message));
+        }
+        syntax
     }
 
     /// The newest version that parses and that its turn ended on; failing that, any that parses.

@@ -22,11 +22,3 @@ pub struct SyntaxProblem {
     pub column: u32,
     pub message: String,
 }
-
-#[apply(wire)]
-pub struct FoundLine {
-    /// Counted from 1.
-    pub line: u32,
-    /// The line, trimmed; of a long one, the part around the match.
-    pub text: String,
-}

@@ -4,11 +4,9 @@ use super::History;
 use super::file::FileHistory;
 use crate::history::{Edit, EditOrigin, State};
 use crate::review::net_change::fold;
-use serde::Deserialize;
 
 /// A version in brief: reading thousands of whole edits would take longer than comparing their texts.
-#[derive(Deserialize)]
-pub struct Entry {
+pub struct VersionOutline {
     pub number: u32,
     pub edit: u32,
     /// It is what the edit found there, not what it made.
@@ -22,7 +20,7 @@ pub struct Entry {
 /// The versions that a file had under one name, oldest first.
 pub struct Stretch<'a> {
     pub file: FileHistory<'a>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<VersionOutline>,
 }
 
 /// Oldest first. It stops short of a name that is private.
@@ -56,11 +54,11 @@ pub fn renamed_from(edit: &Edit, history: &dyn History) -> Option<(String, u32)>
     if edit.before != State::Absent {
         return None;
     }
-    let together = history.siblings(edit);
+    let together = history.workspace().siblings(edit);
     let rivals = together.iter().filter(|other| {
         other.origin != EditOrigin::Echo && (other.id == edit.id || other.after == State::Absent)
     });
-    let net = fold(rivals, history).into_iter().find(|net| net.path == edit.path)?;
+    let net = fold(rivals, history.workspace()).into_iter().find(|net| net.path == edit.path)?;
     let deletion = net.edits.iter().find(|other| Some(other.path.as_str()) == net.from)?;
     Some((deletion.path.clone(), deletion.id))
 }

@@ -3,27 +3,29 @@
 mod arguments;
 pub mod bisect;
 mod blame;
+mod candidates;
 mod compare;
 mod file;
 mod findings;
+mod line_writers;
 mod lineage;
+mod matcher;
 pub mod privacy;
 mod read;
 mod replay;
 mod revert;
 mod search;
-mod sieve;
 mod timeline;
-mod tracker;
 mod wording;
 
 pub use arguments::arguments;
-pub use blame::{Blame, blame};
+pub use blame::{Blame, BlameRun, Origin, blame};
 pub use compare::{DiffArgs, diff_versions};
-pub use findings::{FoundLine, Syntax};
-pub use lineage::Entry;
+pub use findings::Syntax;
+pub use lineage::VersionOutline;
+pub use matcher::Matcher;
 pub use read::{CheckArgs, ReadArgs, check_version, read_version};
-pub use replay::Run;
+pub use replay::StoredVersion;
 pub use revert::{Revert, RevertArgs, RevertCaller, prepare_revert, revert_answer, revert_caller};
 pub use search::{SearchArgs, search_versions};
 pub use timeline::{TimelineArgs, timeline_versions};
@@ -31,13 +33,11 @@ pub use wording::{WrittenFile, version_note};
 
 use crate::history::{Call, Edit, State, Turn};
 use crate::undo::Workspace;
-use crate::wire::{apply, wire};
 
 /// Text for the model, or why there is none.
 pub type Answer = Result<String, String>;
 
 /// One entry of a file's timeline.
-#[apply(wire)]
 pub struct Version {
     /// Counted from 1 for each path. It stays the same when older versions are dropped.
     pub number: u32,
@@ -53,7 +53,6 @@ impl Version {
 }
 
 /// Selects versions. They come by path, then newest first.
-#[apply(wire)]
 #[derive(Default)]
 pub struct VersionFilter {
     pub path: Option<String>,
@@ -70,24 +69,25 @@ pub struct VersionFilter {
 }
 
 /// What a question may ask of the record, the tree and the parsers.
-pub trait History: Workspace {
+pub trait History {
+    fn workspace(&self) -> &dyn Workspace;
     fn versions(&self, filter: &VersionFilter) -> Vec<Version>;
     /// A path's whole timeline in brief, oldest first.
-    fn outline(&self, path: &str) -> Vec<Entry>;
+    fn outline(&self, path: &str) -> Vec<VersionOutline>;
     /// A path's versions from number `from` towards `to`, which may be lower, as far as is good to hold at once.
-    fn run(&self, path: &str, from: u32, to: u32) -> Run;
+    /// They come oldest first.
+    fn stored_versions(&self, path: &str, from: u32, to: u32) -> Vec<StoredVersion>;
     /// The first path with a timeline that sorts after this one.
     fn path_after(&self, path: &str) -> Option<String>;
     /// The record's name for a path as it was typed.
     fn locate(&self, typed: &str) -> String;
     fn is_private(&self, path: &str) -> bool;
+    /// A person is asking, who could as well open the file. An agent is shown no secrets.
+    fn is_for_user(&self) -> bool;
     fn turn(&self, turn: u32) -> Option<Turn>;
     fn call(&self, call: u32) -> Option<Call>;
     /// Nothing if no parser takes files with such a name.
     fn syntax(&self, path: &str, hash: &str) -> Option<Syntax>;
-    fn find(&self, query: &str, regex: bool, text: &str) -> Vec<FoundLine>;
-    /// Whether `find` judges each line by itself.
-    fn is_by_line(&self, query: &str, regex: bool) -> bool;
     /// A time as the user's clock shows it.
     fn clock(&self, at: f64) -> String;
 }

@@ -3,13 +3,13 @@
 use crate::{delta, text};
 use std::borrow::Cow;
 
-/// Successive versions of a path as the store keeps them, oldest first, and not checked against their hashes.
-#[derive(Default)]
-pub struct Run {
-    /// For each version: its number, its length in `bytes`, and 1 if it is a delta against the one before.
-    pub entries: Vec<u32>,
-    /// A version with no contents has none here.
-    pub bytes: Vec<u8>,
+/// A version as the store keeps it, not checked against its hash.
+pub struct StoredVersion {
+    pub number: u32,
+    /// Empty if it has no contents, or they are damaged.
+    pub piece: Vec<u8>,
+    /// The piece is a delta against the version before it in the list.
+    pub is_delta: bool,
 }
 
 pub(super) struct Replayed<'a> {
@@ -27,31 +27,15 @@ impl<'a> Replayed<'a> {
     }
 }
 
-impl Run {
-    pub(super) fn oldest(&self) -> Option<u32> {
-        self.entries.first().copied()
-    }
-
-    pub(super) fn newest(&self) -> Option<u32> {
-        self.entries.last_chunk().map(|[number, _, _]| *number)
-    }
-
-    pub(super) fn count(&self) -> u32 {
-        self.entries.len() as u32 / 3
-    }
-
-    pub(super) fn replay(&self, mut visit: impl FnMut(Replayed)) {
-        let mut rest = self.bytes.as_slice();
-        let mut bytes = Cow::default();
-        let mut entries = self.entries.as_chunks().0.iter().peekable();
-        while let Some(&[number, length, is_delta]) = entries.next() {
-            let piece = rest.split_off(..length as usize).unwrap_or_default();
-            bytes = match is_delta {
-                0 => Cow::Borrowed(piece),
-                _ => delta::apply(&bytes, piece).unwrap_or_default().into(),
-            };
-            let ends_chain = entries.peek().is_none_or(|[_, _, is_delta]| *is_delta == 0);
-            visit(Replayed { number, bytes: &bytes, ends_chain });
-        }
+/// `versions` are oldest first.
+pub(super) fn replay(versions: &[StoredVersion], mut visit: impl FnMut(Replayed)) {
+    let mut bytes = Cow::default();
+    for (place, StoredVersion { number, piece, is_delta }) in versions.iter().enumerate() {
+        bytes = match is_delta {
+            true => delta::apply(&bytes, piece).unwrap_or_default().into(),
+            false => Cow::Borrowed(piece.as_slice()),
+        };
+        let ends_chain = versions.get(place + 1).is_none_or(|next| !next.is_delta);
+        visit(Replayed { number: *number, bytes: &bytes, ends_chain });
     }
 }

@@ -63,11 +63,10 @@ pub fn revert_answer(Revert { state, target, report, .. }: &Revert, outcome: &Ou
 }
 
 /// A turn that is running.
-#[apply(wire)]
 pub struct RevertCaller {
     pub turn: u32,
     pub session: String,
-    /// Its latest call of `revert_file`, of those that have written nothing.
+    /// Its latest call of the tool, of those that have written nothing.
     pub call: Option<u32>,
 }
 

@@ -1,15 +1,16 @@
 //! `search_versions`: lines in one version, or in every version of every file that has changed.
 
+use super::candidates::{Candidates, candidates};
 use super::file::{FileHistory, Name, Named, locate};
-use super::sieve::{Sifted, sift};
-use super::{Answer, FoundLine, History, Version};
+use super::matcher::{FoundLine, Matcher};
+use super::{Answer, History, Version};
 use crate::paths;
 use serde::Deserialize;
 use std::collections::HashSet;
 
 const PAGE: usize = 40;
-/// Versions sifted at a time.
-const RUN_LENGTH: u32 = 512;
+/// Versions replayed at a time.
+const BATCH: u32 = 512;
 /// One call reads about this many bytes, then hands back a cursor.
 const BUDGET: usize = 512 << 20;
 /// Fetching a version takes about as long as searching this many bytes.
@@ -48,17 +49,15 @@ impl Cursor {
 }
 
 struct Search<'a> {
-    args: &'a SearchArgs,
     history: &'a dyn History,
-    is_by_line: bool,
+    matcher: Matcher,
     lines: Vec<String>,
     spent: usize,
 }
 
 pub fn search_versions(args: &SearchArgs, history: &dyn History) -> Answer {
-    // This makes a bad query an error even where there is nothing to search.
-    let is_by_line = history.is_by_line(&args.query, args.regex == Some(true));
-    let mut search = Search { args, history, is_by_line, lines: Vec::new(), spent: 0 };
+    let matcher = Matcher::new(&args.query, args.regex == Some(true))?;
+    let mut search = Search { history, matcher, lines: Vec::new(), spent: 0 };
     let cursor =
         args.cursor.as_ref().map(|text| Cursor::parse(text).ok_or("That is not a cursor from this tool."));
     let cursor = cursor.transpose()?;
@@ -86,14 +85,10 @@ pub fn search_versions(args: &SearchArgs, history: &dyn History) -> Answer {
 }
 
 impl Search<'_> {
-    fn find(&self, text: &str) -> Vec<FoundLine> {
-        self.history.find(&self.args.query, self.args.regex == Some(true), text)
-    }
-
     fn one_version(&mut self, path: &str, name: &Name, skip: usize) -> Result<Option<Cursor>, String> {
         let file = FileHistory::open(path, self.history)?;
         let version = file.resolve(Some(name))?;
-        let found = self.find(&file.text(&version)?);
+        let found = self.matcher.find(file.text(&version)?.as_bytes());
         let title = format!("{} {}", file.name(), version.label());
         self.lines.extend(
             found
@@ -137,17 +132,18 @@ impl Search<'_> {
         let (mut seen, mut listed, mut through) = (HashSet::new(), 0, start);
         let rest = |through, skip| Some(Cursor { path: file.path.clone(), through, skip });
         loop {
-            let run = self.history.run(&file.path, through, through.saturating_sub(RUN_LENGTH - 1));
-            let oldest = run.oldest()?;
+            let stored = self.history.stored_versions(&file.path, through, through.saturating_sub(BATCH - 1));
+            let oldest = stored.first()?.number;
             if self.spent > BUDGET && listed >= from.skip {
                 return rest(through, 0);
             }
-            let Sifted { numbers, cost } = sift(&run, self.is_by_line, |text| self.find(text));
+            let Candidates { numbers, cost } = candidates(&stored, &self.matcher);
             self.spent = self.spent.saturating_add(cost);
-            let versions = if numbers.is_empty() { Vec::new() } else { file.versions(through, run.count()) };
-            let sifted = versions.iter().filter(|version| numbers.binary_search(&version.number).is_ok());
-            let mut results = self.scan(file, sifted);
-            // The sieve checks no hash, and a damaged version must not hide the lines of those before it.
+            let versions =
+                if numbers.is_empty() { Vec::new() } else { file.versions(through, stored.len() as u32) };
+            let likely = versions.iter().filter(|version| numbers.binary_search(&version.number).is_ok());
+            let mut results = self.scan(file, likely);
+            // Replaying checks no hash, and a damaged version must not hide the lines of those before it.
             if results.len() < numbers.len() {
                 results = self.scan(file, versions.iter());
             }
@@ -185,7 +181,7 @@ impl Search<'_> {
         for version in versions.rev() {
             let Ok(text) = file.text(&version.into()) else { continue };
             self.spent = self.spent.saturating_add(text.len() + VERSION_COST);
-            let found = self.find(&text);
+            let found = self.matcher.find(text.as_bytes());
             // Only what this version dropped is worth keeping of the one before.
             if let Some((_, earlier)) = results.last_mut() {
                 let kept: HashSet<&str> = found.iter().map(|found| found.text.as_str()).collect();

@@ -27,7 +27,7 @@ pub fn timeline_versions(args: &TimelineArgs, history: &dyn History) -> Answer {
         (_, Some(turn)) if history.turn(turn).is_none() => {
             return Err(format!("There is no turn {turn} in the history."));
         }
-        (_, Some(turn)) if history.is_imported(turn) => {
+        (_, Some(turn)) if history.workspace().is_imported(turn) => {
             return Err(format!("Turn {turn} was imported, so it has no versions."));
         }
         (None, None) => return Err("Give a path, a turn, or both.".into()),
@@ -107,7 +107,7 @@ fn describe(version: &Version, is_mid_edit: bool, history: &dyn History) -> Vec<
     if version.found {
         return vec![title, format!("as found before #{}", version.number + 1)];
     }
-    let comparison = Comparison::new(&edit.before, &edit.after, history);
+    let comparison = Comparison::new(&edit.before, &edit.after, history.workspace());
     let counts = comparison.counts();
     let about = if counts.approximate { "~" } else { "" };
     let size = match comparison.content {
@@ -131,8 +131,7 @@ fn maker(Version { edit, .. }: &Version, history: &dyn History) -> String {
     let Some(turn) = edit.turn.and_then(|turn| history.turn(turn)) else { return format!("{doubt}an agent") };
     let call =
         edit.call.and_then(|call| history.call(call)).map(|call| format!(", call {} {}", call.id, call.tool));
-    // Session ids may begin with a date, so it is their end that tells them apart.
-    let session = &turn.session[turn.session.ceil_char_boundary(turn.session.len().saturating_sub(8))..];
+    let session = crate::session_id::short(&turn.session);
     let session = if turn.session == turn.agent { String::new() } else { format!(" session {session}") };
     shown(&format!("{doubt}turn {}{}, {}{session}", turn.turn, call.unwrap_or_default(), turn.agent))
 }

@@ -1,6 +1,6 @@
 //! What needs no open workspace.
 
-use super::{Request, fields, json};
+use super::{Request, fields, history, json};
 use crate::settings::{SettingValues, read_settings, write_settings};
 use crate::world::World;
 use crate::{Result, location};
@@ -38,6 +38,6 @@ pub fn answer_alone(world: &World, request: Request) -> Result<String> {
             fields!(request => home: String, changes: SettingValues);
             json(&write_settings(system, &home, changes)?)
         }
-        _ => Err(request.unknown()),
+        _ => history::answer_alone(world, request)?.ok_or_else(|| request.unknown()),
     }
 }

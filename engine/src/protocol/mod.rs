@@ -1,6 +1,7 @@
 //! Requests by name, with JSON in and out: what a JavaScript host, a page or another process sends.
 
 mod alone;
+mod history;
 mod review;
 mod workspace;
 

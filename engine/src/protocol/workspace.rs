@@ -1,6 +1,6 @@
 //! All that a host may ask of its workspace.
 
-use super::{Request, answer_review, fields, json};
+use super::{Request, answer_review, fields, history, json};
 use crate::recorder::{Recorded, Recorder};
 use crate::snapshot::{Need, Wait};
 use crate::{Result, Workspace, upkeep};
@@ -98,6 +98,6 @@ pub fn answer(workspace: &Workspace, request: Request) -> Result<String> {
         "collect" => json(&upkeep::collect(context)?),
         "forget" => json(&upkeep::forget(context, &request.parse::<String>()?)?),
         "check" => json(&context.store.check()),
-        _ => answer_review(review, request),
+        _ => history::answer(workspace, request)?.map_or_else(|| answer_review(review, request), Ok),
     }
 }

@@ -9,7 +9,7 @@ use turnback_core::review::TurnChanges;
 use turnback_core::wire::{apply, wire};
 
 /// A turn silent for this long is taken to have died with its agent.
-const RUNNING_MS: f64 = 30.0 * 60_000.0;
+pub const RUNNING_MS: f64 = 30.0 * 60_000.0;
 
 const BY_KEY: &str =
     "SELECT data FROM turns WHERE turn = (SELECT turn FROM turn_keys WHERE session = ?1 AND key = ?2)";

@@ -3,7 +3,7 @@
 use crate::wire::{apply, wire};
 
 #[apply(wire)]
-#[derive(Copy)]
+#[derive(Copy, Eq, Hash)]
 pub enum Language {
     /// A script or a module, with or without JSX.
     Js,

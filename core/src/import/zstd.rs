@@ -12,7 +12,7 @@ const PIECE: usize = 64 << 10;
 /// An empty last block and room for a checksum: it makes the decoder release the window.
 const CLOSING: [u8; 7] = [1, 0, 0, 0, 0, 0, 0];
 
-pub struct Frames {
+pub(super) struct Frames {
     decoder: FrameDecoder,
     input: Vec<u8>,
     /// How much of the input is used up. It passes the end while a skippable frame is skipped.

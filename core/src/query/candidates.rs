@@ -1,7 +1,8 @@
 //! Tells which versions a search has to read. It lists a line with the newest version that has it, so
 //! only the lines that the next version dropped need to be looked at.
 
-use super::{FoundLine, Run};
+use super::matcher::{FoundLine, Matcher};
+use super::replay::{StoredVersion, replay};
 use crate::scan::{common_prefix, common_suffix};
 use crate::text;
 use std::ops::Range;
@@ -13,8 +14,8 @@ const VERSION_COST: usize = 2 << 10;
 const SHARE: usize = 8;
 
 #[derive(Default)]
-pub(super) struct Sifted {
-    /// Ascending: the versions that may be the newest in the run to have some matching line.
+pub(super) struct Candidates {
+    /// Ascending: the versions that may be the newest of those given to have some matching line.
     pub numbers: Vec<u32>,
     /// In bytes searched.
     pub cost: usize,
@@ -28,9 +29,10 @@ fn dropped(before: &[u8], after: &[u8]) -> Range<usize> {
     start..memchr::memchr(b'\n', &before[tail..]).map_or(before.len(), |at| tail + at + 1)
 }
 
-/// Unless `is_by_line`, every version is searched whole.
-pub(super) fn sift(run: &Run, is_by_line: bool, find: impl Fn(&str) -> Vec<FoundLine>) -> Sifted {
-    let mut sifted = Sifted::default();
+/// If a match can span lines, every version is searched whole.
+pub(super) fn candidates(versions: &[StoredVersion], matcher: &Matcher) -> Candidates {
+    let mut candidates = Candidates::default();
+    let is_by_line = matcher.is_by_line();
     let mut group = String::new();
     // Each version in the group, with how many lines the group has up to its end.
     let mut ends: Vec<(u32, u32)> = Vec::new();
@@ -41,20 +43,20 @@ pub(super) fn sift(run: &Run, is_by_line: bool, find: impl Fn(&str) -> Vec<Found
         let is_unended = !lines.is_empty() && !lines.ends_with('\n');
         let count = text::Units::Bytes.count_line_feeds(lines.as_bytes()) + u32::from(is_unended);
         ends.push((number, ends.last().map_or(0, |end| end.1) + count));
-        sifted.cost = sifted.cost.saturating_add(VERSION_COST + text.len() / SHARE + lines.len());
+        candidates.cost = candidates.cost.saturating_add(VERSION_COST + text.len() / SHARE + lines.len());
         // A line with no end must stay the last.
         if is_unended || !is_by_line || next.is_none() || group.len() >= GROUP_BYTES {
-            let found = find(&group);
+            let found = matcher.find(group.as_bytes());
             let owner = |found: &FoundLine| ends[ends.partition_point(|end| end.1 < found.line)].0;
-            sifted.numbers.extend(found.iter().map(owner));
-            sifted.numbers.dedup();
+            candidates.numbers.extend(found.iter().map(owner));
+            candidates.numbers.dedup();
             group.clear();
             ends.clear();
         }
     };
 
     let (mut last, mut last_text) = (None, String::new());
-    run.replay(|version| {
+    replay(versions, |version| {
         let text = version.text().unwrap_or_default();
         if let Some(number) = last.replace(version.number) {
             pass(number, &last_text, Some(&text));
@@ -64,5 +66,5 @@ pub(super) fn sift(run: &Run, is_by_line: bool, find: impl Fn(&str) -> Vec<Found
     if let Some(number) = last {
         pass(number, &last_text, None);
     }
-    sifted
+    candidates
 }

@@ -1,7 +1,5 @@
 //! Finding lines, in time that is linear in the text whatever the pattern.
 
-pub use crate::findings::FoundLine;
-use crate::wire::{apply, wire};
 use regex::bytes::{Regex, RegexBuilder};
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
@@ -9,32 +7,33 @@ use regex_syntax::hir::{Class, Hir, HirKind, Look};
 const MAX_QUERY_BYTES: usize = 1000;
 const EXCERPT_BYTES: usize = 240;
 
-#[apply(wire)]
-pub struct SearchQuery {
-    /// Words that must all be on a line, or with `regex` a pattern.
-    pub query: String,
-    #[serde(default)]
-    pub regex: bool,
+pub struct FoundLine {
+    /// Counted from 1.
+    pub line: u32,
+    /// The line, trimmed; of a long one, the part around the match.
+    pub text: String,
 }
 
 /// Ignores case unless the query has a capital letter.
 pub struct Matcher {
     first: Regex,
     others: Vec<Regex>,
+    is_by_line: bool,
 }
 
 impl Matcher {
-    pub fn new(SearchQuery { query, regex }: &SearchQuery) -> Result<Matcher, String> {
+    /// `query` is words that must all be on a line, or with `regex` a pattern.
+    pub fn new(query: &str, regex: bool) -> Result<Matcher, String> {
         if query.len() > MAX_QUERY_BYTES {
             return Err(format!("The query is longer than {MAX_QUERY_BYTES} bytes."));
         }
         let mut patterns: Vec<String> = match regex {
-            true if !query.is_empty() => vec![query.clone()],
+            true if !query.is_empty() => vec![query.to_owned()],
             _ => query.split_whitespace().map(regex::escape).collect(),
         };
         // The longest word is likely the rarest, so it does the scanning.
         patterns.sort_by_key(String::len);
-        let escaped = |at: usize| *regex && query[..at].ends_with('\\');
+        let escaped = |at: usize| regex && query[..at].ends_with('\\');
         let exact_case = query.char_indices().any(|(at, letter)| letter.is_uppercase() && !escaped(at));
         let compile = |pattern: &String| {
             let built =
@@ -46,13 +45,15 @@ impl Matcher {
             })
         };
         let mut others = patterns.iter().map(compile).collect::<Result<Vec<_>, _>>()?;
-        Ok(Matcher { first: others.pop().ok_or("The query is empty.")?, others })
+        let first = others.pop().ok_or("The query is empty.")?;
+        let mut parser = ParserBuilder::new().utf8(false).multi_line(true).crlf(true).build();
+        let is_by_line = parser.parse(first.as_str()).is_ok_and(|pattern| stays_in_line(&pattern));
+        Ok(Matcher { first, others, is_by_line })
     }
 
     /// Whether a line matches or not wherever it stands, whatever the lines around it are.
     pub fn is_by_line(&self) -> bool {
-        let mut parser = ParserBuilder::new().utf8(false).multi_line(true).crlf(true).build();
-        parser.parse(self.first.as_str()).is_ok_and(|pattern| stays_in_line(&pattern))
+        self.is_by_line
     }
 
     /// The lines of UTF-8 `text` on which a match begins.

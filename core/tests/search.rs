@@ -1,12 +1,8 @@
-use turnback_parsers::search::{Matcher, SearchQuery};
-
-fn matcher(query: &str, regex: bool) -> Result<Matcher, String> {
-    Matcher::new(&SearchQuery { query: query.into(), regex })
-}
+use turnback_core::query::Matcher;
 
 fn lines(query: &str, regex: bool) -> Vec<u32> {
     let text = "let Timeout = f(30);\r\n\r\nretry timeout timeout\r\nÉTÉ end";
-    matcher(query, regex).unwrap().find(text.as_bytes()).iter().map(|found| found.line).collect()
+    Matcher::new(query, regex).unwrap().find(text.as_bytes()).iter().map(|found| found.line).collect()
 }
 
 #[test]
@@ -28,13 +24,13 @@ fn patterns_see_line_ends() {
 #[test]
 fn a_long_line_is_cut_around_the_match() {
     let text = format!("{0}needle{0}", "中".repeat(1000));
-    let found = &matcher("needle", false).unwrap().find(text.as_bytes())[0].text;
+    let found = &Matcher::new("needle", false).unwrap().find(text.as_bytes())[0].text;
     assert!(found.starts_with("…中") && found.contains("needle") && found.len() < 260, "{found}");
 }
 
 #[test]
 fn a_bad_query_names_its_fault() {
-    assert_eq!(matcher("(a", true).err().unwrap(), "Invalid regular expression: unclosed group");
-    assert_eq!(matcher(" ", false).err().unwrap(), "The query is empty.");
-    assert!(matcher("(a{1000}){1000}", true).err().unwrap().contains("size limit"));
+    assert_eq!(Matcher::new("(a", true).err().unwrap(), "Invalid regular expression: unclosed group");
+    assert_eq!(Matcher::new(" ", false).err().unwrap(), "The query is empty.");
+    assert!(Matcher::new("(a{1000}){1000}", true).err().unwrap().contains("size limit"));
 }

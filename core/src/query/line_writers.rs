@@ -7,7 +7,7 @@ use foldhash::HashMap;
 /// The edit that wrote a line, or nothing if its writing was not seen.
 pub type Writer = Option<u32>;
 
-pub struct Tracker {
+pub struct LineWriters {
     text: String,
     starts: LineStarts,
     /// One for each line of the text.
@@ -16,14 +16,14 @@ pub struct Tracker {
     removed: HashMap<Box<[u8]>, Vec<Writer>>,
 }
 
-impl Default for Tracker {
-    fn default() -> Tracker {
+impl Default for LineWriters {
+    fn default() -> LineWriters {
         let starts = LineStarts::of(&[]);
-        Tracker { text: String::new(), starts, writers: Vec::new(), removed: HashMap::default() }
+        LineWriters { text: String::new(), starts, writers: Vec::new(), removed: HashMap::default() }
     }
 }
 
-impl Tracker {
+impl LineWriters {
     /// If the version `restores` earlier work, a line that it brings back goes to whoever first wrote it.
     pub fn advance(&mut self, text: &str, writer: Writer, restores: bool) {
         let starts = LineStarts::new(text.as_bytes(), Units::Bytes);

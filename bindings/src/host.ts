@@ -16,7 +16,9 @@ export { setWasmSource } from "./engine/modules.js";
 export { messageOf, TurnbackError } from "./errors.js";
 export * from "./protocol.js";
 export { describeCall } from "./sdk/describe-call.js";
+export * from "./sdk/history.js";
 export * from "./sdk/home.js";
+export * from "./sdk/import.js";
 export { OpenWorkspaces } from "./sdk/open-workspaces.js";
 export * from "./sdk/overlay.js";
 export {

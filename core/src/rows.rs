@@ -45,6 +45,9 @@ pub struct RowRequest {
     pub expanded: Vec<Span>,
     #[serde(default)]
     pub expand_all: bool,
+    /// Lines that differ only in whitespace count as unchanged. Hunks keep their numbers.
+    #[serde(default)]
+    pub ignore_whitespace: bool,
     pub start: u32,
     pub count: u32,
 }

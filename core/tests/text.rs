@@ -37,8 +37,7 @@ fn utf16_lines_end_only_at_whole_line_feeds() {
 #[test]
 fn each_side_is_shown_in_its_own_encoding() {
     let file = FileDiff::new(gbk(CHINESE).into(), utf16(CHINESE).into());
-    let request =
-        RowRequest { layout: Layout::Split, expanded: Vec::new(), expand_all: false, start: 1, count: 1 };
+    let request = RowRequest { layout: Layout::Split, start: 1, count: 1, ..RowRequest::default() };
     let [Row::Changed { before: Some(before), after: Some(after) }] = &file.rows(&request).rows[..] else {
         panic!("expected one changed row");
     };

@@ -1,6 +1,6 @@
 //! A view as stretches of like rows. There are a few for each change, however long the file is.
 
-use super::FileDiff;
+use super::{CONTEXT, FileDiff};
 use crate::diff::Block;
 use crate::rows::{Layout, RowCounts, Span};
 
@@ -24,12 +24,13 @@ impl Stretch {
 
 impl FileDiff {
     pub fn row_counts(&self) -> RowCounts {
-        let stretches = self.stretches(&[]);
+        let stretches = self.stretches(&[], None);
         let total = |layout| stretches.iter().map(|stretch| stretch.rows(layout)).sum();
         RowCounts { unified: total(Layout::Unified), split: total(Layout::Split) }
     }
 
-    pub(super) fn stretches(&self, expanded: &[Span]) -> Vec<Stretch> {
+    /// `narrowed` gives each hunk other blocks to show than its own.
+    pub(super) fn stretches(&self, expanded: &[Span], narrowed: Option<&[Vec<Block>]>) -> Vec<Stretch> {
         if self.binary {
             return Vec::new();
         }
@@ -39,12 +40,15 @@ impl FileDiff {
         for (hunk, number) in self.hunks().iter().zip(1..) {
             view.fold_until(hunk.after.start);
             view.stretches.push(Stretch::Hunk(number));
-            for &block in self.blocks_of(hunk) {
+            let blocks = narrowed.map_or(self.blocks_of(hunk), |narrowed| &narrowed[number as usize - 1]);
+            for (index, &block) in blocks.iter().enumerate() {
+                view.fold_until(block.after.start.saturating_sub(CONTEXT));
                 view.show_until(block.after.start);
                 view.stretches.push(Stretch::Changed(block));
                 (view.before, view.after) = (block.before.end(), block.after.end());
+                let next = blocks.get(index + 1).map_or(hunk.after.end(), |next| next.after.start);
+                view.show_until(next.min(block.after.end() + CONTEXT));
             }
-            view.show_until(hunk.after.end());
         }
         view.fold_until(self.after.lines().count());
         view.stretches

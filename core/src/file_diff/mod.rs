@@ -2,11 +2,12 @@
 
 mod highlight;
 mod layout;
+mod whitespace;
 mod window;
 
 use crate::diff::{Block, Diff, diff};
 use crate::review::Counts;
-use crate::rows::Span;
+use crate::rows::{LineEnding, Span};
 use crate::text::{self, Decoder, LineStarts, Pieces, Units};
 use std::{cell::OnceCell, ops::Range, rc::Rc};
 
@@ -45,6 +46,7 @@ pub struct FileDiff {
     binary: bool,
     diff: Diff,
     hunks: OnceCell<Vec<Hunk>>,
+    ignoring_whitespace: OnceCell<Vec<Vec<Block>>>,
 }
 
 impl FileDiff {
@@ -53,7 +55,7 @@ impl FileDiff {
         let diff = if binary { Diff::new(Vec::new(), true) } else { diff(&before, &after) };
         let [before, after] =
             [before, after].map(|bytes| Side { bytes, starts: OnceCell::new(), decoder: OnceCell::new() });
-        Self { before, after, binary, diff, hunks: OnceCell::new() }
+        Self { before, after, binary, diff, hunks: OnceCell::new(), ignoring_whitespace: OnceCell::new() }
     }
 
     /// A binary file has no counts, hunks or rows.
@@ -72,6 +74,15 @@ impl FileDiff {
         !self.diff.blocks.is_empty()
             && self.diff.added == self.diff.removed
             && self.before.contents(all(&self.before)).eq(self.after.contents(all(&self.after)))
+    }
+
+    /// One side ends its last line, and the other does not.
+    pub fn changes_final_newline(&self) -> bool {
+        let ends_last_line = |side: &Side| {
+            let last = side.lines().count().checked_sub(1).map(|index| side.lines().get(index));
+            last.map(|line| Units::of(&side.bytes).content(line).1 != LineEnding::None)
+        };
+        ends_last_line(&self.before) != ends_last_line(&self.after)
     }
 
     pub fn counts(&self) -> Counts {

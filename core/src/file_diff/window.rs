@@ -20,11 +20,14 @@ impl FileDiff {
     pub fn rows_decoded(&self, request: &RowRequest, decoder_for: impl Fn(&[u8]) -> Decoder) -> RowWindow {
         let [before, after] = [&self.before, &self.after]
             .map(|side| Reader { side, decode: side.decoder.get_or_init(|| decoder_for(&side.bytes)) });
+        let narrowed =
+            request.ignore_whitespace.then(|| self.blocks_ignoring_whitespace([before.decode, after.decode]));
         let sides = Sides { before, after };
         let everything = [Span::from(0..u32::MAX)];
         let wanted = Span { start: request.start, count: request.count };
         let mut window = RowWindow { total: 0, start: wanted.start, rows: Vec::new(), hunk_rows: Vec::new() };
-        for stretch in self.stretches(if request.expand_all { &everything } else { &request.expanded }) {
+        let expanded = if request.expand_all { &everything[..] } else { &request.expanded };
+        for stretch in self.stretches(expanded, narrowed) {
             let (first, count) = (window.total, stretch.rows(request.layout));
             window.total += count;
             if let Stretch::Hunk(_) = stretch {

@@ -51,7 +51,7 @@ impl Comparison {
             _ if diff.is_binary() => return without_lines(Content::Binary),
             _ if [before, after].iter().any(|state| matches!(state, State::Link { .. })) => Content::Link,
             _ if diff.hunks().is_empty() => return without_lines(Content::Unchanged),
-            _ if diff.only_line_endings() => Content::LineEndings,
+            _ if diff.only_line_endings() && !diff.changes_final_newline() => Content::LineEndings,
             _ => Content::Text,
         };
         Comparison { content, diff: Some(diff) }

@@ -2,10 +2,9 @@
 //! changes and for each window of its rows, and again whenever another file of that list is edited.
 
 use super::compare::Comparison;
-use super::{Content, Counts};
-use crate::diff::Block;
+use super::{Content, Counts, HunkView};
 use crate::file_diff::FileDiff;
-use crate::history::State;
+use crate::history::{State, Status};
 use crate::rows::RowCounts;
 use crate::versions::Versions;
 use lru::LruCache;
@@ -22,8 +21,20 @@ const MIN_ENTRIES: usize = 4;
 pub(super) struct Outline {
     pub content: Content,
     pub counts: Counts,
-    pub hunks: Vec<Block>,
+    /// All are pending.
+    pub hunks: Vec<HunkView>,
     pub rows: RowCounts,
+}
+
+fn hunks_of(diff: &FileDiff) -> Vec<HunkView> {
+    let views = diff.hunks().iter().map(|hunk| HunkView {
+        before: hunk.before,
+        after: hunk.after,
+        added: diff.blocks_of(hunk).iter().map(|block| block.after.count).sum(),
+        removed: diff.blocks_of(hunk).iter().map(|block| block.before.count).sum(),
+        status: Status::Pending,
+    });
+    views.collect()
 }
 
 /// The hashes of the two sides. An absent side has none.
@@ -92,11 +103,10 @@ impl Comparisons {
         self.outlines.get(key.as_ref()).unwrap_or_else(|| {
             let comparison = self.between(before, after, versions);
             let diff = comparison.diff.as_ref();
-            let hunks = diff.into_iter().flat_map(FileDiff::hunks);
             let outline = Outline {
                 content: comparison.content,
                 counts: comparison.counts(),
-                hunks: hunks.map(|hunk| Block { before: hunk.before, after: hunk.after }).collect(),
+                hunks: diff.map(hunks_of).unwrap_or_default(),
                 rows: diff.map(FileDiff::row_counts).unwrap_or_default(),
             };
             self.outlines.keep(key, outline.content, size_of_val(&*outline.hunks), outline)

@@ -41,11 +41,7 @@ fn describe(net: &NetChange, versions: &dyn Versions, comparisons: &mut Comparis
         edits: net.edits.iter().map(|edit| edit.id).collect(),
         counts: outline.counts,
         hunks: hunks
-            .map(|(index, hunk)| HunkView {
-                before: hunk.before,
-                after: hunk.after,
-                status: parts.statuses[parts.of_hunk(index)],
-            })
+            .map(|(index, hunk)| HunkView { status: parts.statuses[parts.of_hunk(index)], ..*hunk })
             .collect(),
         rows: outline.rows,
     }

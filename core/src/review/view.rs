@@ -87,6 +87,8 @@ pub struct HunkView {
     /// With context, as in a patch.
     pub before: Span,
     pub after: Span,
+    pub added: u32,
+    pub removed: u32,
     pub status: Status,
 }
 

@@ -37,8 +37,7 @@ fn latin1_is_not_taken_for_a_byte_order_mark() {
 #[wasm_bindgen_test]
 fn rows_are_decoded_by_the_runtime() {
     let file = Comparison::new(b"", b"\xfe\xff\x4e\x2d\0\n", "utf-8").unwrap();
-    let request =
-        RowRequest { layout: Layout::Unified, expanded: Vec::new(), expand_all: false, start: 1, count: 9 };
+    let request = RowRequest { layout: Layout::Unified, start: 1, count: 9, ..RowRequest::default() };
     let window: RowWindow = from_js(file.rows(to_js(&request).unwrap()).unwrap(), "window").unwrap();
     assert!(
         matches!(&window.rows[..], [Row::Changed { before: None, after: Some(line) }] if line.text == "中")

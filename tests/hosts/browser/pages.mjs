@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
 import { after } from "node:test";
 import axe from "axe-core";
-import { launchBrowser } from "../../support/browser.mjs";
+import { launchBrowser, launchFirefox } from "../../support/browser.mjs";
 
 export const PREVIEW = new URL("../../../bindings/dist/preview.html", import.meta.url).href;
 
-const browser = await launchBrowser();
+export const { FIREFOX } = process.env;
+
+const browser = await (FIREFOX ? launchFirefox(FIREFOX) : launchBrowser());
 after(() => browser.close());
 
 /** Opens a page whose test fails on any script error, and on any request beyond its own address. */

@@ -7,11 +7,11 @@ import { htmlPage } from "../html-page.mjs";
 
 const PAGES = "bindings/dist/pages";
 
-const packedEngine: Plugin = {
-  name: "packed-engine",
+const packedModule: Plugin = {
+  name: "packed-module",
   setup(bundle) {
     const contents = gzipSync(readFileSync("bindings/dist/page.wasm"));
-    bundle.onResolve({ filter: /^turnback:engine$/ }, ({ path }) => ({ path, namespace: "packed" }));
+    bundle.onResolve({ filter: /^turnback:page$/ }, ({ path }) => ({ path, namespace: "packed" }));
     bundle.onLoad({ filter: /./, namespace: "packed" }, () => ({ contents, loader: "base64" }));
   },
 };
@@ -22,7 +22,7 @@ const outputs = await bundleWithNotices({
   outdir: PAGES,
   minify: true,
   target: "es2023",
-  plugins: [packedEngine],
+  plugins: [packedModule],
 });
 
 const PLACES: Record<string, string> = {

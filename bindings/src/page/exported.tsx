@@ -1,11 +1,9 @@
 /** The page of `turnback export`. */
 import type { Export } from "../../generated/engine.js";
+import type { Pair, ReviewService } from "../protocol.js";
 import { Frame } from "./frame.js";
 import { mount } from "./mount.js";
-import { fromBase64, loadEngine } from "./offline/engine.js";
-import { frozenService } from "./offline/frozen.js";
-import { selectTurns } from "./offline/log.js";
-import { readerOf } from "./offline/versions.js";
+import { fromBase64, History, loadModule, serviceOf, toBytes } from "./offline/module.js";
 import { usePageStrings } from "./strings.js";
 import { Workspace } from "./workspace.js";
 
@@ -15,19 +13,28 @@ const { name, turns, views, versions }: Export = JSON.parse(
 const scopes = views.map(({ scope }) => scope);
 const changes = new Map(views.flatMap(({ set }) => set.changes).map((change) => [change.id, change]));
 
-function read(hash: string): Uint8Array | undefined {
-  const version = versions[hash];
-  return version && ("text" in version ? new TextEncoder().encode(version.text) : fromBase64(version.base64));
+/** An export holds answers and versions, but no edits. So a change is asked for by its two sides. */
+function exportedService(): ReviewService {
+  const history = new History();
+  for (const version of Object.values(versions))
+    history.addVersion("text" in version ? toBytes(version.text) : fromBase64(version.base64));
+  const service = serviceOf(history);
+  function sidesOf(pair: Pair): Pair {
+    const change = "change" in pair && changes.get(pair.change);
+    return change ? { before: change.before, after: change.after } : pair;
+  }
+  return {
+    ...service,
+    rows: (request) => service.rows({ ...request, pair: sidesOf(request.pair) }),
+    content: (request) => service.content({ ...request, pair: sidesOf(request.pair) }),
+    log: async ({ turn, limit = turns.length }) =>
+      turns.filter((it) => !turn || it.turn === turn).slice(-limit),
+    async changes({ scope }) {
+      const view = views.find((it) => JSON.stringify(it.scope) === JSON.stringify(scope));
+      return view?.set ?? service.changes({ scope });
+    },
+  };
 }
-
-const service = frozenService({
-  ...readerOf({ read, offer: () => "" }, (id) => changes.get(id)),
-  log: async (request) => selectTurns(turns, request),
-  async changes({ scope }) {
-    const view = views.find((it) => JSON.stringify(it.scope) === JSON.stringify(scope));
-    return view?.set ?? { changes: [], files: 0, added: 0, removed: 0, approximate: false };
-  },
-});
 
 function Bar() {
   return (
@@ -38,10 +45,10 @@ function Bar() {
   );
 }
 
-void loadEngine().then(() => {
+void loadModule().then(() => {
   document.title = `${name} · Turnback`;
   mount(
-    { service, readOnly: true, omit: ["history", "calls"] },
+    { service: exportedService(), readOnly: true, omit: ["history", "calls"] },
     scopes[0],
     <Frame bar={<Bar />}>
       <Workspace scopes={scopes} />

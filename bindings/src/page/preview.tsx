@@ -3,10 +3,10 @@ import { useState } from "react";
 import { Button } from "../ui/controls.js";
 import { Frame } from "./frame.js";
 import { mount } from "./mount.js";
-import { loadEngine } from "./offline/engine.js";
+import { loadModule, serviceOf } from "./offline/module.js";
 import { Compare } from "./preview/compare.js";
-import { sampleService } from "./preview/memory-service.js";
-import { SAMPLE_FILES, SAMPLE_TURNS } from "./preview/sample.js";
+import { SAMPLE_TURNS } from "./preview/sample.js";
+import { sampleHistory } from "./preview/sample-history.js";
 import { usePageStrings } from "./strings.js";
 import { Workspace } from "./workspace.js";
 
@@ -40,7 +40,7 @@ function Preview() {
   );
 }
 
-void loadEngine().then(() => {
-  const service = sampleService(SAMPLE_FILES, SAMPLE_TURNS);
+void loadModule().then(() => {
+  const service = serviceOf(sampleHistory());
   mount({ service }, { kind: "turn", turn: SAMPLE_TURNS.length }, <Preview />);
 });

@@ -63,6 +63,24 @@ pub struct ContentRequest {
     pub limit: Option<u32>,
 }
 
+impl Side {
+    pub fn of(self, sides: &Sides) -> &State {
+        if self == Side::Before { &sides.before } else { &sides.after }
+    }
+}
+
+impl ContentRequest {
+    /// From the bytes of its side, if they are there.
+    pub fn answer(&self, bytes: Option<Rc<[u8]>>) -> Result<String> {
+        let bytes = bytes.ok_or_else(|| Error::bad_request("That version is not in the history."))?;
+        let bytes = &bytes[..self.limit.map_or(bytes.len(), |limit| bytes.len().min(limit as usize))];
+        Ok(match self.encoding {
+            Encoding::Text => text::decode(bytes),
+            Encoding::Base64 => BASE64_STANDARD.encode(bytes),
+        })
+    }
+}
+
 /// The first files that a tree of these edits lists. Nothing if that is all of them.
 fn leading_paths(edits: &[Edit], count: usize) -> Option<Vec<String>> {
     let files = edits.iter().filter(|edit| !edit.before.is_folder() && !edit.after.is_folder());
@@ -168,15 +186,9 @@ impl Review {
     }
 
     /// One side of a diff.
-    pub fn content(&self, ContentRequest { pair, side, encoding, limit }: &ContentRequest) -> Result<String> {
-        let Sides { before, after } = self.context.store.reading(|| self.sides(pair))?;
-        let bytes = self.bytes(if *side == Side::Before { &before } else { &after })?;
-        let bytes = bytes.ok_or_else(|| Error::bad_request("That version is not in the history."))?;
-        let bytes = &bytes[..limit.map_or(bytes.len(), |limit| bytes.len().min(limit as usize))];
-        Ok(match encoding {
-            Encoding::Text => text::decode(bytes),
-            Encoding::Base64 => BASE64_STANDARD.encode(bytes),
-        })
+    pub fn content(&self, request: &ContentRequest) -> Result<String> {
+        let sides = self.context.store.reading(|| self.sides(&request.pair))?;
+        request.answer(self.bytes(request.side.of(&sides))?)
     }
 
     /// The change as git prints it. Nothing if a side is not in the store or is an excerpt.

@@ -40,6 +40,15 @@ pub struct RedoRequest {
 pub struct Decided {
     pub verdict: Verdict,
     pub paths: Vec<String>,
+    /// A `change` scope with this id holds all that was decided, whatever is recorded later.
+    pub change: String,
+}
+
+impl From<Keeping> for Decided {
+    fn from(Keeping { verdict, paths, marks }: Keeping) -> Decided {
+        let edits: Vec<String> = marks.iter().map(|mark| mark.edit.to_string()).collect();
+        Decided { verdict, paths, change: edits.join(",") }
+    }
 }
 
 /// The undos that a redo takes back, and those of their status changes that go.
@@ -180,9 +189,9 @@ impl Review {
         let store = &self.context.store;
         store.transaction(|| {
             let edits = store.edits_in(&target.scope)?;
-            let Keeping { verdict, paths, marks } =
+            let keeping =
                 undo::set_status(target, status, &edits, &store.versions).map_err(Error::bad_request)?;
-            self.save_status_changes(&marks).map(|()| Decided { verdict, paths })
+            self.save_status_changes(&keeping.marks).map(|()| keeping.into())
         })
     }
 

@@ -7,7 +7,7 @@ import {
   fetchFirstRows,
   type Settings,
 } from "../../view.js";
-import { frozenService } from "../offline/frozen.js";
+import { frozenService } from "../frozen.js";
 
 /** About as many as the tree shows at once. */
 const FIRST_FILES = 24;

@@ -1,5 +1,5 @@
-/** The engine's wasm, gzipped, in base64. */
-declare module "turnback:engine" {
+/** The pages' wasm, gzipped, in base64. */
+declare module "turnback:page" {
   const packed: string;
   export default packed;
 }

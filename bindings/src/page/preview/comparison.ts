@@ -1,34 +1,42 @@
 /** Two files, or a patch, behind a service that the changes panel can read. */
-import type { ParsedFile, ParsedHunk } from "../../../generated/page.js";
-import type { Change, ChangeSet, Layout, Line, ReviewService, Row, State } from "../../protocol.js";
-import { comparisons, engine } from "../offline/engine.js";
-import { frozenService } from "../offline/frozen.js";
-import { fileState, memoryVersions, readerOf } from "../offline/versions.js";
+import type { ParsedFile, ParsedHunk } from "../../../generated/diff.js";
+import type { Change, Layout, Line, ReviewService, Row, RowWindow, State } from "../../protocol.js";
+import { frozenService } from "../frozen.js";
+import { ask, History, parsePatch, serviceOf, startTurn, toBytes } from "../offline/module.js";
 
 export const COMPARED = { kind: "turn", turn: 1 } as const;
 
-type Versions = ReturnType<typeof memoryVersions>;
+let latest: History | undefined;
 
-function changeSetOf(versions: Versions, path: string, before: State, after: State): ChangeSet {
-  const edit = engine.editOfWrite({ path, before, after, ignored: false }, "agent", 0);
-  return engine.changeSet(COMPARED, undefined, [{ ...edit, id: 1, turn: 1 }], versions, comparisons);
+/** Each keystroke makes a new comparison, and the collector does not see how much the last one holds. */
+function freshHistory(): History {
+  latest?.free();
+  latest = new History();
+  return latest;
 }
 
 export function compareFiles(path: string, before: Uint8Array, after: Uint8Array): ReviewService {
-  const versions = memoryVersions();
-  const set = changeSetOf(versions, path, fileState(versions, before), fileState(versions, after));
-  return frozenService({ ...readerOf(versions, () => set.changes[0]), changes: async () => set });
+  const history = freshHistory();
+  history.write(path, before, true);
+  startTurn(history, COMPARED.turn);
+  history.write(path, after, false);
+  return serviceOf(history);
 }
 
 const KINDS = { add: "created", delete: "deleted", update: "modified", copy: "created" } as const;
 const NO_LINES = { start: 0, count: 0 };
 
-/** The engine lays out each hunk's two sides. Only the line numbers are the patch's. */
-function rowsOfHunk(hunk: ParsedHunk, layout: Layout): Row[] {
-  const versions = memoryVersions();
-  const side = (text: string) => fileState(versions, new TextEncoder().encode(text));
-  const all = { layout, expandAll: true, start: 0, count: 2 ** 31 };
-  const { rows } = engine.rowsBetween(side(hunk.before), side(hunk.after), all, versions, comparisons);
+/** The core lays out each hunk's two sides. Only the line numbers are the patch's. */
+function rowsOfHunk(history: History, hunk: ParsedHunk, layout: Layout): Row[] {
+  const side = (text: string): State => ({ kind: "file", hash: history.addVersion(toBytes(text)), mode: 0 });
+  const pair = { before: side(hunk.before), after: side(hunk.after) };
+  const { rows }: RowWindow = ask(history, "rows", {
+    pair,
+    layout,
+    expandAll: true,
+    start: 0,
+    count: 2 ** 31,
+  });
   const shift = (line: Line | undefined, by = 0) => line && { ...line, number: line.number + by };
   return rows.flatMap((row) =>
     row.kind === "same" || row.kind === "changed"
@@ -41,10 +49,13 @@ function rowsOfHunk(hunk: ParsedHunk, layout: Layout): Row[] {
   );
 }
 
-function describe(file: ParsedFile, id: string) {
+function describe(history: History, file: ParsedFile, id: string) {
   const { action, path, moveTo, hunks, binary } = file;
   const rowsIn = (layout: Layout) =>
-    hunks.flatMap((hunk, index): Row[] => [{ kind: "hunk", hunk: index + 1 }, ...rowsOfHunk(hunk, layout)]);
+    hunks.flatMap((hunk, index): Row[] => [
+      { kind: "hunk", hunk: index + 1 },
+      ...rowsOfHunk(history, hunk, layout),
+    ]);
   const rows = { unified: rowsIn("unified"), split: rowsIn("split") };
   // A patch holds no whole versions, so the states carry only the modes.
   const state = (mode: number | undefined): State =>
@@ -71,6 +82,8 @@ function describe(file: ParsedFile, id: string) {
     hunks: hunks.map((hunk) => ({
       before: hunk.beforeLines ?? NO_LINES,
       after: hunk.afterLines ?? NO_LINES,
+      added: hunk.added,
+      removed: hunk.removed,
       status: "pending",
     })),
     rows: { unified: rows.unified.length, split: rows.split.length },
@@ -85,9 +98,9 @@ function totalOf(parts: { added: number; removed: number }[]) {
 
 /** Throws if the text is not a patch. */
 export function comparePatch(patch: Uint8Array): ReviewService {
-  const files = engine
-    .parseAnyPatch(engine.textOf(patch))
-    .map((file, index) => describe(file, String(index)));
+  const history = freshHistory();
+  const parsed: ParsedFile[] = JSON.parse(parsePatch(patch));
+  const files = parsed.map((file, index) => describe(history, file, String(index)));
   const changes = files.map(({ change }) => change);
   return frozenService({
     changes: async () => ({ changes, files: changes.length, ...totalOf(changes) }),

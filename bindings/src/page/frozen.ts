@@ -1,4 +1,4 @@
-import { connect, type ReviewService } from "../../protocol.js";
+import { connect, type ReviewService } from "../protocol.js";
 
 /** A service whose history never changes, and that has only the methods given. */
 export function frozenService(methods: Partial<ReviewService>): ReviewService {

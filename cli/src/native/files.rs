@@ -1,11 +1,13 @@
 use super::{native_path, os, spell_path};
 use rayon::prelude::*;
+use std::collections::HashSet;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use turnback_engine::world::{Files, FolderEntry, Io, IoError, Names, Stat};
 
 /// Fewer names than this are not worth another thread.
 const NAMES_PER_TASK: usize = 256;
+const FILES_PER_TASK: usize = 16;
 
 pub struct NativeFiles;
 
@@ -130,10 +132,24 @@ impl Files for NativeFiles {
 
     fn sync_all(&self, paths: &[String]) -> Io<()> {
         // Windows flushes only what is open for writing.
-        let sync = |path: &String| {
-            os::open(&native_path(path), File::options().read(true).write(cfg!(windows)))?.sync_data()
+        let open =
+            |path: &String| os::open(&native_path(path), File::options().read(true).write(cfg!(windows)));
+        let each = |action: fn(&File) -> io::Result<()>| match paths.len() {
+            0..FILES_PER_TASK => paths.iter().try_for_each(|path| action(&open(path)?)),
+            _ => paths.par_iter().try_for_each(|path| action(&open(path)?)),
         };
-        paths.par_iter().try_for_each(sync).map_err(io_error)
+        // As git does it: all are handed to the disk, which is then told once to empty its cache.
+        let sync = || {
+            os::WRITE_OUT.into_iter().try_for_each(each)?;
+            let mut flushed = HashSet::new();
+            for path in paths {
+                if flushed.insert(os::device_of(&native_path(path))?) {
+                    open(path)?.sync_all()?;
+                }
+            }
+            io::Result::Ok(())
+        };
+        sync().map_err(io_error)
     }
 
     fn make_folder(&self, path: &str, mode: u32) -> Io<()> {

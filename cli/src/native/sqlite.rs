@@ -1,4 +1,5 @@
 use super::native_path;
+use rusqlite::config::DbConfig;
 use rusqlite::fallible_iterator::FallibleIterator;
 use rusqlite::types::ValueRef;
 use rusqlite::{Batch, CachedStatement, Connection, OpenFlags, Statement};
@@ -6,6 +7,8 @@ use std::time::Duration;
 use turnback_engine::world::{Sql, SqlError, SqlFault, SqlValue};
 
 const KEPT_STATEMENTS: usize = 256;
+/// The next process reads a log of this length in a fraction of a millisecond.
+const SHORT_LOG_BYTES: u64 = 768 << 10;
 
 pub struct Sqlite(Connection);
 
@@ -35,6 +38,18 @@ impl Sqlite {
             statement.raw_bind_parameter(index + 1, value)?;
         }
         Ok(statement)
+    }
+}
+
+/// The last connection to close copies the log back, which waits for the disk twice, and the next to write waits
+/// twice more to start a new one. That is longer than most commands take, so a short log is left as it is.
+impl Drop for Sqlite {
+    fn drop(&mut self) {
+        let path = self.0.path().filter(|path| !path.is_empty());
+        let log = path.and_then(|path| std::fs::metadata(format!("{path}-wal")).ok());
+        if log.is_some_and(|log| log.len() < SHORT_LOG_BYTES) {
+            let _ = self.0.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true);
+        }
     }
 }
 

@@ -111,6 +111,29 @@ pub fn open(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
     options.custom_flags((OFlags::NOFOLLOW | OFlags::NONBLOCK).bits() as i32).mode(0o600).open(path)
 }
 
+/// The steps that bring a file's contents to its disk, but perhaps only into the disk's cache.
+#[cfg(target_os = "linux")]
+pub const WRITE_OUT: [fn(&File) -> io::Result<()>; 2] = [
+    |file| sync_range(file, libc::SYNC_FILE_RANGE_WRITE),
+    |file| sync_range(file, libc::SYNC_FILE_RANGE_WRITE | libc::SYNC_FILE_RANGE_WAIT_AFTER),
+];
+#[cfg(not(target_os = "linux"))]
+pub const WRITE_OUT: [fn(&File) -> io::Result<()>; 1] = [|file| Ok(rustix::fs::fsync(file)?)];
+
+#[cfg(target_os = "linux")]
+fn sync_range(file: &File, flags: u32) -> io::Result<()> {
+    // SAFETY: the file is open, and no memory is passed.
+    match unsafe { libc::sync_file_range(rustix::fd::AsRawFd::as_raw_fd(file), 0, 0, flags) } {
+        0 => Ok(()),
+        // Some sandboxes lack the call. If the disk is at fault, this says so too.
+        _ => file.sync_data(),
+    }
+}
+
+pub fn device_of(path: &Path) -> io::Result<u64> {
+    Ok(std::os::unix::fs::MetadataExt::dev(&path.symlink_metadata()?))
+}
+
 pub fn is_writable(path: &Path) -> bool {
     rustix::fs::access(path, Access::WRITE_OK).is_ok()
 }

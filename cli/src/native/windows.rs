@@ -91,6 +91,13 @@ pub fn open(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
     options.open(path)
 }
 
+pub const WRITE_OUT: [fn(&File) -> io::Result<()>; 1] = [File::sync_data];
+
+/// Each file has been flushed on its own, so one will do for all.
+pub fn device_of(_path: &Path) -> io::Result<u64> {
+    Ok(0)
+}
+
 /// A folder's read-only attribute stops nobody.
 pub fn is_writable(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|found| found.is_dir() || !found.permissions().readonly())

@@ -7,7 +7,7 @@ mod writer;
 use crate::context::WorkspaceContext;
 use crate::store::Meta;
 use crate::world::{Io, IoFault};
-use crate::{Error, Result, local};
+use crate::{Error, Result, local, parallel};
 use std::collections::HashSet;
 use turnback_core::history::State;
 use turnback_core::paths;
@@ -66,6 +66,15 @@ pub fn announce(context: &WorkspaceContext, writes: &[Write]) -> Result<Intent> 
     context.store.set_meta(&JOURNAL, &intent).map(|()| intent)
 }
 
+/// Order matters around folders, and where a name gives way to another that may differ only in case.
+fn are_independent(one: &Write, next: &Write) -> bool {
+    let kind = |Write { before, after, .. }: &Write| {
+        (!before.is_folder() && !after.is_folder())
+            .then(|| [before, after].map(|state| *state == State::Absent))
+    };
+    kind(one).is_some() && kind(one) == kind(next)
+}
+
 /// False if another process took the lock first and withdrew the intent. After an error, call `roll_back`.
 pub fn carry_out(context: &WorkspaceContext, Intent { id, steps }: &Intent) -> Result<bool> {
     let WorkspaceContext { disk, store, world, .. } = context;
@@ -85,15 +94,21 @@ pub fn carry_out(context: &WorkspaceContext, Intent { id, steps }: &Intent) -> R
         naming(&write.path, writer.open_folder(write))?;
     }
     // Everything is staged first, so that a full disk or a read-only folder stops it before any file changes.
-    writer.stage_all(&steps.iter().map(|step| (&step.write, &*step.temporary)).collect::<Vec<_>>())?;
-    for StagedWrite { write, temporary } in steps {
+    writer.stage_all(
+        &store.versions,
+        &steps.iter().map(|step| (&step.write, &*step.temporary)).collect::<Vec<_>>(),
+    )?;
+    let commit = |StagedWrite { write, temporary }: &StagedWrite| {
         if !writer.holds(&write.path, &write.before, Match::Exactly)? {
             return Err(Error::failure(format!(
                 "Could not write {}: it has just been changed by something else",
                 write.path
             )));
         }
-        naming(&write.path, writer.commit(write, temporary))?;
+        naming(&write.path, writer.commit(write, temporary))
+    };
+    for together in steps.chunk_by(|one, next| are_independent(&one.write, &next.write)) {
+        parallel::try_for_each(&**world, together, commit)?;
     }
     for StagedWrite { write, .. } in steps.iter().rev() {
         naming(&write.path, writer.finish_folder(write))?;
@@ -136,8 +151,9 @@ pub fn roll_back(context: &WorkspaceContext) -> Result<Option<Unfinished>> {
             && write.after == State::Absent
             && context.disk.list(&write.path)?.is_none_or(|entries| !entries.is_empty());
         if !is_in_use && writer.holds(&write.path, &write.before, Match::ByContent)? {
-            let put_back =
-                writer.stage_one(write, &temporary).and_then(|()| writer.commit(write, &temporary));
+            let put_back = writer
+                .stage_one(&context.store.versions, write, &temporary)
+                .and_then(|()| writer.commit(write, &temporary));
             attempt(&write.path, put_back.inspect_err(|_| drop(writer.discard(&temporary))));
         }
     }

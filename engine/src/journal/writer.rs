@@ -27,7 +27,6 @@ pub(super) enum Match {
 
 pub(super) struct Writer<'a> {
     disk: &'a Disk,
-    versions: &'a VersionStore,
 }
 
 /// The nearest folder above the path that is reached through no link, and whether that is its parent.
@@ -56,6 +55,10 @@ fn keep_owner(disk: &Disk, path: &str, made: &str) -> Io<()> {
     owner.map_or(Ok(()), |owner| disk.files.set_owner(&disk.native(made), owner.user, owner.group))
 }
 
+fn bytes_for(versions: &VersionStore, write: &Write) -> Option<Rc<[u8]>> {
+    versions.read(write.after.hash()?)
+}
+
 /// Writes the next content beside its place.
 fn stage(disk: &Disk, Write { path, after, .. }: &Write, temporary: &str, bytes: Option<&[u8]>) -> Io<()> {
     let native = disk.native(temporary);
@@ -74,7 +77,7 @@ fn stage(disk: &Disk, Write { path, after, .. }: &Write, temporary: &str, bytes:
 
 impl<'a> Writer<'a> {
     pub fn new(context: &'a WorkspaceContext) -> Writer<'a> {
-        Writer { disk: &context.disk, versions: &context.store.versions }
+        Writer { disk: &context.disk }
     }
 
     /// A name on the same file system as the path, for its next content.
@@ -97,33 +100,28 @@ impl<'a> Writer<'a> {
             || (how == Match::ByContent && entry.hash().is_some() && entry.hash() == expected.hash()))
     }
 
-    fn bytes_for(&self, write: &Write) -> Option<Rc<[u8]>> {
-        self.versions.read(write.after.hash()?)
-    }
-
     /// A crash after a rename must not find the new name on a file whose contents never reached the disk.
     fn sync(&self, staged: &[(&Write, &str)]) -> Io<()> {
         let files = staged.iter().filter(|(write, _)| write.after.hash().is_some());
         self.disk.files.sync_all(&files.map(|(_, temporary)| self.disk.native(temporary)).collect::<Vec<_>>())
     }
 
-    pub fn stage_one(&self, write: &Write, temporary: &str) -> Io<()> {
-        stage(self.disk, write, temporary, self.bytes_for(write).as_deref())?;
+    pub fn stage_one(&self, versions: &VersionStore, write: &Write, temporary: &str) -> Io<()> {
+        stage(self.disk, write, temporary, bytes_for(versions, write).as_deref())?;
         self.sync(&[(write, temporary)])
     }
 
-    pub fn stage_all(&self, writes: &[(&Write, &str)]) -> Result<()> {
+    pub fn stage_all(&self, versions: &VersionStore, writes: &[(&Write, &str)]) -> Result<()> {
         let (disk, mut rest) = (self.disk, writes);
         while !rest.is_empty() {
             let (mut contents, mut size) = (Vec::new(), 0);
             while let Some((write, _)) = rest.get(contents.len()).filter(|_| size < STAGED_BYTES_AT_ONCE) {
-                size += contents.push_mut(self.bytes_for(write)).as_ref().map_or(0, |bytes| bytes.len());
+                size += contents.push_mut(bytes_for(versions, write)).as_ref().map_or(0, |bytes| bytes.len());
             }
             let batch: Vec<_> = rest.iter().zip(contents.iter().map(Option::as_deref)).collect();
-            let staged = parallel::map(&*disk.world, &batch, |((write, temporary), bytes)| {
+            parallel::try_for_each(&*disk.world, &batch, |((write, temporary), bytes)| {
                 naming(&write.path, stage(disk, write, temporary, *bytes))
-            });
-            staged.into_iter().collect::<Result<()>>()?;
+            })?;
             rest = &rest[contents.len()..];
         }
         Ok(self.sync(writes)?)

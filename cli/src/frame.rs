@@ -9,6 +9,7 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{ArgMatches, Args, Command};
 use std::fmt::Write;
 
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 const ABOUT: &str = "The undo for coding agents: see what each turn changed, and take any of it back.";
 
 const FOOTER: &str = "\
@@ -69,13 +70,17 @@ pub fn program() -> Command {
         }
     }
     let _ = writeln!(help, "\n{FOOTER}");
-    let program = bare_program().about(ABOUT).version(env!("CARGO_PKG_VERSION")).help_template(help);
+    let program = bare_program().about(ABOUT).version(VERSION).help_template(help);
     program.subcommands(entries().map(Entry::command))
 }
 
 fn usage_error(mut error: clap::Error) -> Result {
     match error.kind() {
-        ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
+        ErrorKind::DisplayVersion => {
+            terminal::print(VERSION);
+            Ok(Exit::DONE)
+        }
+        ErrorKind::DisplayHelp => {
             // `turnback --help | head` is not a failure.
             let _ = error.print();
             Ok(Exit::DONE)

@@ -1,31 +1,11 @@
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { existsSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { CLI, scratch } from "../support/scratch.mjs";
+import { scratch } from "../support/scratch.mjs";
+import { onTerminal } from "../support/terminal.mjs";
 
 const lines = (count) => Array.from({ length: count }, (_, index) => `line ${index + 1}\n`).join("");
-
-/** Runs the CLI on a real terminal, and types `key` once it asks. */
-function onTerminal(project, args, key = "") {
-  const script = `
-import os, pty, sys
-pid, terminal = pty.fork()
-if pid == 0: os.execv(sys.argv[2], sys.argv[2:])
-try:
-    while output := os.read(terminal, 65536):
-        sys.stdout.buffer.write(output)
-        if output.endswith((b": ", b"] ")): os.write(terminal, sys.argv[1].encode())
-except OSError: pass
-sys.exit(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))`;
-  const env = { PATH: process.env.PATH, TURNBACK_HOME: project.home, TERM: "xterm-256color" };
-  return spawnSync("python3", ["-c", script, key, process.execPath, CLI, ...args], {
-    cwd: project.root,
-    env,
-    encoding: "utf8",
-    timeout: 60_000,
-  });
-}
 
 test("run records a command and exits as it does, with no git anywhere", (t) => {
   const project = scratch(t, { "src/a.ts": "one\ntwo\n" });

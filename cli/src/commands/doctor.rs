@@ -7,6 +7,8 @@ use crate::text::{mebibytes, plural};
 use turnback_engine::location::store_folder;
 use turnback_engine::store::{Repaired, StoreReport, repair};
 
+const REPAIR_HINT: &str = "`turnback doctor --repair` keeps all that can be read.";
+
 /// Check each agent's wiring and this folder's history; exits with 1 on a problem
 #[derive(clap::Args)]
 pub struct Doctor {
@@ -53,7 +55,10 @@ impl Run for Doctor {
     fn run(self) -> Result {
         let root = recorded_root()?;
         let mut findings = Vec::new();
-        let history = history_finding(root.as_deref());
+        let mut history = history_finding(root.as_deref());
+        if !history.problems.is_empty() && !history.problems.concat().contains("--repair") {
+            history.problems.push(REPAIR_HINT.into());
+        }
         match root.filter(|_| self.repair && !history.problems.is_empty()) {
             Some(root) => findings.extend([repair_finding(&root)?, history_finding(Some(&root))]),
             None => findings.push(history),

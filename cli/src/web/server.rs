@@ -9,6 +9,7 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use turnback_engine::Result;
+use turnback_engine::error::ErrorKind;
 
 /// Answers a path and the request's JSON with JSON. It is called only once the token has been checked.
 pub type Routes = dyn Fn(&str, &str) -> Result<String> + Send + Sync;
@@ -66,6 +67,7 @@ impl Server {
             ("POST", _, None) => text(413, "A request must state its length, of 1 MiB at most."),
             ("POST", path, Some(body)) => match (self.routes)(path, &String::from_utf8_lossy(body)) {
                 Ok(answer) => data(200, answer),
+                Err(error) if error.kind == ErrorKind::BadRequest => text(400, &error.message),
                 Err(error) => data(400, json!({ "kind": error.kind, "message": error.message }).to_string()),
             },
             _ => text(404, "Not found."),

@@ -41,7 +41,9 @@ impl Store {
         report.bytes = self.bytes_in_use()?;
         let verdict = self.db.text("PRAGMA quick_check(1)", &[])?.unwrap_or_default();
         if verdict != "ok" {
-            report.problems.push(format!("The database is damaged: {verdict}"));
+            report
+                .problems
+                .push(format!("The database is damaged: {}", verdict.lines().last().unwrap_or_default()));
         }
         report.turns = self.db.integer("SELECT count(*) FROM turns", &[])?.unwrap_or(0);
         report.versions = self.db.integer("SELECT count(*) FROM versions", &[])?.unwrap_or(0);

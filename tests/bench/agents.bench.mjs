@@ -1,11 +1,13 @@
-// What recording adds to a shell call of the real agents, and what one `turnback hook` process costs.
-import { spawnSync } from "node:child_process";
-import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+// What recording adds to a shell call of the real agents, beside hooks that do nothing and shadow git.
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { AGENTS, CLI, setUpAgent } from "../hosts/agents/driver/index.mjs";
+import { fileURLToPath } from "node:url";
+import { installAgent } from "turnback/host";
+import { AGENTS, setUpAgent } from "../hosts/agents/driver/index.mjs";
+import { BINARY } from "../support/scratch.mjs";
 import { Table } from "./table.mjs";
-import { median, race } from "./timing.mjs";
+import { median, shellIn } from "./timing.mjs";
 import { projectTree, shadowGit } from "./trees.mjs";
 
 const TARGETS = new Map([
@@ -51,7 +53,21 @@ async function withShadowGit(t, name, options, { env }) {
   return setup;
 }
 
-/** Three copies of the agent take turns call by call. Each call's cost is set against the bare agent's. */
+/** The same wiring, to a server that answers every request at once. */
+async function withEmptyHooks(t, name, options) {
+  const setup = await setUpAgent(t, name, { ...options, install: false });
+  const env = { CLAUDE_CONFIG_DIR: join(setup.home, ".claude"), CODEX_HOME: join(setup.home, ".codex") };
+  Object.assign(setup.agent.env, env);
+  const launch = {
+    program: process.execPath,
+    args: [fileURLToPath(new URL("empty-server.mjs", import.meta.url))],
+  };
+  installAgent(name, { launch, home: setup.store, env });
+  await setup.agent.approveHooks();
+  return setup;
+}
+
+/** Four copies of the agent take turns call by call. Each call's cost is set against the bare agent's. */
 async function addedToShellCall(name, { root, paths }, git, store) {
   const cleanUps = [];
   const t = { after: (cleanUp) => cleanUps.push(cleanUp) };
@@ -60,6 +76,7 @@ async function addedToShellCall(name, { root, paths }, git, store) {
   const sessions = {
     bare: await holdInOneTurn(await setUpAgent(t, name, { ...options, install: false })),
     ours: await holdInOneTurn(recorded),
+    empty: await holdInOneTurn(await withEmptyHooks(t, name, options)),
     git: await holdInOneTurn(await withShadowGit(t, name, options, git)),
   };
   const order = Object.keys(sessions);
@@ -82,40 +99,10 @@ async function addedToShellCall(name, { root, paths }, git, store) {
   for (const cleanUp of cleanUps) await cleanUp();
   if (added !== WARM_UP + CALLS) throw new Error(`${added} of ${WARM_UP + CALLS} calls were recorded.`);
   const addedBy = (key) => Math.max(RESOLUTION_MS, median(rounds.map((times) => times[key] - times.bare)));
-  return { ours: addedBy("ours"), peers: { "shadow git": addedBy("git") } };
-}
-
-function hookSender(root, store) {
-  return (hook_event_name, fields, ...flags) => {
-    const input = JSON.stringify({ hook_event_name, session_id: "bench", cwd: root, ...fields });
-    const { stderr } = spawnSync(process.execPath, [CLI, "hook", "codex", ...flags], {
-      input,
-      env: { TURNBACK_HOME: store },
-    });
-    if (stderr.length) throw new Error(String(stderr));
-  };
-}
-
-async function hookAlone(send, { root, paths }, git) {
-  let serial = 0;
-  const change = () => appendFileSync(join(root, paths.at(-1)), `// ${++serial}\n`);
-  const endOf = (tool_name, tool_input) => ({
-    prepare() {
-      send("PreToolUse", { tool_name, tool_input, tool_use_id: `k${serial + 1}` });
-      change();
-    },
-    run: () => send("PostToolUse", { tool_name, tool_input, tool_use_id: `k${serial}` }),
-  });
-  return race({
-    shell: endOf("Bash", { command: "true" }),
-    file: endOf("Write", { file_path: paths.at(-1), content: "" }),
-    git: { prepare: change, run: git.checkpoint },
-    node: () => spawnSync(process.execPath, ["-e", ""], { env: {} }),
-  });
+  return { ours: addedBy("ours"), empty: addedBy("empty"), git: addedBy("git") };
 }
 
 const calls = new Table("Time added to a shell call, as `turnback install` sets it up (median)");
-const hooks = new Table("One `turnback hook` process, as with --no-mcp (minimum)");
 for (const [count, target] of TARGETS) {
   const tree = projectTree(count);
   const changed = join(tree.root, tree.paths.at(-1));
@@ -126,16 +113,12 @@ for (const [count, target] of TARGETS) {
   try {
     const git = shadowGit(tree.root, join(scratch, "git"));
     git.checkpoint();
-    const send = hookSender(tree.root, store);
-    send("UserPromptSubmit", { prompt: "Capture the tree" });
-    const alone = await hookAlone(send, tree, git);
-    send("Stop");
-    const peers = { "shadow git": alone.git.min };
-    hooks.versus(`end of a shell call, ${files}`, { ours: alone.shell.min, peers });
-    hooks.versus(`end of a file tool, ${files}`, { ours: alone.file.min, peers });
-    hooks.under("an empty Node process", { ours: alone.node.min });
+    shellIn(tree.root, { TURNBACK_HOME: store })('"$1" run -- /bin/true', BINARY);
     for (const name of AGENTS) {
-      calls.versus(`${name}, ${files}`, { ...(await addedToShellCall(name, tree, git, store)), target });
+      const { ours, git: byGit, empty } = await addedToShellCall(name, tree, git, store);
+      calls.versus(`${name}, ${files}`, { ours, peers: { "shadow git": byGit }, target });
+      calls.under("  by hooks that do nothing", { ours: empty });
+      calls.under("  beyond those", { ours: ours - empty, limit: 2 });
     }
   } finally {
     writeFileSync(changed, original);
@@ -143,4 +126,3 @@ for (const [count, target] of TARGETS) {
   }
 }
 calls.print();
-hooks.print();

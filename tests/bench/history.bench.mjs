@@ -3,20 +3,19 @@
  * Making it takes minutes, so it is kept in the temporary folder. Remove it there to have it made again.
  */
 import assert from "node:assert/strict";
-import { spawn, spawnSync } from "node:child_process";
-import { createHash } from "node:crypto";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { HISTORY_TOOLS, openWorkspace, why } from "turnback/host";
 import { plainGit } from "../support/git.mjs";
-import { startLineProcess } from "../support/line-process.mjs";
 import { seeded } from "../support/random.mjs";
-import { CLI } from "../support/scratch.mjs";
+import { BINARY } from "../support/scratch.mjs";
 import { release } from "./releases.mjs";
+import { startRecorder } from "./resident.mjs";
 import { Table } from "./table.mjs";
-import { race } from "./timing.mjs";
+import { race, shellIn } from "./timing.mjs";
 
 const [TURNS, FILES_PER_TURN, LIMIT_MS] = [10_000, 10, 20];
 /** One file changes in every turn; the other is like the rest. */
@@ -32,32 +31,6 @@ function changeLine(lines, turn) {
   if (lines[place].includes(";"))
     lines[place] = `${lines[place].replace(/ \/\/ turn.*/, "")} // turn ${turn}.`;
   else changeLine(lines, turn);
-}
-
-/** The rows that recording one call would leave, without the 20,000 scans of the tree. */
-function saveTurn(ledger, turn, changes) {
-  const at = Date.now();
-  const both = { turn, session: `session-${turn >> 5}`, startedAt: at, endedAt: at };
-  ledger.saveTurn({
-    ...both,
-    agent: "bench",
-    prompt: `Do step ${turn} of the plan`,
-    interrupted: false,
-    gaps: [],
-  });
-  const paths = changes.map(([path]) => path);
-  ledger.saveCall({
-    ...both,
-    id: turn,
-    key: `${turn}`,
-    tool: "apply_patch",
-    reach: "named",
-    paths,
-    phase: "ended",
-  });
-  const flags = { ignored: false, incidental: false, fragment: false, echo: false, reviewed: false };
-  const edit = { id: 0, turn, call: turn, author: "agent", at, review: { status: "pending" }, ...flags };
-  ledger.saveEdits(changes.map(([path, before, after]) => ({ ...edit, path, before, after })));
 }
 
 async function makeHistory() {
@@ -80,15 +53,10 @@ async function makeHistory() {
   }
 
   const workspace = openWorkspace(root, { home, exact: true });
-  const { store } = workspace.site;
-  const states = new Map();
-  function storeVersion(path) {
-    const bytes = Buffer.from(texts.get(path).join("\n"));
-    const hash = createHash("sha256").update(bytes).digest("hex");
-    store.versions.put(hash, bytes, states.get(path)?.hash);
-    return states.set(path, { kind: "file", hash, mode: 0o644 }).get(path);
-  }
-  store.transaction(() => [...texts.keys()].map(storeVersion));
+  const record = (turn, action) =>
+    workspace.record({ agent: "bench", session: `session-${turn >> 5}`, action });
+  const save = (path) => writeFileSync(join(root, path), texts.get(path).join("\n"));
+  await workspace.capture();
   await commit(0, [...texts.keys()]);
   for (let turn = 1; turn <= TURNS; turn++) {
     const picked = new Set([HOT]);
@@ -96,17 +64,14 @@ async function makeHistory() {
     // In the order of a scan: a version that always led its block would be quicker to read.
     const changed = [...picked].sort();
     for (const path of changed) changeLine(texts.get(path), turn);
-    store.transaction(() =>
-      saveTurn(
-        store.ledger,
-        turn,
-        changed.map((path) => [path, states.get(path), storeVersion(path)]),
-      ),
-    );
+    const call = { key: `${turn}`, tool: "apply_patch", reach: "named", paths: changed };
+    await record(turn, { kind: "turnStart", prompt: `Do step ${turn} of the plan` });
+    await record(turn, { kind: "callStart", call });
+    changed.forEach(save);
+    await record(turn, { kind: "callEnd", call });
+    await record(turn, { kind: "turnEnd", immediate: true });
     await commit(turn, changed);
   }
-  for (const [path, lines] of texts) writeFileSync(join(root, path), lines.join("\n"), { mode: 0o644 });
-  await workspace.capture();
   await workspace.close();
   git.stdin.end();
   await once(git, "exit");
@@ -117,8 +82,8 @@ async function makeHistory() {
 
 // Written last, so that a history that is unfinished, or that would now be stored otherwise, is made again.
 const stamp = join(folder, "made-from");
-const storeCode = ["schema", "versions", "block"].map((name) =>
-  readFileSync(new URL(`../../bindings/src/store/${name}.ts`, import.meta.url), "utf8"),
+const storeCode = ["format-1.sql", "format-2.sql", "versions.rs", "block.rs"].map((name) =>
+  readFileSync(new URL(`../../engine/src/store/${name}`, import.meta.url), "utf8"),
 );
 const recipe = [TURNS, FILES_PER_TURN, makeHistory, storeCode].join();
 if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== recipe) {
@@ -127,30 +92,18 @@ if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== recipe) {
   writeFileSync(stamp, recipe);
 }
 
-const env = { PATH: process.env.PATH, TURNBACK_HOME: home };
 const workspace = openWorkspace(root, { home, exact: true });
-const server = startLineProcess(process.execPath, [CLI, "mcp"], { cwd: root, env }, () => {});
-let serial = 0;
-async function request(method, params) {
-  const id = ++serial;
-  server.send({ jsonrpc: "2.0", id, method, params });
-  return (await server.next((message) => message.id === id)).result;
-}
-await request("initialize", {
-  protocolVersion: "2025-06-18",
-  capabilities: {},
-  clientInfo: { name: "bench", version: "0" },
-});
+const server = await startRecorder(root, home);
 
 const sdk = (name, args) => HISTORY_TOOLS.find((tool) => tool.name === name).run(workspace, args);
 const mcp = async (name, args) =>
-  assert.ok(!(await request("tools/call", { name, arguments: args })).isError);
+  assert.ok(!(await server.request("tools/call", { name, arguments: args })).isError);
 const cli = (...args) =>
-  assert.equal(spawnSync(process.execPath, [CLI, ...args], { cwd: root, env }).status, 0);
-const git = (...args) => assert.equal(plainGit(repository, args).status, 0);
+  shellIn(root, { PATH: process.env.PATH, TURNBACK_HOME: home })('"$@"', BINARY, ...args);
+const git = (...args) =>
+  shellIn(repository, { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1" })('git "$@"', ...args);
 
 assert.match(await sdk("timeline_versions", { path: HOT }), new RegExp(`^#${TURNS + 1} `, "m"));
-assert.equal(workspace.site.store.db.value("SELECT count(*) FROM edits"), TURNS * FILES_PER_TURN);
 
 const table = new Table("History of 10,000 turns and 100,000 versions (medians)");
 const anyNumber = (path) => 1 + random.below(path === HOT ? TURNS : 150);
@@ -167,7 +120,14 @@ async function compare(name, { tool, args, command, peer }) {
   table.under(`${name}, SDK`, { ours: times.sdk.median, limit: LIMIT_MS });
   table.under(`${name}, MCP`, { ours: times.mcp.median, limit: LIMIT_MS });
   table.versus(`${name}, MCP`, { ours: times.mcp.median, peers: { git: times.git.median }, target: 2 });
-  table.versus(`${name}, CLI`, { ours: times.cli.median, peers: { git: times.git.median } });
+  table.versus(`${name}, CLI`, { ours: times.cli.median, peers: { git: times.git.median }, target: 1 });
+}
+
+async function compareSlow(name, contenders) {
+  const times = await race(contenders, { rounds: 3 });
+  const peers = { git: times.git.median };
+  table.versus(`${name}, SDK`, { ours: times.sdk.median, peers, target: 2 });
+  table.versus(`${name}, CLI`, { ours: times.cli.median, peers, target: 3 });
 }
 
 for (const path of [USUAL, HOT]) {
@@ -185,34 +145,29 @@ for (const path of [USUAL, HOT]) {
     command: () => ["read", path, String(anyNumber(path))],
     peer: () => ["show", `${anyCommit()}:${path}`],
   });
-  const blame = await race(
-    { ours: () => why(workspace, path), git: () => git("blame", "main", "--", path) },
-    { rounds: 3 },
-  );
-  table.versus(`why, ${kind}, SDK`, { ours: blame.ours.median, peers: { git: blame.git.median }, target: 2 });
+  await compareSlow(`why, ${kind}`, {
+    sdk: () => why(workspace, path),
+    cli: () => cli("why", path),
+    git: () => git("blame", "main", "--", path),
+  });
 }
 
 const hashes = (await sdk("timeline_versions", { path: HOT, page: 250 })).match(/(?<=^#\d+ )\w+/gm);
 const quick = await race({
   prefix: () => sdk("read_version", { path: HOT, sha256: hashes.pop() }),
   turn: () => sdk("timeline_versions", { turn: anyNumber(HOT) }),
-  log: {
-    // Summaries are kept once made, so each round drops them.
-    prepare: () => workspace.site.store.db.run("UPDATE turns SET summary = NULL WHERE turn > ?", TURNS - 20),
-    run: () => workspace.review.log({ limit: 20 }),
-  },
-  logAgain: () => workspace.review.log({ limit: 20 }),
+  log: () => workspace.review.log({ limit: 20 }),
   logCli: () => cli("log", "-n", "20"),
   start: () => cli("--version"),
   git: () => git("log", "-20", "--numstat", "main"),
 });
 table.under("read by hash prefix, 10,000 versions, SDK", { ours: quick.prefix.median, limit: LIMIT_MS });
 table.under("timeline of a turn, SDK", { ours: quick.turn.median, limit: LIMIT_MS });
-table.under("latest 20 turns of the log, SDK", { ours: quick.logAgain.median, limit: LIMIT_MS });
-table.under("the same, none seen before", { ours: quick.log.median });
+table.under("latest 20 turns of the log, SDK", { ours: quick.log.median, limit: LIMIT_MS });
 table.versus("latest 20 turns of the log, CLI", {
   ours: quick.logCli.median,
   peers: { git: quick.git.median },
+  target: 1,
 });
 table.under("the CLI's start alone", { ours: quick.start.median });
 
@@ -223,14 +178,10 @@ async function searchAll() {
   }
   assert.equal(answers.join("\n").match(/\/\/ turn 77\./g).length, FILES_PER_TURN);
 }
-const search = await race(
-  { ours: searchAll, git: () => git("log", "--oneline", "-S", "// turn 77.", "main") },
-  { rounds: 3 },
-);
-table.versus("search all history, SDK", {
-  ours: search.ours.median,
-  peers: { git: search.git.median },
-  target: 2,
+await compareSlow("search all history", {
+  sdk: searchAll,
+  cli: () => cli("search", "// turn 77."),
+  git: () => git("log", "--oneline", "-S", "// turn 77.", "main"),
 });
 table.print();
 

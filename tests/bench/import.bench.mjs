@@ -7,7 +7,7 @@ import { join } from "node:path";
 import * as zlib from "node:zlib";
 import { claudeRows, jsonLines, storedFrame } from "../support/agent-logs.mjs";
 import { seeded } from "../support/random.mjs";
-import { CLI } from "../support/scratch.mjs";
+import { BINARY } from "../support/scratch.mjs";
 import { Table } from "./table.mjs";
 
 const SIZE = Number(process.env.LOG_MB ?? 1000) * 1e6;
@@ -117,8 +117,11 @@ function writeLog(path, pieces, encode) {
   return turns;
 }
 
-const REPORT_USAGE =
-  'data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))';
+/** Runs its arguments, and prints their peak memory in KiB and their CPU time in seconds. */
+const REPORT_USAGE = `import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print([usage.ru_maxrss, usage.ru_utime + usage.ru_stime], file=sys.stderr)`;
 const compressor = zlib.zstdCompressSync ? "" : "; zstd frames are stored, since this Node has no compressor";
 const table = new Table(`Importing a log of ${SIZE / 1e6} MB${compressor}`);
 for (const [name, pieces] of Object.entries(SHAPES)) {
@@ -130,13 +133,13 @@ for (const [name, pieces] of Object.entries(SHAPES)) {
     const log = join(folder, isZstd ? "log.jsonl.zstd" : "log.jsonl");
     const turns = writeLog(log, pieces(root), isZstd ? (zlib.zstdCompressSync ?? storedFrame) : String);
     const env = { ...process.env, TURNBACK_HOME: join(folder, "home") };
-    const args = ["--import", REPORT_USAGE, CLI, "import", "--json", log];
-    const { stdout, stderr } = spawnSync(process.execPath, args, { cwd: root, env, encoding: "utf8" });
+    const args = ["-c", REPORT_USAGE, BINARY, "import", "--json", log];
+    const { stdout, stderr } = spawnSync("python3", args, { cwd: root, env, encoding: "utf8" });
     const { sessions, problemCount } = JSON.parse(stdout || assert.fail(stderr));
     assert.deepEqual([sessions[0].turns, problemCount], [turns, 0]);
-    const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(stderr);
+    const [maxRSS, seconds] = JSON.parse(stderr);
     table.under(`${name}: peak memory`, { ours: (maxRSS * 1024) / 1e6, limit: 200, unit: "MB" });
-    table.under(`${name}: CPU time`, { ours: (userCPUTime + systemCPUTime) / 1e6, unit: "s" });
+    table.under(`${name}: CPU time`, { ours: seconds, unit: "s" });
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

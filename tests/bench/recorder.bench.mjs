@@ -1,26 +1,16 @@
-// Recording and undo, in-process and through the CLI, beside shadow git.
+// Recording and undo, through the SDK, beside shadow git.
 import { execFileSync } from "node:child_process";
-import {
-  appendFileSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { CLI } from "../support/scratch.mjs";
 import { sdkHost } from "../support/sdk-host.mjs";
 import { longSource } from "./releases.mjs";
 import { Table } from "./table.mjs";
 import { median, race } from "./timing.mjs";
-import { projectTree, shadowGit } from "./trees.mjs";
+import { projectTree, shadowGit, toucher } from "./trees.mjs";
 
 const scratch = mkdtempSync(join(tmpdir(), "turnback-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
@@ -33,15 +23,6 @@ function mebibytesIn(folder) {
     (path) => statSync(join(folder, path)).blocks * 512,
   );
   return sizes.reduce((total, size) => total + size, 0) / 2 ** 20;
-}
-
-/** Changes a different file each time. */
-function toucher({ root, paths }) {
-  let next = 0;
-  return () => {
-    next = (next + 97) % paths.length;
-    appendFileSync(join(root, paths[next]), `// ${Math.random()}\n`);
-  };
 }
 
 const versus = (name, { ours, git }, target) =>
@@ -106,11 +87,10 @@ async function warm(count, folders, undoTarget) {
 
   const host = sdkHost(tree.root, folders.ours, { resident: true });
   let [turn, treeId] = [];
-  const touchMany = (files) => Array.from({ length: files }, touch);
   const undos = (files, undo) => ({
     ours: {
       async prepare() {
-        turn = await host.shellTurn(() => touchMany(files));
+        turn = await host.shellTurn(() => touch(files));
         await host.workspace.idle();
       },
       run: () => undo(files),
@@ -118,7 +98,7 @@ async function warm(count, folders, undoTarget) {
     git: {
       prepare() {
         treeId = shadow.checkpoint();
-        touchMany(files);
+        touch(files);
       },
       // Without the checkpoint first, it would know nothing of the changes, nor could it redo.
       run: () => [shadow.checkpoint(), shadow.restore(treeId)],
@@ -130,27 +110,7 @@ async function warm(count, folders, undoTarget) {
   versus(`undo of three files in-process, ${label(count)}`, await race(undos(3, inProcess)), undoTarget);
   const large = await race(undos(1000, inProcess), { rounds: 3 });
   versus(`undo of 1,000 files in-process, ${label(count)}`, large, 2);
-  const cli = (...args) =>
-    execFileSync(process.execPath, [CLI, ...args], {
-      cwd: tree.root,
-      env: { PATH: process.env.PATH, TURNBACK_HOME: folders.ours },
-    });
-  versus(`turnback undo, ${label(count)}`, await race(undos(3, () => cli("undo"))), 2);
   await host.close();
-
-  const read = (...args) => execFileSync("git", args, { cwd: tree.root, env: shadow.env });
-  treeId = shadow.checkpoint();
-  cli("run", "--", "sh", "-c", 'for file; do echo // >> "$file"; done', "sh", ...tree.paths.slice(0, 3));
-  const changed = shadow.checkpoint();
-  const diffs = { ours: () => cli("diff"), git: () => read("diff-tree", "-p", treeId, changed) };
-  versus(`turnback diff of three files, ${label(count)}`, await race(diffs), 2);
-
-  const run = { prepare: touch, run: () => cli("run", "--", "true") };
-  const around = {
-    prepare: touch,
-    run: () => [shadow.checkpoint(), execFileSync("true"), shadow.checkpoint()],
-  };
-  versus(`turnback run, ${label(count)}`, await race({ ours: run, git: around }), 2);
 }
 
 /** Time added to each of `calls` shell calls that change one file, and the memory in use along the way. */

@@ -1,9 +1,28 @@
+import { spawnSync } from "node:child_process";
+
+/**
+ * Gives a function that runs a bash script there, and answers `{ elapsed }` in milliseconds. Bash keeps the
+ * time, since Node takes longer to start a process than some of these take to run.
+ */
+export function shellIn(cwd, env) {
+  return (script, ...args) => {
+    const timed = `start=$EPOCHREALTIME; { ${script}; } > /dev/null || exit; echo "$start $EPOCHREALTIME"`;
+    const { status, stdout, stderr } = spawnSync("bash", ["--norc", "-c", timed, "bash", ...args], {
+      cwd,
+      env,
+    });
+    if (status !== 0) throw new Error(`${script} failed: ${stderr}`);
+    const [start, end] = String(stdout).split(" ");
+    return { elapsed: (end - start) * 1000 };
+  };
+}
+
 /**
  * Times contenders in turn, round after round, so that a busy machine slows all of them alike.
  *
  * A contender is a function, or `{ prepare, run }` where `prepare` runs untimed before each `run`. Either may
- * be async. One that has used up `budgetMs` sits out the remaining rounds.
- * Gives `{ [name]: { min, median } }` in milliseconds.
+ * be async, and `run` may give its own time as `{ elapsed }`. One that has used up `budgetMs` sits out
+ * the remaining rounds. Gives `{ [name]: { min, median } }` in milliseconds.
  */
 export async function race(contenders, { rounds = 15, budgetMs = 3000 } = {}) {
   const times = Object.fromEntries(Object.keys(contenders).map((name) => [name, []]));
@@ -14,7 +33,7 @@ export async function race(contenders, { rounds = 15, budgetMs = 3000 } = {}) {
       const start = performance.now();
       const result = (contender.run ?? contender)();
       if (result instanceof Promise) await result;
-      times[name].push(performance.now() - start);
+      times[name].push(result?.elapsed ?? performance.now() - start);
     }
   }
   return Object.fromEntries(

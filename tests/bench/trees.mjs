@@ -1,6 +1,14 @@
 // Large project trees for the benchmarks, and the shadow-git checkpoint that they compare with.
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -25,8 +33,8 @@ function sampleFiles(maxBytes) {
  * A tree of `count` distinct files, made once and kept in the temporary folder. Returns its root and
  * paths. Benchmarks may change its files, but must leave none added or removed.
  */
-export function projectTree(count) {
-  const root = join(tmpdir(), "turnback-bench", `tree-${count}`);
+export function projectTree(count, name = "tree") {
+  const root = join(tmpdir(), "turnback-bench", `${name}-${count}`);
   const index = `${root}.json`;
   if (existsSync(index)) return { root, paths: JSON.parse(readFileSync(index, "utf8")) };
   rmSync(root, { recursive: true, force: true });
@@ -40,6 +48,16 @@ export function projectTree(count) {
   });
   writeFileSync(index, JSON.stringify(paths));
   return { root, paths };
+}
+
+/** Gives a function that changes so many files, others each time. Its `next` only names them. */
+export function toucher({ root, paths }) {
+  let place = 0;
+  const next = (count) => Array.from({ length: count }, () => paths[(++place * 97) % paths.length]);
+  const touch = (count = 1) => {
+    for (const path of next(count)) appendFileSync(join(root, path), `// ${Math.random()}\n`);
+  };
+  return Object.assign(touch, { next });
 }
 
 /** How several agents checkpoint: `git add -A` and `git write-tree`, with a GIT_DIR of their own. */

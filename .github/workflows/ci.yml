@@ -21,7 +21,7 @@ jobs:
           node-version: ${{ matrix.node }}
       - run: bash .ci/run
 
-  # The other Node tests drive GNU tools through /bin/sh; these need only Node, Rust and git.
+  # The other Node tests drive GNU tools through /bin/sh; these need only Node, Rust, a C compiler, Python and git.
   portable:
     runs-on: ${{ matrix.system }}
     strategy:
@@ -37,4 +37,5 @@ jobs:
       - run: cargo test --locked -p turnback-core
       - run: >-
           node --test tests/undo/scenarios.test.mjs tests/undo/large-scan.test.mjs tests/cli/portable.test.mjs
-          tests/agents/hook.test.mjs tests/import/formats.test.mjs tests/library/diff.test.mjs
+          tests/undo/shared-store.test.mjs tests/agents/hook.test.mjs
+          tests/import/formats.test.mjs tests/library/diff.test.mjs

@@ -1,4 +1,4 @@
-/** Turnback's licence, followed by those of the libraries that its bundles and wasm modules hold. */
+/** Turnback's licence, followed by those of the libraries that its bundles, wasm modules and program hold. */
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -8,11 +8,14 @@ import { WASM_TARGET } from "../toolchain.mjs";
 interface Library {
   name: string;
   license: string;
-  folder: string;
+  folder?: string;
 }
 
 /** Development dependencies that are bundled in. The plugins bundle the runtime ones too. */
 const BUNDLED = ["@tanstack/react-virtual", "birpc", "lucide-react", "react", "react-dom", "sugar-high"];
+
+/** A crate holds its source, but not its licence. */
+const BROTLI: Library = { name: "brotli", license: "the MIT licence. Copyright (c) the Brotli Authors" };
 
 function packages(): Library[] {
   const names = new Set([...BUNDLED, ...Object.keys(manifest.dependencies)]);
@@ -27,7 +30,8 @@ function packages(): Library[] {
 }
 
 function crates(): Library[] {
-  const args = ["metadata", "--locked", "--format-version=1", `--filter-platform=${WASM_TARGET}`];
+  const platforms = [WASM_TARGET, "host-tuple"].map((target) => `--filter-platform=${target}`);
+  const args = ["metadata", "--locked", "--format-version=1", ...platforms];
   const metadata: { packages: (Library & { source: string | null; manifest_path: string })[] } = JSON.parse(
     execFileSync("cargo", args, { encoding: "utf8", maxBuffer: 1 << 28 }),
   );
@@ -37,11 +41,11 @@ function crates(): Library[] {
 }
 
 const usersByText = new Map<string, Set<string>>();
-for (const { name, license, folder } of [...packages(), ...crates()]) {
-  const files = readdirSync(folder, { withFileTypes: true }).filter(
+for (const { name, license, folder } of [...packages(), ...crates(), BROTLI]) {
+  const files = (folder ? readdirSync(folder, { withFileTypes: true }) : []).filter(
     (file) => file.isFile() && /^(licen[cs]e|copying)/i.test(file.name),
   );
-  const texts = files.map((file) => readFileSync(join(folder, file.name), "utf8").trim());
+  const texts = files.map((file) => readFileSync(join(file.parentPath, file.name), "utf8").trim());
   for (const text of texts.length ? texts : [`Licensed under ${license}.`]) {
     usersByText.set(text, (usersByText.get(text) ?? new Set()).add(name));
   }

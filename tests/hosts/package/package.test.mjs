@@ -52,6 +52,19 @@ for (const [major, node] of Object.entries(NODES)) {
   });
 }
 
+test("the standalone program records, exports and undoes with no Node", (t) => {
+  const project = scratch(t, { a: "old\n" });
+  const name = `turnback-cli-${version}-${process.platform}-${process.arch}`;
+  run("tar", ["-xzf", join(REPOSITORY, "dist", `${name}.tgz`)], { cwd: project.folder });
+  const options = { cwd: project.root, env: { TURNBACK_HOME: project.home } };
+  const turnback = (...args) => run(join(project.folder, name, "turnback"), args, options);
+  assert.equal(turnback("--version"), `${version}\n`);
+  turnback("run", "--", "/bin/sh", "-c", "echo new > a");
+  turnback("export", "-o", "../turn.html");
+  turnback("undo");
+  assert.equal(project.read("a"), "old\n");
+});
+
 test("installed from a git URL, it builds itself and works", (t) => {
   const fromGit = consumerOf(`git+${pathToFileURL(REPOSITORY)}`);
   for (const node of Object.values(NODES)) recordsAndUndoes(t, fromGit, node);

@@ -41,6 +41,11 @@ impl Run for Export {
                     plain(path)
                 ));
             }
+            for secrets in &export.filtered {
+                let prompt = || format!("the prompt of turn {}", secrets.turn.unwrap_or_default());
+                let place = secrets.path.clone().unwrap_or_else(prompt);
+                print(format_args!("Withheld from {}: {}.", plain(&place), secrets.kinds.join(", ")));
+            }
             Ok(Exit::DONE)
         })
     }

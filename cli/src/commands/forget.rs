@@ -25,7 +25,8 @@ impl Run for Forget {
                     workspace.context.store.folder
                 )));
             }
-            let Forgotten { edits, versions, shared_with, .. } = forget(&workspace.context, &path)?;
+            let Forgotten { edits, versions, earlier_names, shared_with } =
+                forget(&workspace.context, &path)?;
             if edits + versions == 0 {
                 return Err(refusal(format!("The history holds nothing of {path}.")));
             }
@@ -34,6 +35,10 @@ impl Run for Forget {
                 "Erased {edits} and {versions} of {}. The file itself is untouched.",
                 plain(&path)
             ));
+            if !earlier_names.is_empty() {
+                let names = earlier_names[..earlier_names.len().min(MAX_NAMED)].join(", ");
+                print(format_args!("That includes its time as: {}", plain(&names)));
+            }
             if !shared_with.is_empty() {
                 let others = shared_with[..shared_with.len().min(MAX_NAMED)].join(", ");
                 print(format_args!("Some of the same bytes stay in the history of: {}", plain(&others)));

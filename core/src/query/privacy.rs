@@ -1,8 +1,9 @@
 //! Privacy follows contents: a private file's copy is private, and so is the file under a new name.
 
-use crate::history::Edit;
+use crate::history::{Edit, State};
 use crate::paths::is_private_by_name;
 use crate::review::net_change::{NetChange, fold};
+use crate::secrets::Fingerprints;
 use crate::versions::Versions;
 use crate::wire::{apply, wire};
 use std::collections::HashSet;
@@ -48,6 +49,24 @@ pub fn newly_private(exposures: &[Exposure], versions: &dyn Versions) -> Vec<Str
     };
     paths.extend(renamed_in.filter(|net| !is_backup(net)).filter_map(|net| net.from.map(String::from)));
     paths
+}
+
+/// Of edits that were found together, the paths that gained much of a private file's text.
+pub fn edited_copies<'a>(
+    edits: &[&'a Edit],
+    private: &Fingerprints,
+    versions: &dyn Versions,
+) -> Vec<&'a str> {
+    let lines_in = |state: &State| {
+        state.hash().and_then(|hash| versions.read(hash)).map(|bytes| private.lines_in(&bytes))
+    };
+    let is_copy = |edit: &&&Edit| {
+        let held = lines_in(&edit.after).filter(|held| private.amount_to_a_copy(held));
+        held.is_some_and(|held| {
+            private.amount_to_a_copy(&(&held - &lines_in(&edit.before).unwrap_or_default()))
+        })
+    };
+    edits.iter().filter(|edit| !edit.ignored).filter(is_copy).map(|edit| &*edit.path).collect()
 }
 
 fn edits_of<'a>(exposures: &[&'a Exposure]) -> Vec<&'a Edit> {

@@ -8,6 +8,7 @@ use super::{
     Action, Cause, Context, Entries, Findings, HostEvent, Snapshot, Sources, ToolCall, late_end, reflog, torn,
 };
 use crate::history::{Call, Doubt, Edit, Head, IncompleteReason, Phase, Turn, WriteScope};
+use crate::secrets::filter_prompt;
 use crate::versions::Versions;
 
 pub(crate) const MAX_PROMPT_CHARS: usize = 20_000;
@@ -186,7 +187,10 @@ impl<'a> Step<'a> {
             ended_at: None,
             head: (call.reach == WriteScope::Anywhere).then(|| self.sources.head()).flatten(),
             transcript: event.transcript.clone(),
-            command: call.command.as_ref().map(|line| line.chars().take(MAX_COMMAND_CHARS).collect()),
+            command: call
+                .command
+                .as_ref()
+                .map(|line| filter_prompt(line).text.chars().take(MAX_COMMAND_CHARS).collect()),
         }
     }
 

@@ -1,12 +1,14 @@
 //! Keeps secrets out of exports and agents' tools. Each is replaced by a note such as
 //! `[withheld: GitHub token]`, and lines keep their numbers. Plain scans: nothing is compiled or cached.
 
+mod copies;
 mod formats;
 mod names;
 #[cfg(test)]
 mod tests;
 mod values;
 
+pub use copies::{Fingerprints, fingerprint};
 pub use names::is_private_by_name;
 
 use crate::text;

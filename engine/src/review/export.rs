@@ -1,5 +1,6 @@
 //! All that an exported page shows.
 
+use super::export_secrets::FilteredSecrets;
 use super::{ChangesRequest, Review};
 use crate::store::LogRequest;
 use crate::{Error, Result};
@@ -26,6 +27,8 @@ pub struct Export {
     pub versions: BTreeMap<String, ExportedVersion>,
     /// The private files, whose contents were left out.
     pub withheld: Vec<String>,
+    /// The secrets that were replaced by a note.
+    pub filtered: Vec<FilteredSecrets>,
 }
 
 #[apply(wire)]
@@ -42,7 +45,7 @@ pub enum ExportedVersion {
 }
 
 /// Even the hashes go: a short secret can be guessed from its hash.
-fn withhold(change: &mut Change) {
+pub(super) fn withhold(change: &mut Change) {
     let unknown = State::Uncaptured { reason: UncapturedReason::NoSnapshot };
     (change.before, change.after) = (unknown.clone(), unknown);
     (change.withheld, change.content) = (true, Content::Unchanged);
@@ -63,7 +66,7 @@ impl Review {
     /// Of the turn, or of its whole session.
     pub fn export(&self, turn: TurnSummary, whole_session: bool) -> Result<Export> {
         let session = whole_session.then(|| turn.turn.session.clone());
-        let turns = match session {
+        let mut turns = match session {
             Some(_) => self.log(&LogRequest { session: session.clone(), ..LogRequest::default() })?,
             None => vec![turn],
         };
@@ -74,9 +77,12 @@ impl Review {
         };
         let scopes = session.map(|session| Scope::Session { session }).into_iter().chain(of_turns);
         let mut views = scopes.map(view_of).collect::<Result<Vec<_>>>()?;
+        let mut filtered = self.filter_prompts(&mut turns)?;
         let withheld = self.withhold_private(&mut views)?;
+        let shown = views.iter_mut().flat_map(|view| &mut view.set.changes).filter(|change| is_shown(change));
+        filtered.extend(self.filter_changes(shown)?);
         let name = self.context.world.platform().file_name(&self.context.disk.root);
-        Ok(Export { name, versions: self.versions_in(&views)?, turns, views, withheld })
+        Ok(Export { name, versions: self.versions_in(&views)?, turns, views, withheld, filtered })
     }
 
     /// Returns the paths withheld.

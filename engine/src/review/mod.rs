@@ -7,6 +7,7 @@ mod commits;
 mod decisions;
 mod editor;
 mod export;
+mod export_secrets;
 mod hindrances;
 mod log;
 mod perform;

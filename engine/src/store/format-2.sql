@@ -31,4 +31,10 @@ BEGIN
   INSERT OR IGNORE INTO private_versions SELECT new.after FROM private_paths WHERE path = new.path AND new.after NOTNULL;
 END;
 
+CREATE TABLE private_files (path TEXT PRIMARY KEY, hash TEXT NOT NULL, rank INTEGER NOT NULL, lines TEXT) WITHOUT ROWID;
+CREATE INDEX private_files_by_rank ON private_files (rank);
+INSERT INTO private_files
+  SELECT iif(folder IN ('', '/'), folder, folder || '/') || name, state ->> 'hash', ignored * length(folder), NULL
+  FROM tree WHERE state ->> 'hash' IN private_versions;
+
 UPDATE turns SET summary = NULL;

@@ -24,7 +24,7 @@ mod versions;
 pub use connection::DATABASE_FILE;
 pub use integrity::{StoreReport, root_of_store};
 pub use meta::Meta;
-pub use repair::{Repaired, repair};
+pub use repair::{Repaired, SET_ASIDE_PREFIX, repair};
 pub use sweep::Erased;
 pub use turns::{LogRequest, LogRow, RUNNING_MS};
 pub use undos::StoredStatusChange;

@@ -7,6 +7,8 @@ use crate::error::ErrorKind;
 use crate::world::{IoFault, System};
 use crate::{Result, local};
 
+/// Begins the name of a damaged database, in the store's folder.
+pub const SET_ASIDE_PREFIX: &str = "damaged-";
 /// The workspace is captured afresh, and the others are worked out again.
 const REMADE_TABLES: [&str; 5] = ["tree", "tree_changes", "changed_folders", "timeline", "syntax"];
 /// How far rows are looked for past the last that was read, where the table's end is not known.
@@ -127,7 +129,7 @@ pub fn repair(system: &dyn System, folder: &str, root: &str) -> Result<Repaired>
     local::remove_all(system, &workshop)?;
     let turns = salvage(system, &path, &workshop, root)
         .map_err(|error| error.while_doing("Cannot repair the history"))?;
-    let set_aside = system.platform().resolve(folder, &format!("damaged-{}.db", system.now()));
+    let set_aside = system.platform().resolve(folder, &format!("{SET_ASIDE_PREFIX}{}.db", system.now()));
     for ending in ["-wal", "-shm", "-journal", ""] {
         match files.rename(&format!("{path}{ending}"), &format!("{set_aside}{ending}")) {
             Err(error) if error.fault == IoFault::Missing => {}

@@ -8,6 +8,7 @@ use super::tree::TREE_PATH;
 use super::versions::{PIECE_COLUMNS, piece_in};
 use crate::Result;
 use std::collections::BTreeSet;
+use turnback_core::history::Edit;
 use turnback_core::retention::TurnCost;
 
 const TREE_VERSIONS: &str = "SELECT state ->> 'hash' AS hash FROM tree WHERE hash NOT NULL";
@@ -94,12 +95,32 @@ impl Store {
         self.db.run(&format!("DELETE FROM turns WHERE {condition}"), values).map(drop)
     }
 
-    /// Removes the edits of a file or folder. Its entries in the tree are left to the caller.
-    pub fn erase_edits_within(&self, path: &str) -> Result<Erased> {
+    /// The edits of a file or folder.
+    pub fn edits_within(&self, path: &str) -> Result<Vec<Edit>> {
+        self.edits_where(WITHIN_PATH, &[&path])
+    }
+
+    /// Removes the edits of a file or folder, and these others. Entries in the tree are left to the caller.
+    pub fn erase_edits_within(&self, path: &str, others: &[Edit]) -> Result<Erased> {
         let sql = format!("SELECT * FROM ({}) WHERE hash NOT NULL AND {WITHIN_PATH}", versions_by_path());
-        let (paths, versions) =
+        let (paths, mut versions): (_, BTreeSet<String>) =
             self.db.rows(&sql, &[&path], |row| (row.string(0), row.string(1)))?.into_iter().unzip();
-        Ok(Erased { edits: self.remove_edits(WITHIN_PATH, &[&path])?, paths, versions })
+        versions.extend(
+            others
+                .iter()
+                .flat_map(|edit| [edit.before.hash(), edit.after.hash()])
+                .flatten()
+                .map(str::to_owned),
+        );
+        let ids = to_json(&others.iter().map(|edit| edit.id).collect::<Vec<_>>());
+        let condition = format!("({WITHIN_PATH} OR id {IN_LIST})");
+        // A command line may spell out what it wrote.
+        let calls = format!("SELECT call FROM edits WHERE {condition}");
+        self.db.run(
+            &format!("UPDATE calls SET data = json_remove(data, '$.command') WHERE id IN ({calls})"),
+            &[&path, &ids],
+        )?;
+        Ok(Erased { edits: self.remove_edits(&condition, &[&path, &ids])?, paths, versions })
     }
 
     /// The paths that hold, or have held, one of these versions.

@@ -1,5 +1,6 @@
 //! The size caps.
 
+use super::forget::finish_forgetting;
 use super::other_stores::remove_surplus_stores;
 use crate::context::WorkspaceContext;
 use crate::settings::read_settings;
@@ -36,6 +37,7 @@ pub fn collect(context: &WorkspaceContext) -> Result<Collected> {
 
 fn apply_caps(context: &WorkspaceContext, always: bool) -> Result<Collected> {
     let WorkspaceContext { world, home, store, .. } = context;
+    finish_forgetting(context)?;
     let settings = read_settings(&**world, home)?;
     let (cap, mut collected) = (settings.history_mib * MIB, Collected::default());
     if always || store.bytes_in_use()? > store.meta(&BYTES_BEYOND_CAP)?.unwrap_or(0.0) + cap {

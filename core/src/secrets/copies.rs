@@ -1,0 +1,50 @@
+//! Knowing a private file's lines when they turn up in another, even with some changed, added or left out.
+
+use crate::text;
+use std::collections::{BTreeSet, HashSet};
+
+/// Shorter lines are in many files.
+const MIN_LINE_BYTES: usize = 8;
+const MAX_SAMPLED_LINES: usize = 64;
+
+/// Short digests of a text's lines. They are stored, so the digest never changes.
+fn digests(bytes: &[u8]) -> impl Iterator<Item = u32> {
+    let lines = if text::is_binary(bytes) { Vec::new() } else { text::lines(bytes) };
+    let is_telling = |line: &&[u8]| line.len() >= MIN_LINE_BYTES && !line.starts_with(b"#");
+    let fnv = |line: &[u8]| {
+        line.iter().fold(0x811c_9dc5, |sum: u32, byte| (sum ^ u32::from(*byte)).wrapping_mul(0x0100_0193))
+    };
+    lines.into_iter().map(<[u8]>::trim_ascii).filter(is_telling).map(fnv)
+}
+
+/// Stands for a private file. Of a long one, it is an even sample.
+pub fn fingerprint(bytes: &[u8]) -> Vec<u32> {
+    digests(bytes).collect::<BTreeSet<_>>().into_iter().take(MAX_SAMPLED_LINES).collect()
+}
+
+/// The private files that a change may have copied from.
+pub struct Fingerprints {
+    files: Vec<Vec<u32>>,
+    lines: HashSet<u32>,
+}
+
+impl Fingerprints {
+    pub fn new(files: Vec<Vec<u32>>) -> Fingerprints {
+        Fingerprints { lines: files.iter().flatten().copied().collect(), files }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    /// Those of their lines that a text holds.
+    pub fn lines_in(&self, bytes: &[u8]) -> HashSet<u32> {
+        digests(bytes).filter(|line| self.lines.contains(line)).collect()
+    }
+
+    /// Whether these are half of any one file, or more.
+    pub fn amount_to_a_copy(&self, lines: &HashSet<u32>) -> bool {
+        let shared = |file: &Vec<u32>| file.iter().filter(|line| lines.contains(line)).count();
+        self.files.iter().any(|file| !file.is_empty() && shared(file) * 2 >= file.len())
+    }
+}

@@ -1,6 +1,15 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, truncateSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  utimesSync,
+} from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { brotliDecompressSync } from "node:zlib";
@@ -80,6 +89,9 @@ test("over the cap for all stores, that of a vanished folder goes first", async 
   rmSync(join(project.folder, "vanished"), { recursive: true });
   project.run("true");
   assert.deepEqual(Object.values(folders).map(existsSync), [true, true]);
+  const yesterday = new Date(Date.now() - 86_400_000);
+  for (const folder of Object.values(folders))
+    for (const file of readdirSync(folder)) utimesSync(join(folder, file), yesterday, yesterday);
   writeSettings(project.home, { totalMiB: 4 });
   project.run("true");
   assert.deepEqual(Object.values(folders).map(existsSync), [false, true]);

@@ -6,6 +6,7 @@ use crate::review::net_change::{NetChange, fold};
 use crate::secrets::Fingerprints;
 use crate::versions::Versions;
 use crate::wire::{apply, wire};
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 /// `{}` or `1` and a line end is in many files, and is nobody's secret.
@@ -51,22 +52,24 @@ pub fn newly_private(exposures: &[Exposure], versions: &dyn Versions) -> Vec<Str
     paths
 }
 
-/// Of edits that were found together, the paths that gained much of a private file's text.
+/// Of the edits of public files that were found together, the paths that gained much of a private file's text.
 pub fn edited_copies<'a>(
     edits: &[&'a Edit],
     private: &Fingerprints,
     versions: &dyn Versions,
 ) -> Vec<&'a str> {
     let lines_in = |state: &State| {
-        state.hash().and_then(|hash| versions.read(hash)).map(|bytes| private.lines_in(&bytes))
+        let bytes = state.hash().filter(|_| !private.is_empty()).and_then(|hash| versions.read(hash));
+        bytes.map(|bytes| private.lines_in(&bytes)).unwrap_or_default()
     };
+    // Lines that a public file has just held were no secret.
+    let were_public =
+        LazyCell::new(|| edits.iter().flat_map(|edit| lines_in(&edit.before)).collect::<HashSet<_>>());
     let is_copy = |edit: &&&Edit| {
-        let held = lines_in(&edit.after).filter(|held| private.amount_to_a_copy(held));
-        held.is_some_and(|held| {
-            private.amount_to_a_copy(&(&held - &lines_in(&edit.before).unwrap_or_default()))
-        })
+        let held = lines_in(&edit.after);
+        private.amount_to_a_copy(&held) && private.amount_to_a_copy(&(&held - &*were_public))
     };
-    edits.iter().filter(|edit| !edit.ignored).filter(is_copy).map(|edit| &*edit.path).collect()
+    edits.iter().filter(is_copy).map(|edit| &*edit.path).collect()
 }
 
 fn edits_of<'a>(exposures: &[&'a Exposure]) -> Vec<&'a Edit> {

@@ -4,7 +4,7 @@ use super::Store;
 use super::database::{Database, Row, from_json, to_json};
 use super::edits::IN_LIST;
 use crate::Result;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use turnback_core::history::{Author, Edit};
 use turnback_core::paths;
 use turnback_core::query::privacy::{Exposure, edited_copies, newly_private};
@@ -14,6 +14,8 @@ use turnback_core::versions::Versions;
 /// Copies are looked for of so many private files: those with a secret's name, then those nearest the root.
 const MAX_FINGERPRINTS: u32 = 64;
 const MAX_FINGERPRINTED_BYTES: u32 = 256 << 10;
+/// Of a forgotten version's hash. Many short texts share so few, so they give none away.
+const KEPT_DIGITS: usize = 6;
 
 /// Call it for whatever is seen on disk.
 pub(super) fn notice(db: &Database, path: &str, hash: Option<&str>, ignored: bool) -> Result<()> {
@@ -50,24 +52,30 @@ impl Store {
         add(&self.db, path)
     }
 
-    /// Runs `erase`, which may remove versions. What was private is still known in a later copy.
-    pub fn remembering_privacy<T>(
-        &self,
-        versions: &BTreeSet<String>,
-        erase: impl FnOnce() -> Result<T>,
-    ) -> Result<T> {
-        self.fingerprints(&HashSet::new())?;
-        let private = self.db.texts(
-            &format!("SELECT hash FROM private_versions WHERE hash {IN_LIST}"),
-            &[&to_json(versions)],
+    /// Call it before the path's versions are erased. Of a private file that is `present`, enough stays to know a
+    /// later copy by: the start of its hash, and its fingerprint.
+    pub fn forget_private_file(&self, path: &str, present: bool) -> Result<()> {
+        if !present {
+            return self.db.run("DELETE FROM private_files WHERE path = ?", &[&path]).map(drop);
+        }
+        if self.db.exists("SELECT 1 FROM private_files WHERE path = ? AND lines IS NULL", &[&path])? {
+            self.fingerprints(&[])?;
+        }
+        self.db.run(
+            &format!("UPDATE private_files SET hash = substr(hash, 1, {KEPT_DIGITS}) WHERE path = ?"),
+            &[&path],
         )?;
-        let erased = erase()?;
-        let sql = "INSERT OR IGNORE INTO private_versions SELECT value FROM json_each(?)";
-        self.db.run(sql, &[&to_json(&private)]).map(|_| erased)
+        self.db
+            .run(
+                "INSERT OR IGNORE INTO private_versions SELECT hash FROM private_files WHERE path = ?",
+                &[&path],
+            )
+            .map(drop)
     }
 
-    /// Each is worked out once. The ignored files among `changed` are passed over, since they may be the copies.
-    fn fingerprints(&self, changed: &HashSet<&str>) -> Result<Fingerprints> {
+    /// Each is worked out once. An ignored file that has `changed` too, or is the backup of one that has, may
+    /// itself be the copy, and is passed over.
+    fn fingerprints(&self, changed: &[&Edit]) -> Result<Fingerprints> {
         let sql = format!(
             "SELECT path, hash, lines, rank, (SELECT size FROM versions WHERE versions.hash = private_files.hash)
             FROM private_files ORDER BY rank LIMIT {MAX_FINGERPRINTS}"
@@ -77,7 +85,7 @@ impl Store {
         };
         let mut files = Vec::new();
         for (path, hash, known, rank, size) in self.db.rows(&sql, &[], read)? {
-            if rank != Some(0) && changed.contains(&*path) {
+            if rank != Some(0) && changed.iter().any(|edit| path.starts_with(&edit.path)) {
                 continue;
             }
             let lines = match known {
@@ -102,19 +110,20 @@ impl Store {
     pub(super) fn pass_on_privacy(&self, edits: &[&Edit]) -> Result<()> {
         self.pass_to_exact_copies(edits)?;
         // What an undo puts back was there before.
-        let mut written = edits.to_vec();
-        written.retain(|edit| {
-            edit.after.hash().is_some() && !matches!(edit.author, Author::Undo | Author::Redo)
-        });
-        if written.iter().all(|edit| edit.ignored) {
+        let is_public = |edit: &&Edit| !edit.ignored && !paths::is_private_by_name(&edit.path);
+        let public: Vec<&Edit> = edits
+            .iter()
+            .copied()
+            .filter(|edit| !matches!(edit.author, Author::Undo | Author::Redo))
+            .filter(is_public)
+            .collect();
+        if public.iter().all(|edit| edit.after.hash().is_none()) {
             return Ok(());
         }
-        let private = self.fingerprints(&written.iter().map(|edit| &*edit.path).collect())?;
-        let copies =
-            if private.is_empty() { Vec::new() } else { edited_copies(&written, &private, &self.versions) };
-        copies
+        let mut changed = edits.to_vec();
+        changed.retain(|edit| edit.after.hash().is_some());
+        edited_copies(&public, &self.fingerprints(&changed)?, &self.versions)
             .into_iter()
-            .filter(|path| !paths::is_private_by_name(path))
             .try_for_each(|path| self.make_private(path))
     }
 
@@ -124,7 +133,9 @@ impl Store {
         if hashes.is_empty() {
             return Ok(());
         }
-        let sql = format!("SELECT hash FROM private_versions WHERE hash {IN_LIST}");
+        let sql = format!(
+            "SELECT value FROM json_each(?) WHERE value IN private_versions OR substr(value, 1, {KEPT_DIGITS}) IN private_versions"
+        );
         let secret: HashSet<String> = self.db.texts(&sql, &[&to_json(&hashes)])?.into_iter().collect();
         if secret.is_empty() {
             return Ok(());

@@ -36,10 +36,11 @@ pub fn forget(context: &WorkspaceContext, path: &str) -> Result<Forgotten> {
         let Lineage { earlier, later_names } = lineage(store, path, &own)?;
         scrub_prompts(store, own.iter().chain(&earlier))?;
         let Erased { edits, paths, versions } = store.erase_edits_within(path, &earlier)?;
-        store.remembering_privacy(&versions, || {
-            paths.iter().try_for_each(|file| forget_present_contents(context, file))?;
-            store.remove_unnamed_versions()
-        })?;
+        for file in paths.iter().chain(earlier.iter().map(|edit| &edit.path)) {
+            store.forget_private_file(file, context.disk.stat(file).is_some())?;
+        }
+        paths.iter().try_for_each(|file| forget_present_contents(context, file))?;
+        store.remove_unnamed_versions()?;
         if edits + versions.len() > 0 {
             store.set_meta(&MUST_COMPACT, &true)?;
         }

@@ -1,0 +1,169 @@
+//! What must hold, judged by what the simulation itself knows of who wrote what.
+
+use crate::project::{Listing, lines_in};
+use crate::sequence::Sequence;
+use crate::world::tree::Content;
+use serde_json::{Value, json};
+use std::collections::{BTreeMap, BTreeSet};
+use turnback_core::paths;
+use turnback_core::versions::hash_of;
+
+#[derive(Default)]
+pub struct Authorship {
+    /// For each line, the turns that a recorder could fairly take for its writer, by their serials.
+    suspects: BTreeMap<String, Vec<u32>>,
+    /// The engine's number for each serial.
+    numbers: BTreeMap<u32, u64>,
+    /// An event was lost, or a call never ended, so an uncertain change may hold anyone's work.
+    pub is_blurred: bool,
+}
+
+impl Authorship {
+    pub fn number_turn(&mut self, serial: u32, number: &Value) {
+        self.numbers.extend(number.as_u64().map(|number| (serial, number)));
+    }
+
+    pub fn turns(&self) -> Vec<u64> {
+        self.numbers.values().copied().collect()
+    }
+}
+
+pub fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// As the protocol gives it. Nothing for a folder.
+fn state_of((content, mode): &(Content, u32)) -> Option<Value> {
+    match content {
+        Content::File(bytes) => Some(json!({ "kind": "file", "hash": hash_of(bytes), "mode": mode })),
+        Content::Link(target) => Some(json!({ "kind": "link", "target": target })),
+        Content::Folder => None,
+    }
+}
+
+fn differing<'a>(one: &'a Listing, other: &'a Listing) -> BTreeSet<&'a String> {
+    one.keys().chain(other.keys()).filter(|path| one.get(*path) != other.get(*path)).collect()
+}
+
+impl Sequence {
+    /// Notes who may be given the lines that `write` adds. The `writer` is a turn, or else the user.
+    pub fn writing(&mut self, writer: Option<u32>, is_file_tool: bool, write: impl FnOnce(&mut Sequence)) {
+        let before = self.project.listing();
+        write(self);
+        let after = self.project.listing();
+        let changed = differing(&before, &after);
+        let mut suspects: Vec<u32> = writer.into_iter().collect();
+        for session in &self.sessions {
+            let could_write =
+                |path: Option<&str>| path.is_none_or(|path| changed.iter().any(|own| *own == path));
+            suspects.extend(session.calls.iter().filter(|call| could_write(call.path)).map(|call| call.turn));
+            // Snapshots come only now and then, so without a record a change can hide in the turn's next one.
+            let may_hide = session.is_reported && !is_file_tool;
+            suspects.extend(session.turn.iter().filter(|_| may_hide).map(|turn| turn.serial));
+            self.authorship.is_blurred |= session.is_reported && session.turn.is_some();
+        }
+        for line in lines_in(&after).difference(&lines_in(&before)) {
+            self.authorship.suspects.insert((*line).to_owned(), suspects.clone());
+        }
+    }
+
+    pub fn unchanging<T>(&mut self, action: impl FnOnce(&mut Sequence) -> T) -> T {
+        let before = self.project.listing();
+        let result = action(self);
+        self.check_same(&before, "recording, looking and keeping write no file");
+        result
+    }
+
+    pub fn check_same(&self, before: &Listing, law: &str) {
+        let now = self.project.listing();
+        let changed = differing(before, &now);
+        assert!(changed.is_empty(), "{law}, but these differ: {changed:?}");
+    }
+
+    /// Exactly the files named are written, and what they held can be had again.
+    pub fn check_writes(&mut self, before: &Listing, outcome: &Value) {
+        let now = self.project.listing();
+        let named: BTreeMap<&str, &Value> = list(&outcome["files"])
+            .iter()
+            .map(|file| (file["path"].as_str().unwrap(), &file["after"]))
+            .collect();
+        for path in before
+            .keys()
+            .chain(now.keys())
+            .map(String::as_str)
+            .chain(named.keys().copied())
+            .collect::<BTreeSet<_>>()
+        {
+            let [old, new] = [before, &now].map(|listing| listing.get(path).and_then(state_of));
+            let promised = named.get(path).map(|state| {
+                Some((*state).clone()).filter(|it| it["kind"] == "file" || it["kind"] == "link")
+            });
+            assert_eq!(new, promised.unwrap_or(old.clone()), "{path} holds what the outcome says");
+            if let Some(old) = old.filter(|old| Some(old) != new.as_ref()) {
+                self.check_recoverable(path, &old, &before[path].0);
+            }
+        }
+    }
+
+    fn check_recoverable(&mut self, path: &str, state: &Value, content: &Content) {
+        let history = self.ask("history", json!({ "path": path }));
+        assert!(
+            list(&history).iter().any(|version| version["before"] == *state),
+            "what {path} held is in its history"
+        );
+        if let Content::File(bytes) = content {
+            let request =
+                json!({ "pair": { "before": state, "after": state }, "side": "before", "as": "text" });
+            assert_eq!(self.ask("content", request).as_str().map(str::as_bytes), Some(&bytes[..]));
+        }
+    }
+
+    /// An undo takes out only what its target put in, and never the last copy of anyone else's line.
+    pub fn check_only_the_target_went(&mut self, before: &Listing, request: &Value, turns: Option<&[u64]>) {
+        let Authorship { suspects, numbers, is_blurred } = &self.authorship;
+        let was_asked = request["force"] == true || (request["uncertain"] == true && *is_blurred);
+        let Some(turns) = turns.filter(|_| !was_asked) else { return };
+        let is_target = |serial: &u32| numbers.get(serial).is_none_or(|number| turns.contains(number));
+        let now = self.project.listing();
+        let mut lost = &lines_in(before) - &lines_in(&now);
+        lost.retain(|line| !suspects.get(*line).is_some_and(|turns| turns.iter().any(is_target)));
+        assert!(lost.is_empty(), "others' lines survive an undo, but these went: {lost:?}");
+    }
+
+    /// What a turn changed is either brought back or named.
+    pub fn check_restored_or_named(&self, before: &Listing, outcome: &Value) {
+        let now = self.project.listing();
+        let named: Vec<&str> =
+            list(&outcome["obstacles"]).iter().filter_map(|it| it["path"].as_str()).collect();
+        let is_named =
+            |path: &str| named.iter().any(|own| paths::is_within(path, own) || paths::is_within(own, path));
+        let is_file =
+            |path: &String| [before, &now].iter().any(|it| it.get(path).and_then(state_of).is_some());
+        let mut unseen = differing(before, &now);
+        unseen
+            .retain(|path| is_file(path) && !is_named(path) && !["data/x", ".env"].contains(&path.as_str()));
+        assert!(unseen.is_empty(), "a turn's changes are restored or named, but not these: {unseen:?}");
+    }
+
+    /// A refusal names its obstacles, and the remedies that it offers remove those that they are for.
+    pub fn check_way_through(&mut self, method: &str, mut request: Value, outcome: &Value) {
+        if outcome["verdict"] != "refused" {
+            return;
+        }
+        assert!(
+            list(&outcome["obstacles"]).iter().any(|it| it["blocking"] == true),
+            "a refusal gives its reason"
+        );
+        for option in ["force", "uncertain", "dryRun"] {
+            request[option] = true.into();
+        }
+        for obstacle in
+            list(&self.ask(method, request)["obstacles"]).iter().filter(|it| it["blocking"] == true)
+        {
+            let is_final = obstacle["reason"] == "obstructed"
+                || obstacle["reason"] == "uncaptured"
+                || obstacle["reason"] == "readOnly";
+            assert!(is_final, "there is a way through, but not past {obstacle}");
+        }
+    }
+}

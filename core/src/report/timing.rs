@@ -78,7 +78,7 @@ impl Timing<'_> {
             return vec![self.unexplained(edit)];
         };
         let doubt = of_command(self.is_stale(&edit), self.has_branch_moved())
-            .or_else(|| self.is_contested(edit.at, None).then_some(Doubt::Overlap));
+            .or_else(|| self.is_contested(&edit, None).then_some(Doubt::Overlap));
         let claimed = by_call(call, call.started_at, doubt, edit.clone());
         match edit.doubt {
             None | Some(Doubt::Unexplained) => vec![claimed],
@@ -95,7 +95,7 @@ impl Timing<'_> {
         let is_cleared = || {
             !self.incomplete
                 && !self.calls.iter().any(|call| could_write_unnamed(call, edit.at))
-                && !self.is_contested(edit.at, edit.turn)
+                && !self.is_contested(&edit, edit.turn)
         };
         match edit.doubt {
             // It was in doubt because this turn had not been reported yet.
@@ -112,10 +112,13 @@ impl Timing<'_> {
         }
     }
 
-    /// Whether a turn other than this one and `except` may have written something then.
-    fn is_contested(&self, at: f64, except: Option<u32>) -> bool {
+    /// Whether a turn other than this one and `except` may have made the edit.
+    fn is_contested(&self, edit: &Edit, except: Option<u32>) -> bool {
         let mut others = self.known.other_calls.iter().filter(|call| Some(call.turn) != except);
-        self.has_rival(at) || others.any(|call| could_write_unnamed(call, at))
+        let is_writing_it =
+            |call: &Call| call.ended_at.is_none() && names(call, edit) && spans(call, edit.at);
+        self.has_rival(edit.at)
+            || others.any(|call| could_write_unnamed(call, edit.at) || is_writing_it(call))
     }
 
     fn has_branch_moved(&self) -> bool {

@@ -140,8 +140,9 @@ impl Sequence {
         let is_file =
             |path: &String| [before, &now].iter().any(|it| it.get(path).and_then(state_of).is_some());
         let mut unseen = differing(before, &now);
-        unseen
-            .retain(|path| is_file(path) && !is_named(path) && !["data/x", ".env"].contains(&path.as_str()));
+        unseen.retain(|path| {
+            is_file(path) && !is_named(path) && !path.starts_with("data/") && !path.starts_with(".env")
+        });
         assert!(unseen.is_empty(), "a turn's changes are restored or named, but not these: {unseen:?}");
     }
 

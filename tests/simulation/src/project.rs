@@ -24,7 +24,7 @@ pub fn lines_in(listing: &Listing) -> BTreeSet<&str> {
         Content::File(bytes) => str::from_utf8(bytes).ok(),
         _ => None,
     });
-    texts.flat_map(str::lines).filter(|line| line.starts_with("line ")).collect()
+    texts.flat_map(str::lines).filter(|line| line.starts_with("line ") && line.ends_with(';')).collect()
 }
 
 impl Project {

@@ -15,6 +15,7 @@ export type { FileSystem } from "./adapters/files.js";
 export { setWasmSource } from "./engine/modules.js";
 export { messageOf, TurnbackError } from "./errors.js";
 export * from "./protocol.js";
+export * from "./sdk/agents.js";
 export { describeCall } from "./sdk/describe-call.js";
 export * from "./sdk/history.js";
 export * from "./sdk/home.js";

@@ -8,7 +8,7 @@ use std::process::{Command, ExitStatus};
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
 
-const STOP_SIGNALS: &[i32] = cfg_select! {
+pub const STOP_SIGNALS: &[i32] = cfg_select! {
     unix => &[signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM, signal_hook::consts::SIGHUP],
     _ => &[signal_hook::consts::SIGINT],
 };

@@ -4,7 +4,7 @@ use crate::exit::{Result, failure, refusal};
 use crate::native::{spell_path, world};
 use std::ffi::OsStr;
 use turnback_core::review::TurnSummary;
-use turnback_engine::location::{default_home, find_recorded_root};
+use turnback_engine::location::{default_home, find_recorded_root, find_root, is_work_tree};
 use turnback_engine::world::IoFault;
 use turnback_engine::{Workspace, WorkspaceOptions};
 
@@ -25,6 +25,12 @@ pub fn home() -> String {
 
 pub fn recorded_root() -> Result<Option<String>> {
     Ok(find_recorded_root(&*world(), &current_folder()?, &home())?)
+}
+
+/// Where recording here would go. Without git, a subfolder of a recorded project belongs to that project.
+pub fn root_here() -> Result<String> {
+    let root = find_root(&*world(), &current_folder()?)?;
+    Ok(if is_work_tree(&*world(), &root) { root } else { recorded_root()?.unwrap_or(root) })
 }
 
 /// Makes its store if there is none.

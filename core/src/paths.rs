@@ -56,6 +56,21 @@ pub fn is_git_data(path: &str) -> bool {
     path.split('/').any(|name| name.trim_end_matches(['.', ' ']).eq_ignore_ascii_case(".git"))
 }
 
+/// As a shell matches: a wildcard takes no leading dot, and `{a,b}` is either.
+pub fn matches_glob(pattern: &str, path: &str) -> bool {
+    use gix_ignore::glob::wildmatch;
+    /// Each doubles the work, at least.
+    const MAX_BRACES: usize = 4;
+    let braces = pattern.split_once('{').and_then(|(start, rest)| Some((start, rest.split_once('}')?)));
+    match braces.filter(|_| pattern.matches('{').count() <= MAX_BRACES) {
+        Some((start, (choices, end))) => {
+            choices.split(',').any(|it| matches_glob(&[start, it, end].concat(), path))
+        }
+        None if path.starts_with('.') && !pattern.starts_with('.') => false,
+        None => wildmatch(pattern.into(), path.into(), wildmatch::Mode::NO_MATCH_SLASH_LITERAL),
+    }
+}
+
 /// The record's spelling of an absolute path with its links resolved. Windows paths may use either
 /// separator and any case.
 pub fn from_native(root: &str, path: &str, windows: bool) -> String {

@@ -42,6 +42,11 @@ impl WorkspaceContext {
         self.world.now()
     }
 
+    /// Not while it is paused or excluded. Then only what the user asks for, such as an undo, stores anything.
+    pub fn is_recorded(&self) -> bool {
+        crate::exclusion::is_recorded(&*self.world, &self.home, &self.disk.root)
+    }
+
     /// Call it at the start of each request.
     pub fn begin_request(&self) -> Result<()> {
         self.store.versions.trim_derived();

@@ -3,10 +3,12 @@
 //!
 //! An event goes `recorder` → `snapshot` → `store`, and a request `review` → `journal` → `store`.
 
+pub mod agents;
 pub mod cache;
 pub mod context;
 pub mod disk;
 pub mod error;
+pub mod exclusion;
 pub mod git;
 pub mod history;
 pub mod ignore;

@@ -18,11 +18,22 @@ pub struct Settings {
     pub total_mib: f64,
     /// Deny shell commands that rewrite source files in place.
     pub shell_guard: bool,
+    /// What is never read or stored: absolute paths, which may be whole folders of projects, and patterns as in
+    /// a `.gitignore`, which hold in every project.
+    pub exclude: Vec<String>,
+    /// The roots where `turnback pause` was run.
+    pub paused: Vec<String>,
 }
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { history_mib: 2048.0, total_mib: 10_240.0, shell_guard: false }
+        Settings {
+            history_mib: 2048.0,
+            total_mib: 10_240.0,
+            shell_guard: false,
+            exclude: Vec::new(),
+            paused: Vec::new(),
+        }
     }
 }
 
@@ -44,6 +55,9 @@ fn check(values: &SettingValues) -> Result<()> {
         let (is_valid, expected) = match (&standard, values.get(&name)) {
             (_, None) => continue,
             (Value::Number(_), Some(value)) => (value.as_f64() >= Some(1.0), "a number from 1 up"),
+            (Value::Array(_), Some(value)) => {
+                (value.as_array().is_some_and(|items| items.iter().all(Value::is_string)), "a list of paths")
+            }
             (_, Some(value)) => (value.is_boolean(), "true or false"),
         };
         if !is_valid {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -166,3 +167,27 @@ for (const [name, key] of [
     assert.match(project.cli(["log", "1"]).stdout, /Bash\n.* A a0 .*\n +Bash\n.* A a1 /);
   });
 }
+
+test("a pipe where the agent's log should be holds nothing up", (t) => {
+  const project = scratch(t);
+  const transcript_path = join(project.folder, "log.jsonl");
+  execFileSync("mkfifo", [transcript_path]);
+  for (const [event, more] of [
+    ["UserPromptSubmit"],
+    ["PreToolUse", shellCall("k")],
+    ["Stop"],
+    ["UserPromptSubmit"],
+  ]) {
+    const input = JSON.stringify(payload(event, project.root, { transcript_path, prompt: "go", ...more }));
+    assert.equal(project.cli(["hook", "codex"], { input, timeout: 60_000 }).status, 0);
+  }
+  assert.equal(project.log().length, 2);
+});
+
+test("the server marks revert_file as destructive, and outlives a line that it cannot read", async (t) => {
+  const server = await startServer(scratch(t));
+  server.send("x".repeat(65 << 20));
+  const { tools } = await server.request("tools/list");
+  const hints = (name) => tools.find((tool) => tool.name === name).annotations;
+  assert.deepEqual([hints("revert_file").destructiveHint, hints("read_version").readOnlyHint], [true, true]);
+});

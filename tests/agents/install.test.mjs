@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import { chmodSync, lstatSync, mkdirSync, statSync, symlinkSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { chmodSync, lstatSync, mkdirSync, realpathSync, statSync, symlinkSync } from "node:fs";
 import { test } from "node:test";
 import { checkAgent, installAgent, uninstallAgent } from "turnback/host";
-import { scratch } from "../support/scratch.mjs";
+import { BINARY, CLI, scratch } from "../support/scratch.mjs";
 
 const FILES = {
   "claude-code": { hooks: ".claude/settings.json", servers: ".claude.json" },
@@ -98,9 +99,15 @@ test("CLAUDE_CONFIG_DIR and CODEX_HOME are honoured, and uninstall alone creates
     "c",
     "c/.claude.json",
     "c/settings.json",
+    "c/skills",
+    "c/skills/turnback",
+    "c/skills/turnback/SKILL.md",
     "x",
     "x/config.toml",
     "x/hooks.json",
+    "x/skills",
+    "x/skills/turnback",
+    "x/skills/turnback/SKILL.md",
   ]);
   assert.equal(JSON.parse(home.read("c/.claude.json")).mcpServers.turnback.env.TURNBACK_HOME, home.home);
   assert.doesNotMatch(home.read("x/config.toml"), /trusted_hash/);
@@ -154,4 +161,90 @@ test("doctor names what keeps an agent from being recorded", (t) => {
     assert.match(stdout, problem);
     home.write({ [path]: text });
   }
+});
+
+const OTHERS = {
+  gemini: { ".gemini/settings.json": '{\n  // mine\n  "hooks": { "AfterTool": [{ "hooks": [] }] }\n}\n' },
+  qwen: { ".qwen/settings.json": '{\n\t"mcpServers": {\n\t\t"a": {"command": "a \\ud83d"}\n\t}\n}' },
+  opencode: { ".config/opencode/opencode.json": '{\n  "model": "m", // mine\n}\n' },
+  copilot: { ".copilot/mcp-config.json": "{}\n" },
+  pi: { ".pi/agent/mcp.json": "{}\n" },
+  kimi: {
+    ".kimi-code/mcp.json": "{}\n",
+    ".kimi-code/config.toml":
+      '# mine\n[[hooks]]\nevent = "Stop"\ncommand = "bell" # ring\n\n[models.a]\nx = 1\n',
+  },
+  cursor: {
+    ".cursor/mcp.json": "{}\n",
+    ".cursor/hooks.json": '{"version": 1, "hooks": {"stop": [{"command": "bell"}]}}',
+  },
+};
+const filesIn = (home) => Object.keys(home.snapshot()).filter((path) => statSync(home.at(path)).isFile());
+
+test("a bare install wires up every agent that is found, and a bare uninstall gives back every byte", (t) => {
+  const theirs = Object.assign({}, ...Object.values(OTHERS));
+  const home = user(t, { ...theirs, "bin/claude": "" });
+  const env = { PATH: home.at("bin") };
+  const { status, stdout } = home.turnback(["install"], env);
+  assert.deepEqual([status, stdout.match(/^Installed Turnback in /gm).length], [0, 8]);
+  assert.equal(filesIn(home).filter((path) => path.endsWith("skills/turnback/SKILL.md")).length, 8);
+  const doctor = home.turnback(["doctor"], env);
+  assert.deepEqual([doctor.status, doctor.stdout.match(/wired up/g).length], [0, 8]);
+  assert.match(doctor.stdout, /Codex +not installed/);
+  assert.equal(home.turnback(["install"], env).stdout.match(/already installed/g).length, 8);
+
+  assert.equal(home.turnback(["uninstall"], env).status, 0);
+  for (const [path, text] of Object.entries(theirs)) assert.equal(home.read(path), text, path);
+  assert.deepEqual(
+    filesIn(home).filter((path) => /turnback/i.test(path + home.read(path))),
+    [],
+  );
+});
+
+test("one agent's bad settings stop no other's install, and with no agent it says so", (t) => {
+  const home = user(t);
+  assert.match(home.turnback(["install"], { PATH: "" }).stderr, /No agent was found/);
+  home.write({ ".gemini/settings.json": "{", ".qwen/settings.json": "{}" });
+  const { status, stdout, stderr } = home.turnback(["install"], { PATH: "" });
+  assert.equal(status, 2);
+  assert.match(stderr + stdout, /settings\.json cannot be parsed.*Installed Turnback in Qwen Code/s);
+});
+
+test("install and doctor claim no success for a file that the agent will not read", (t) => {
+  const home = user(t, { ".claude/settings.json": "{\n  // mine\n}\n" });
+  const { stdout } = home.turnback(["install", "claude-code"]);
+  assert.match(stdout, /will not record yet.*Claude Code will not read .*settings\.json.*line 2/s);
+  assert.doesNotMatch(stdout, /Installed|Start a new/);
+  assert.equal(home.turnback(["doctor"]).status, 1);
+});
+
+test("a hook whose program has gone succeeds in silence", (t) => {
+  const home = user(t);
+  installAgent("gemini", { env: { GEMINI_CLI_HOME: home.root }, launch: { program: home.at("gone") } });
+  const [{ hooks }] = JSON.parse(home.read(".gemini/settings.json")).hooks.BeforeAgent;
+  const { status, stdout, stderr } = spawnSync(hooks[0].command, { shell: true, encoding: "utf8" });
+  assert.deepEqual([status, stdout, stderr], [0, "", ""]);
+});
+
+test("the hooks that release 0.1.0 wrote still pass, and install replaces them", (t) => {
+  const home = user(t);
+  home.turnback(["install", "claude-code", "--no-mcp"]);
+  const current = home.read(".claude/settings.json");
+  const former = current
+    .replaceAll(" 2>/dev/null || true", "")
+    .replaceAll(BINARY, `${process.execPath} ${CLI}`);
+  home.write({
+    ".claude/settings.json": former.replaceAll(realpathSync(BINARY), `${process.execPath} ${CLI}`),
+  });
+  assert.match(home.read(".claude/settings.json"), /turnback\.js hook claude-code"/);
+  assert.equal(home.turnback(["doctor"]).status, 0);
+  home.turnback(["install", "claude-code", "--no-mcp"]);
+  assert.equal(home.read(".claude/settings.json"), current);
+});
+
+test("a skill that the user has made their own is left alone", (t) => {
+  const home = user(t, { ".claude/skills/turnback/SKILL.md": "mine\n" });
+  for (const command of ["install", "uninstall"])
+    assert.equal(home.turnback([command, "claude-code"]).status, 0);
+  assert.equal(home.read(".claude/skills/turnback/SKILL.md"), "mine\n");
 });

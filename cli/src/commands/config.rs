@@ -14,7 +14,7 @@ pub struct Config {
     /// The setting
     #[arg(value_parser = PossibleValuesParser::new(Settings::default().by_name().keys().cloned()))]
     name: Option<String>,
-    /// A number, or on or off
+    /// A number, on or off, or a list such as '["~/clients", "*.sqlite"]'
     #[arg(allow_negative_numbers = true)]
     value: Option<String>,
 }

@@ -1,9 +1,12 @@
+use super::install::setup_options;
 use crate::context::{home, open_root, recorded_root};
 use crate::exit::{Exit, Result};
 use crate::frame::Run;
 use crate::native::world;
 use crate::terminal::{Style, paint, plain, print, print_all, print_json};
 use crate::text::{mebibytes, plural};
+use turnback_core::agents::ADAPTERS;
+use turnback_engine::agents::setup::{AgentCheck, check_agent, is_present};
 use turnback_engine::location::store_folder;
 use turnback_engine::store::{Repaired, StoreReport, repair};
 
@@ -25,6 +28,25 @@ struct Finding {
     subject: String,
     state: String,
     problems: Vec<String>,
+}
+
+/// The agents that most people use are listed even where they are absent.
+const ALWAYS_LISTED: usize = 2;
+
+fn agent_findings() -> Vec<Finding> {
+    let system = &*world();
+    let options = setup_options(system);
+    let finding = |(index, agent)| {
+        let AgentCheck { installed, problems } = check_agent(system, agent, &options);
+        let state = match (problems.is_empty(), installed) {
+            (false, _) => "needs attention".into(),
+            (true, true) => "wired up".into(),
+            _ if index >= ALWAYS_LISTED && !is_present(system, agent, &options) => return None,
+            _ => format!("not installed (turnback install {})", agent.name),
+        };
+        Some(Finding { subject: agent.title.into(), state, problems })
+    };
+    ADAPTERS.into_iter().enumerate().filter_map(finding).collect()
 }
 
 fn history_finding(root: Option<&str>) -> Finding {
@@ -54,7 +76,7 @@ fn repair_finding(root: &str) -> Result<Finding> {
 impl Run for Doctor {
     fn run(self) -> Result {
         let root = recorded_root()?;
-        let mut findings = Vec::new();
+        let mut findings = agent_findings();
         let mut history = history_finding(root.as_deref());
         if !history.problems.is_empty() && !history.problems.concat().contains("--repair") {
             history.problems.push(REPAIR_HINT.into());

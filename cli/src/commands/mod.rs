@@ -7,8 +7,12 @@ mod doctor;
 mod export;
 mod forget;
 mod gc;
+mod hook;
+mod install;
 mod keep;
 mod log;
+mod mcp;
+mod pause;
 mod redo;
 mod restore;
 mod review;
@@ -29,7 +33,11 @@ pub const GROUPS: &[(&str, &[Entry])] = &[
         entry::<review::Review>("review"),
     ]),
     ("Record", &[
+        entry::<install::Install>("install"),
+        entry::<install::Uninstall>("uninstall"),
         entry::<run::RunCommand>("run"),
+        entry::<pause::Pause>("pause"),
+        entry::<pause::Resume>("resume"),
     ]),
     ("Go back and share", &[
         entry::<restore::Restore>("restore"),
@@ -45,5 +53,7 @@ pub const GROUPS: &[(&str, &[Entry])] = &[
         entry::<completions::Completions>("completions"),
     ]),
     ("Started by agents", &[
+        entry::<hook::Hook>("hook"),
+        entry::<mcp::Mcp>("mcp"),
     ]),
 ];

@@ -1,18 +1,21 @@
 use crate::child::{cannot_run, run_to_end};
-use crate::context::{current_folder, recorded_root};
-use crate::exit::Result;
+use crate::context::{current_folder, home, open_root, root_here};
+use crate::exit::{Result, refusal};
 use crate::frame::Run;
 use crate::native::{process, world};
+use crate::resident::NearestRecorders;
 use crate::terminal::{Progress, warn};
 use crate::text::plural;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
+use turnback_core::agents::describe_call;
+use turnback_core::history::WriteScope;
 use turnback_core::record::{Action, HostEvent, ToolCall};
-use turnback_engine::location::{find_root, is_work_tree};
+use turnback_core::secrets::filter_prompt;
+use turnback_engine::agents::{Delivery, Dispatcher, RUN_SESSION, Recorders};
+use turnback_engine::exclusion::is_recorded;
 use turnback_engine::recorder::RecorderOptions;
-use turnback_engine::{Workspace, WorkspaceOptions};
-
-const SESSION: &str = "run";
+use turnback_engine::world::World;
 
 /// Record any command as a turn; exits as the command does
 #[derive(clap::Args)]
@@ -30,64 +33,65 @@ pub struct RunCommand {
 
 /// One run's turn.
 struct Recording {
-    workspace: Workspace,
-    /// It begins with this process's id.
-    key: String,
+    world: World,
+    home: String,
+    root: String,
+    cwd: String,
+    recorders: NearestRecorders,
+    /// Its key is the turn's too, and begins with this process's id.
     call: ToolCall,
 }
 
-/// Without git, a subfolder of a recorded project belongs to that project.
-fn root_here() -> Result<String> {
-    let root = find_root(&*world(), &current_folder()?)?;
-    Ok(if is_work_tree(&*world(), &root) { root } else { recorded_root()?.unwrap_or(root) })
+fn patient_recorder() -> RecorderOptions {
+    let progress = Progress::new("Reading the workspace");
+    let on_progress = Box::new(move |done, total| progress.show(done as u64, total as u64));
+    RecorderOptions { resident: false, patience: f64::INFINITY, on_progress: Some(on_progress) }
+}
+
+/// As it would be typed into a shell.
+fn command_line(command: &[OsString]) -> String {
+    let words: Vec<_> = command.iter().map(|word| word.to_string_lossy()).collect();
+    match &words[..] {
+        [shell, flag, script] if shell.ends_with("sh") && flag == "-c" => script.to_string(),
+        _ => shell_words::join(words),
+    }
 }
 
 impl Recording {
-    fn start(prompt: String) -> Result<Recording> {
-        let (world, progress) = (world(), Progress::new("Reading the workspace"));
-        let on_progress = Box::new(move |done, total| progress.show(done as u64, total as u64));
-        let recorder =
-            RecorderOptions { resident: false, patience: f64::INFINITY, on_progress: Some(on_progress) };
-        let options = WorkspaceOptions { exact: true, recorder, ..WorkspaceOptions::default() };
-        let workspace = Workspace::open(&world, &root_here()?, options)?;
+    fn start(prompt: String, command: &[OsString]) -> Result<Recording> {
+        let (world, home, root) = (world(), home(), root_here()?);
+        if !is_recorded(&*world, &home, &root) {
+            return Err(refusal("Recording is off in this project. See `turnback resume`."));
+        }
+        let mut recorders = NearestRecorders::new(&world, &home, patient_recorder);
+        recorders.deliver(&root, &Delivery::BeforeRun)?;
         let key = format!("{}-{}", world.process_id(), world.now());
-        let call = ToolCall::anywhere(key.clone(), "shell");
-        let recording = Recording { workspace, key, call };
-        recording.end_dead_runs()?;
-        recording.record(&recording.key, Action::ParallelTurnStart { prompt });
-        recording.record(&recording.key, Action::CallStart { call: recording.call.clone() });
+        let call = describe_call(&key, "shell", &serde_json::json!({"command": command_line(command)}));
+        let mut recording = Recording { world, home, root, cwd: current_folder()?, recorders, call };
+        recording.record(Action::ParallelTurnStart { prompt });
+        recording.record(Action::CallStart { call: recording.call.clone() });
         Ok(recording)
     }
 
-    fn record(&self, key: &str, action: Action) -> Option<u32> {
-        let (agent, session, turn) = (SESSION.into(), SESSION.into(), Some(key.into()));
-        let event = HostEvent { agent, session, turn, subagent: None, cwd: None, transcript: None, action };
-        let recorded = self.workspace.record(&event, self.workspace.context.now());
-        recorded.warning.inspect(|warning| warn(warning));
-        recorded.turn
+    fn record(&mut self, action: Action) -> Option<u32> {
+        let (agent, session) = (RUN_SESSION.into(), RUN_SESSION.into());
+        let (turn, cwd) = (Some(self.call.key.clone()), Some(self.cwd.clone()));
+        let event = HostEvent { agent, session, turn, subagent: None, cwd, transcript: None, action };
+        let mut dispatcher =
+            Dispatcher { system: &*self.world, home: &self.home, recorders: &mut self.recorders };
+        let dispatched = dispatcher.dispatch(&self.root, event, self.world.now());
+        let (receipt, _) = dispatched.inspect_err(|error| warn(&error.message)).ok()?;
+        receipt.warning.inspect(|warning| warn(warning));
+        receipt.turn
     }
 
-    /// Ends the turns of runs that were killed, so that they cast no doubt on this one.
-    fn end_dead_runs(&self) -> Result<()> {
-        let context = &self.workspace.context;
-        let running =
-            context.store.running_turns(context.now())?.into_iter().filter(|turn| turn.session == SESSION);
-        for key in running.filter_map(|turn| turn.key) {
-            let process = key.split('-').next().and_then(|id| id.parse().ok());
-            if !process.is_some_and(|process| context.world.is_alive(process)) {
-                self.record(&key, Action::TurnEnd { interrupted: true, immediate: false });
-            }
-        }
-        Ok(())
-    }
-
-    fn end(self) {
-        let call = self.call.clone();
-        self.record(&self.key, Action::CallEnd { call, duration: None, original: None, unexplained: false });
-        let turn = self.record(&self.key, Action::TurnEnd { interrupted: false, immediate: true });
+    fn end(mut self) {
+        let (call, immediate) = (self.call.clone(), self.call.reach == WriteScope::Anywhere);
+        self.record(Action::CallEnd { call, duration: None, original: None, unexplained: false });
+        let turn = self.record(Action::TurnEnd { interrupted: false, immediate });
         let summary = turn
             .filter(|_| io::stderr().is_terminal())
-            .and_then(|turn| self.workspace.review.turn(turn).ok());
+            .and_then(|turn| open_root(&self.root).ok()?.review.turn(turn).ok());
         if let Some(summary) = summary {
             let (turn, files, counts) =
                 (summary.turn.turn, plural(summary.changes.files.len(), "file"), summary.changes.counts);
@@ -100,7 +104,7 @@ impl Run for RunCommand {
     fn run(self) -> Result {
         let prompt = self.message.unwrap_or_else(|| self.command.join(" ".as_ref()).to_string_lossy().into());
         // A fault of the history must not stop the user's work.
-        let recording = Recording::start(prompt)
+        let recording = Recording::start(filter_prompt(&prompt).text.into(), &self.command)
             .inspect_err(|stop| warn(&format!("This command is not recorded. {}", stop.message)));
         let program = &self.command[0];
         let ended = run_to_end(process::command(program).args(&self.command[1..]));

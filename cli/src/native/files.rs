@@ -19,6 +19,12 @@ pub fn io_error(error: impl Into<io::Error>) -> IoError {
     if let Some(first) = message.get_mut(..1) {
         first.make_ascii_lowercase();
     }
+    // The words alone do not tell that it is a file which stands in a folder's way.
+    match error.kind() {
+        io::ErrorKind::AlreadyExists => message.insert_str(0, "EEXIST: "),
+        io::ErrorKind::NotADirectory => message.insert_str(0, "ENOTDIR: "),
+        _ => {}
+    }
     IoError { fault: os::fault_of(&error), message }
 }
 

@@ -5,6 +5,8 @@
 mod findings;
 pub mod guard;
 mod question;
+#[path = "../../src/agents/read_only.rs"]
+mod read_only;
 pub mod syntax;
 #[path = "../../src/wire.rs"]
 mod wire;

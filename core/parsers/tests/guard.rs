@@ -1,4 +1,4 @@
-use turnback_parsers::guard::{ShellCommand, denial};
+use turnback_parsers::guard::{Aim, ShellCommand, aims, denial};
 
 fn verdict_in(root: &str, command: &str) -> Option<String> {
     denial(&ShellCommand {
@@ -113,5 +113,41 @@ fn guards_a_workspace_wherever_it_lies() {
     for root in ["/tmp/build/app", "C:\\Users\\me\\app"] {
         assert!(verdict_in(root, "echo x > a.ts").is_some());
         assert!(verdict_in(root, "echo x > ../a.ts").is_none());
+    }
+}
+
+/// Each aim outside the folder where the command starts, in a word.
+fn aims_outside(command: &str) -> String {
+    let (cwd, root, home) = ("/me/app".into(), "/me/app".into(), "/me".into());
+    let words =
+        aims(&ShellCommand { command: command.into(), cwd, root, home }).into_iter().map(|aim| match aim {
+            Aim::Folder { path } => format!("in:{path}"),
+            Aim::Path { path } => path,
+            Aim::Destination { path, name } => format!("{path}+{name}"),
+            Aim::Below { path } => format!("below:{path}"),
+        });
+    words.filter(|word| !word.contains("/me/app")).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn finds_where_a_command_aims() {
+    for (command, expected) in [
+        ("cd ../web && npm test", "in:/me/web"),
+        ("(cd ../web; make); make", "in:/me/web"),
+        ("git -C ../web stash", "in:/me/web"),
+        ("npm --prefix=../web run build; make -C ~/lib", "in:/me/web in:/me/lib"),
+        ("git worktree remove --force ../tree", "/me/tree"),
+        ("rm -rf ../data ~/notes/*.md", "/me/data /me/notes/*.md"),
+        ("for f in ../a ../b; do rm \"$f\"; done", "/me/a /me/b"),
+        ("mv ../a.csv ../old/", "/me/a.csv /me/old+a.csv"),
+        ("cp ../read ../written", "/me/written+read"),
+        ("sed -i s/a/b/ ../y; echo x >> ~/.profile", "/me/y /me/.profile"),
+        ("npx prettier --write ../web/src", "/me/web/src"),
+        ("find ../logs -name '*.log' -delete", "/me/logs"),
+        ("rm ../web/$NAME \"$ELSEWHERE/a\" $(mktemp)", "below:/me/web"),
+        ("cat ../web/a > copy; diff -r . ../web; git -C ../web log", ""),
+        ("cd ../web && grep -r a . | sed s/a/b/ && find . -exec cat {} +", ""),
+    ] {
+        assert_eq!(aims_outside(command), expected, "{command}");
     }
 }

@@ -1,6 +1,6 @@
 //! What a tool's name and arguments say about the files it will change.
 
-use super::read_only::is_read_only;
+use super::read_only::only_reads;
 use super::tools::{AFTER, BEFORE, COMMAND_LINE, EDIT_LIST, PATCH_TEXT, PATH, ToolKind, kind_of};
 use crate::history::WriteScope;
 use crate::patch::{PatchAction, parse_apply_patch};
@@ -73,4 +73,17 @@ fn patched(arguments: &Value) -> Vec<Fragment> {
         }));
     }
     fragments
+}
+
+/// This needs no parser. The line is cut at every separator, quoted or not, so each command that the shell
+/// would run begins some piece, and every piece must pass.
+fn is_read_only(line: &str) -> bool {
+    let line = line.replace(['\'', '"'], "").replace("2>&1", " ");
+    let mut commands = (line.split([';', '&', '|', '\n', '\r']))
+        .map(|piece| {
+            piece.split_whitespace().filter(|word| !["2>/dev/null", ">/dev/null"].contains(word)).collect()
+        })
+        .filter(|words: &Vec<&str>| !words.is_empty())
+        .peekable();
+    commands.peek().is_some() && commands.all(|words| only_reads(&words))
 }

@@ -1,6 +1,7 @@
 //! When a call ran, by the agent's own log. Denied and interrupted calls report no end to a hook, and
 //! Codex's hooks do not say how long a call waited for permission.
 
+use super::fields::Fields;
 use super::hook_payload::went_to_background;
 use crate::record::Ending;
 use serde::Deserialize;
@@ -45,6 +46,9 @@ struct Block {
 struct Payload {
     r#type: String,
     call_id: String,
+    name: String,
+    arguments: String,
+    input: String,
     item: Item,
     output: serde_json::Value,
 }
@@ -70,7 +74,7 @@ impl Row {
     }
 
     fn ends(&self, key: &str) -> bool {
-        let Payload { r#type, call_id, item, output } = &self.payload;
+        let Payload { r#type, call_id, item, output, .. } = &self.payload;
         match r#type.as_str() {
             "item_completed" => item.id == key,
             "function_call_output" | "custom_tool_call_output" => {
@@ -106,6 +110,23 @@ pub fn call_ending(tail: &[u8], call: u32, key: &str) -> Option<Ending> {
         began: item.duration.map(|ran| at - ran.secs * 1e3 - ran.nanos / 1e6),
         refused: item.status == "declined" || row.permission.decision == "reject",
     })
+}
+
+/// When, in this part of a Codex rollout, the model first typed into a shell that was still running.
+pub fn typed_input(rows: &[u8]) -> Option<f64> {
+    const TOOL: &str = "write_stdin";
+    let types = |Payload { name, arguments, input, .. }: &Payload| match name.as_str() {
+        // With no characters, it only waits for output.
+        TOOL => serde_json::from_str::<Fields>(arguments).is_ok_and(|it| it.text("chars").is_some()),
+        "exec" => input.contains(TOOL),
+        _ => false,
+    };
+    let row = String::from_utf8_lossy(rows)
+        .lines()
+        .filter(|line| line.contains(TOOL))
+        .filter_map(|line| serde_json::from_str::<Row>(line).ok())
+        .find(|row| types(&row.payload))?;
+    log_time(&row.timestamp)
 }
 
 /// A log's timestamp in Unix milliseconds.

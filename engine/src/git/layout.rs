@@ -23,6 +23,29 @@ pub fn is_repository_data(disk: &Disk, folder: &str) -> bool {
 /// Whether `git worktree add` made the folder. A submodule's `.git` is a file too, but shares no repository.
 pub fn is_linked_worktree(disk: &Disk, folder: &str) -> bool {
     let is_pointer = disk.stat(&paths::join(folder, ".git")).is_some_and(|stat| stat.is_file());
-    let own = || git_folder(&*disk.world, &disk.native(folder));
-    is_pointer && own().is_some_and(|own| local::stat(&*disk.world, &format!("{own}/commondir")).is_some())
+    is_pointer && is_linked_worktree_at(&*disk.world, &disk.native(folder))
+}
+
+/// The same, of a folder on this machine.
+pub fn is_linked_worktree_at(system: &dyn System, folder: &str) -> bool {
+    git_folder(system, folder).is_some_and(|own| local::stat(system, &format!("{own}/commondir")).is_some())
+}
+
+/// Those of the repository whose main work tree is at `root`.
+pub fn linked_worktrees(system: &dyn System, root: &str) -> Vec<String> {
+    let (platform, list) = (system.platform(), format!("{root}/.git/worktrees"));
+    let folder_of = |name: String| {
+        let own = platform.resolve(&list, &name);
+        let pointer = system.files().real_path(
+            &platform.resolve(&own, local::text_or_empty(system, &format!("{own}/gitdir")).trim()),
+        );
+        platform.parent(&pointer.ok()?).filter(|folder| is_linked_worktree_at(system, folder))
+    };
+    system
+        .files()
+        .list(&list)
+        .unwrap_or_default()
+        .into_iter()
+        .filter_map(|entry| folder_of(entry.name))
+        .collect()
 }

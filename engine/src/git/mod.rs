@@ -4,7 +4,7 @@ mod excludes;
 mod layout;
 mod objects;
 
-pub use layout::{is_linked_worktree, is_repository_data};
+pub use layout::{is_linked_worktree, is_linked_worktree_at, is_repository_data, linked_worktrees};
 pub use objects::{ChangedFile, fields_of};
 
 use crate::world::{Command, World};

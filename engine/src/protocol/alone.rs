@@ -1,10 +1,13 @@
 //! What needs no open workspace.
 
 use super::{Request, fields, history, json};
+use crate::agents::setup::{
+    AgentInfo, SetupOptions, check_agent, install_agent, is_present, uninstall_agent,
+};
 use crate::settings::{SettingValues, read_settings, write_settings};
 use crate::world::World;
-use crate::{Result, location};
-use turnback_core::agents::describe_call;
+use crate::{Error, Result, location};
+use turnback_core::agents::{ADAPTERS, Adapter, Launch, adapter, describe_call};
 use turnback_core::review::overlay::{Layer, overlay, saved_line};
 
 pub fn answer_alone(world: &World, request: Request) -> Result<String> {
@@ -38,6 +41,31 @@ pub fn answer_alone(world: &World, request: Request) -> Result<String> {
             fields!(request => home: String, changes: SettingValues);
             json(&write_settings(system, &home, changes)?)
         }
+        "findAgents" => {
+            let options = request.parse()?;
+            let describe = |agent: &'static Adapter| AgentInfo {
+                name: agent.name.into(),
+                title: agent.title.into(),
+                present: is_present(system, agent, &options),
+            };
+            json(&ADAPTERS.map(describe))
+        }
+        "installAgent" => {
+            fields!(request => agent: String, options: SetupOptions, launch: Launch, mcp: bool);
+            json(&install_agent(system, agent_named(&agent)?, &options, launch, mcp)?)
+        }
+        "uninstallAgent" => {
+            fields!(request => agent: String, options: SetupOptions);
+            json(&uninstall_agent(system, agent_named(&agent)?, &options)?.changed)
+        }
+        "checkAgent" => {
+            fields!(request => agent: String, options: SetupOptions);
+            json(&check_agent(system, agent_named(&agent)?, &options))
+        }
         _ => history::answer_alone(world, request)?.ok_or_else(|| request.unknown()),
     }
+}
+
+fn agent_named(name: &str) -> Result<&'static Adapter> {
+    adapter(name).ok_or_else(|| Error::bad_request(format!("There is no agent named {name}.")))
 }

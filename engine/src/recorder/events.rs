@@ -81,6 +81,9 @@ impl Recorder {
     }
 
     fn plan(&self, event: &HostEvent, raised_at: f64) -> Result<Option<(ScanPlan, Need)>> {
+        if !self.context.is_recorded() {
+            return Ok(None);
+        }
         let context = self.context.store.context_of(Some(event), raised_at)?;
         Ok(scan_plan(event, &context, self.resident).map(|plan| {
             let capture_until = plan.awaits_capture.then_some(raised_at + self.patience);
@@ -174,6 +177,12 @@ impl Recorder {
             warning: entries.new_gap.and_then(warning_for),
             versions,
         })
+    }
+
+    /// What a prompt's `note` would say, for a session whose prompts go to another workspace.
+    pub fn take_note(&self, session: &str) -> Result<Option<String>> {
+        let store = &self.context.store;
+        Ok(note_for_agent(&store.transaction(|| store.take_untold(session))?))
     }
 
     /// At a prompt of a forked session: what the user has undone, since the prompt before, of the turns that it

@@ -37,4 +37,8 @@ INSERT INTO private_files
   SELECT iif(folder IN ('', '/'), folder, folder || '/') || name, state ->> 'hash', ignored * length(folder), NULL
   FROM tree WHERE state ->> 'hash' IN private_versions;
 
+-- The other folders that a turn reached. Each keeps its part in its own store.
+CREATE TABLE turn_parts (turn INTEGER NOT NULL, root TEXT NOT NULL, PRIMARY KEY (turn, root)) WITHOUT ROWID;
+CREATE TRIGGER drop_parts AFTER DELETE ON turns BEGIN DELETE FROM turn_parts WHERE turn = old.turn; END;
+
 UPDATE turns SET summary = NULL;

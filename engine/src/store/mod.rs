@@ -10,6 +10,7 @@ mod edits;
 mod imported;
 mod integrity;
 mod meta;
+mod parts;
 mod privacy;
 mod repair;
 pub mod spool;

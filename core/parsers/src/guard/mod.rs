@@ -1,12 +1,15 @@
-//! Steers an agent from shell rewrites to its file tools. It reads the command and nothing else, so it is
-//! no sandbox: a script or a formatter that the command starts can still write.
+//! What a shell command would write. It reads the command and nothing else, so it is no sandbox: a script
+//! that the command starts can still write anywhere.
 
+mod aims;
+mod arguments;
 mod inline_code;
 mod places;
 mod programs;
 mod walk;
 
 use crate::wire::{apply, wire};
+pub use aims::Aim;
 
 /// Stands in a word for a part that is known only once the command runs.
 const UNKNOWN: char = '\0';
@@ -26,12 +29,21 @@ struct Rewrite {
     path: Option<String>,
 }
 
-/// `Err` at the first rewrite of a source file.
-type Checked = Result<(), Rewrite>;
+fn walk(command: &ShellCommand) -> walk::Shell {
+    let mut shell = walk::Shell::new(command);
+    shell.script(&command.command);
+    shell
+}
 
-/// What to tell the model if the command must not run. A command that does not parse is let through.
+/// Those that the command spells out. It has none if it does not parse.
+pub fn aims(command: &ShellCommand) -> Vec<Aim> {
+    walk(command).aims.0
+}
+
+/// The guard, which steers an agent from shell rewrites to its file tools: what to tell the model if the
+/// command must not run. A command that does not parse is let through.
 pub fn denial(command: &ShellCommand) -> Option<String> {
-    let Rewrite { how, path } = walk::Shell::new(command).script(&command.command).err()?;
+    let Rewrite { how, path } = walk(command).rewrite?;
     let target = path.unwrap_or_else(|| "files in the workspace".into());
     Some(format!(
         "Turnback's shell guard did not run this command: {how} would rewrite {target}. Change source files with \

@@ -1,14 +1,19 @@
 //! What each well-known program would write, given its arguments.
 
+use super::arguments::{after_options, files_after_script, has_short, operands, value_of};
 use super::inline_code::{javascript_writes, python_writes};
 use super::places::resolve;
 use super::walk::Shell;
-use super::{Checked, UNKNOWN};
+use super::{Aim, UNKNOWN};
+use crate::read_only::only_reads;
+
+/// By these, build tools and package managers are told where to work.
+const FOLDER_OPTIONS: &[&str] = &["-C", "--prefix", "--cwd", "--dir", "--directory"];
 
 impl Shell {
     /// `input` is the text of a here-document.
-    pub fn program(&mut self, words: &[&str], input: Option<&str>) -> Checked {
-        let Some((path, args)) = words.split_first() else { return Ok(()) };
+    pub fn program(&mut self, words: &[&str], input: Option<&str>) {
+        let Some((path, args)) = words.split_first() else { return };
         let name = path.rsplit('/').next().unwrap_or(path).trim_end_matches(".exe");
         let has = |flag: &str| args.contains(&flag);
         let script_after = |flags: &[&str]| value_of(args, flags).or(input).unwrap_or_default();
@@ -16,10 +21,9 @@ impl Shell {
             "cd" | "pushd" => {
                 let home = self.variable("HOME");
                 self.cwd = resolve(&self.cwd, operands(args, &[]).first().unwrap_or(&home.as_str()));
-                Ok(())
             }
             "sudo" | "env" | "command" | "exec" | "nice" | "nohup" | "stdbuf" | "timeout" | "time"
-            | "busybox" => self.program(after_options(args, &["-u", "-g", "-s", "-k"]), input),
+            | "busybox" | "npx" => self.program(after_options(args, &["-u", "-g", "-s", "-k"]), input),
             "uv" | "poetry" | "pipenv" if args.first() == Some(&"run") => {
                 self.program(after_options(&args[1..], &["--with", "--python"]), input)
             }
@@ -30,17 +34,16 @@ impl Shell {
                     Some(marker) => self.program_with(command, marker, &unknown),
                     None => self.program(&[command, &[unknown.as_str()]].concat(), None),
                 }
+                // The names most likely come from where it runs.
+                if !command.is_empty() && !only_reads(command) {
+                    self.works_in(".");
+                }
             }
-            "find" => {
-                let start = args.first().filter(|start| !start.starts_with('-')).unwrap_or(&".");
-                args.split(|arg| matches!(*arg, "-exec" | "-execdir")).skip(1).try_for_each(|rest| {
-                    let command = rest.split(|arg| matches!(*arg, ";" | "\\;" | "+")).next().unwrap_or(rest);
-                    self.program_with(command, "{}", &format!("{start}/{UNKNOWN}"))
-                })
-            }
-            "sh" | "bash" | "zsh" | "dash" => {
-                self.apart(|shell| shell.script(script_after(&["-c", "-lc", "-ec", "-euc", "-xc"])))
-            }
+            "find" => self.find(args),
+            "sh" | "bash" | "zsh" | "dash" => match script_after(&["-c", "-lc", "-ec", "-euc", "-xc"]) {
+                "" => self.works_in("."),
+                script => self.apart(|shell| shell.script(script)),
+            },
             "eval" => self.script(&args.join(" ")),
             "sed" | "gsed"
                 if has_short(args, 'i', "ef") || args.iter().any(|arg| arg.starts_with("--in-place")) =>
@@ -55,40 +58,93 @@ impl Shell {
                 operands(args, &["-i", "-v", "-F"]).get(1..).unwrap_or_default(),
             ),
             "ed" | "ex" => self.edit_all(&format!("`{name}`"), &operands(args, &["-c", "-p"])),
-            "tee" | "sponge" | "truncate" => operands(args, &["-s", "-r"])
-                .iter()
-                .try_for_each(|file| self.writes(&format!("`{name}`"), file)),
-            "dd" => args
-                .iter()
-                .filter_map(|arg| arg.strip_prefix("of="))
-                .try_for_each(|file| self.writes("`dd`", file)),
-            "mv" | "cp" => match operands(args, &[])[..] {
-                [from, to] if self.has_written(from) => {
-                    self.writes(&format!("`{name}` of a file just written"), to)
-                }
-                _ => Ok(()),
-            },
+            "tee" | "sponge" | "truncate" => {
+                operands(args, &["-s", "-r"]).iter().for_each(|file| self.writes(&format!("`{name}`"), file))
+            }
+            "dd" => (args.iter().filter_map(|arg| arg.strip_prefix("of=")))
+                .for_each(|file| self.writes("`dd`", file)),
+            "mv" | "cp" | "ln" | "install" | "rsync" => self.transfer(name, args),
+            "rm" | "rmdir" | "unlink" | "shred" | "trash" | "rimraf" => self.change_all(&operands(args, &[])),
+            "touch" => self.change_all(&operands(args, &["-d", "-t", "-r"])),
+            "chmod" => self.change_all(operands(args, &[]).get(1..).unwrap_or_default()),
+            "curl" | "sort" => self.change_all(value_of(args, &["-o", "--output"]).as_slice()),
             "patch" if !has("--dry-run") => {
                 let named = operands(args, &["-p", "-i", "-d", "-o", "-F"]).first().copied();
                 self.edits("`patch`", value_of(args, &["-o", "-d"]).or(named).unwrap_or("."))
             }
-            "git" => self.apart(|shell| shell.git(args)),
-            "python" | "py" => self.edit_all("inline Python", &python_writes(script_after(&["-c"]))),
+            "git" if !only_reads(&[&["git"], args].concat()) => self.apart(|shell| shell.git(args)),
+            "python" | "py" => {
+                self.works_in(".");
+                self.edit_all("inline Python", &python_writes(script_after(&["-c"])))
+            }
             "node" | "bun" => {
+                self.works_in(".");
                 self.edit_all("inline JavaScript", &javascript_writes(script_after(&["-e", "--eval", "-p"])))
             }
-            _ => Ok(()),
+            "black" | "rustfmt" | "isort" if !has("--check") => self.change_all(&operands(args, &[])),
+            "prettier" | "eslint" | "biome" | "ruff" | "gofmt"
+                if has("--write") || has("--fix") || has("-w") =>
+            {
+                self.change_all(&operands(args, &["-c", "--config"]))
+            }
+            // These write to their output alone.
+            "" | "sed" | "awk" | "diff" | "cmp" | "jq" | "printf" | "test" | "[" | "true" | "false"
+            | "tr" | "cut" | "set" | "mkdir" | "popd" | "git" => {}
+            _ if only_reads(&[&[name], args].concat()) => {}
+            _ => {
+                let joined = || {
+                    args.iter()
+                        .filter_map(|arg| arg.split_once('='))
+                        .find(|(it, _)| FOLDER_OPTIONS.contains(it))
+                };
+                let options = if name == "unzip" { &["-d"] } else { FOLDER_OPTIONS };
+                self.works_in(value_of(args, options).or(joined().map(|(_, it)| it)).unwrap_or("."))
+            }
         }
     }
 
-    fn git(&mut self, args: &[&str]) -> Checked {
-        let Some((verb, rest)) = after_options(args, &["-C", "-c"]).split_first() else { return Ok(()) };
+    fn find(&mut self, args: &[&str]) {
+        let start = args.first().filter(|start| !start.starts_with('-')).unwrap_or(&".");
+        let mut writes = args.contains(&"-delete");
+        for rest in args.split(|arg| matches!(*arg, "-exec" | "-execdir")).skip(1) {
+            let command = rest.split(|arg| matches!(*arg, ";" | "\\;" | "+")).next().unwrap_or(rest);
+            writes |= !command.is_empty() && !only_reads(&command[..1]);
+            self.program_with(command, "{}", &format!("{start}/{UNKNOWN}"));
+        }
+        if writes {
+            self.changes(start);
+        }
+    }
+
+    fn transfer(&mut self, name: &str, args: &[&str]) {
+        let mut sources = operands(args, &["-t", "-m", "-e", "--exclude"]);
+        let Some(to) = value_of(args, &["-t"]).or_else(|| sources.pop()) else { return };
+        if matches!((name, &sources[..]), ("mv" | "cp", [from]) if self.has_written(from)) {
+            self.check_rewrite(&format!("`{name}` of a file just written"), to);
+        }
+        for from in sources {
+            if name == "mv" {
+                self.changes(from);
+            }
+            // For rsync, `folder/` is what the folder holds.
+            let whole = if name == "rsync" { from } else { from.trim_end_matches('/') };
+            let name = whole.rsplit('/').next().unwrap_or(whole).replace(UNKNOWN, "*");
+            self.aims.add(resolve(&self.cwd, to), |path| Aim::Destination { path, name });
+        }
+    }
+
+    fn git(&mut self, args: &[&str]) {
+        let Some((verb, rest)) = after_options(args, &["-C", "-c"]).split_first() else { return };
         if let Some(folder) = value_of(&args[..args.len() - rest.len()], &["-C"]) {
             self.cwd = resolve(&self.cwd, folder);
         }
+        self.works_in(".");
         let has = |flags: &[&str]| rest.iter().any(|arg| flags.contains(arg));
         let named = operands(rest, &["-s", "--source", "-e"]);
         let paths = match *verb {
+            "worktree" if has(&["remove", "move"]) => {
+                return self.change_all(named.get(1..2).unwrap_or_default());
+            }
             "apply" if !has(&["--check", "--stat", "--numstat", "--summary", "--cached"]) => vec!["."],
             "reset" if has(&["--hard"]) => vec!["."],
             "checkout" if has(&["."]) => vec!["."],
@@ -106,60 +162,16 @@ impl Shell {
         self.edit_all(&format!("`git {verb}`"), &paths)
     }
 
-    fn program_with(&mut self, words: &[&str], marker: &str, value: &str) -> Checked {
+    fn program_with(&mut self, words: &[&str], marker: &str, value: &str) {
         let words: Vec<String> = words.iter().map(|word| word.replace(marker, value)).collect();
         self.program(&words.iter().map(String::as_str).collect::<Vec<_>>(), None)
     }
 
-    fn edit_all(&mut self, how: &str, files: &[impl AsRef<str>]) -> Checked {
-        files.iter().try_for_each(|file| self.edits(how, file.as_ref()))
+    fn edit_all(&mut self, how: &str, files: &[impl AsRef<str>]) {
+        files.iter().for_each(|file| self.edits(how, file.as_ref()))
     }
-}
 
-/// The letters of `-abc`.
-fn letters(arg: &str) -> Option<&str> {
-    arg.strip_prefix('-').filter(|rest| !rest.starts_with('-'))
-}
-
-/// Whether a short option is given, alone or in a group. What follows a letter in `valued` is its value.
-fn has_short(args: &[&str], flag: char, valued: &str) -> bool {
-    let mut groups = args.iter().filter_map(|arg| letters(arg));
-    groups.any(|group| {
-        group.chars().take_while(|letter| !valued.contains(*letter)).any(|letter| letter == flag)
-    })
-}
-
-fn value_of<'a>(args: &[&'a str], flags: &[&str]) -> Option<&'a str> {
-    args.windows(2).find(|pair| flags.contains(&pair[0])).map(|pair| pair[1])
-}
-
-/// The arguments that are neither options nor the values of those in `valued`.
-fn operands<'a>(args: &[&'a str], valued: &[&str]) -> Vec<&'a str> {
-    let is_value = |at: usize| at > 0 && valued.contains(&args[at - 1]);
-    let kept = args
-        .iter()
-        .enumerate()
-        .filter(|(at, arg)| !arg.is_empty() && !arg.starts_with('-') && !is_value(*at));
-    kept.map(|(_, arg)| *arg).collect()
-}
-
-/// The command that a wrapper runs: what follows its options, numbers and assignments.
-fn after_options<'a, 'b>(args: &'a [&'b str], valued: &[&str]) -> &'a [&'b str] {
-    let is_setting = |at: usize| {
-        args[at].starts_with(|c: char| c == '-' || c.is_ascii_digit())
-            || args[at].contains('=')
-            || at > 0 && valued.contains(&args[at - 1])
-    };
-    &args[(0..args.len()).find(|at| !is_setting(*at)).unwrap_or(args.len())..]
-}
-
-/// The files given to sed or perl. The script follows one of `script_flags`, or else is the first operand.
-fn files_after_script<'a>(args: &[&'a str], script_flags: &str) -> Vec<&'a str> {
-    let takes_script =
-        |arg: &&str| letters(arg).is_some_and(|group| group.ends_with(|c| script_flags.contains(c)));
-    let mut flags: Vec<&str> = args.iter().copied().filter(takes_script).collect();
-    flags.sort_unstable();
-    flags.dedup();
-    let has_script = !flags.is_empty() || args.iter().any(|arg| arg.starts_with("--expression="));
-    operands(args, &flags).into_iter().skip(usize::from(!has_script)).collect()
+    fn change_all(&mut self, paths: &[&str]) {
+        paths.iter().for_each(|path| self.changes(path))
+    }
 }

@@ -1,7 +1,8 @@
 //! Visits every command of a script, following `cd` and plain variables.
 
+use super::aims::Aims;
 use super::places::{Place, TEMPORARY, place_of, resolve};
-use super::{Checked, Rewrite, ShellCommand, UNKNOWN};
+use super::{Aim, Rewrite, ShellCommand, UNKNOWN};
 use shuck_ast::{
     Assignment, AssignmentValue, Command, CompoundCommand, DeclOperand, RedirectKind, RedirectTarget, Stmt,
     StmtSeq, Word, WordPart, WordPartNode,
@@ -11,6 +12,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// Bounds `a=$a$a` repeated.
 const MAX_VARIABLE_BYTES: usize = 4096;
+/// How often, in all, the bodies of loops are visited again for a further word.
+const MAX_FURTHER_ROUNDS: usize = 64;
 
 pub struct Shell {
     root: String,
@@ -20,6 +23,10 @@ pub struct Shell {
     written: BTreeSet<String>,
     /// Bytes that may still be parsed. `eval` and `sh -c` parse the same text again at each level.
     fuel: usize,
+    rounds_left: usize,
+    pub aims: Aims,
+    /// The first rewrite of a source file.
+    pub rewrite: Option<Rewrite>,
 }
 
 impl Shell {
@@ -31,55 +38,72 @@ impl Shell {
             variables: temporary.into_iter().chain([("HOME".into(), command.home.clone())]).collect(),
             written: BTreeSet::new(),
             fuel: command.command.len() * 8 + MAX_VARIABLE_BYTES,
+            rounds_left: MAX_FURTHER_ROUNDS,
+            aims: Aims::default(),
+            rewrite: None,
         }
     }
 
-    pub fn script(&mut self, source: &str) -> Checked {
-        let Some(fuel) = self.fuel.checked_sub(source.len()) else { return Ok(()) };
+    pub fn script(&mut self, source: &str) {
+        let Some(fuel) = self.fuel.checked_sub(source.len()) else { return };
         self.fuel = fuel;
         let parsed = Parser::new(source).parse();
-        if parsed.is_err() { Ok(()) } else { self.sequence(&parsed.file.body, source) }
+        if !parsed.is_err() {
+            self.sequence(&parsed.file.body, source);
+        }
     }
 
     /// Runs `visit` as a subshell would: its `cd` ends with it.
-    pub fn apart(&mut self, visit: impl FnOnce(&mut Shell) -> Checked) -> Checked {
+    pub fn apart(&mut self, visit: impl FnOnce(&mut Shell)) {
         let cwd = self.cwd.clone();
-        visit(self)?;
+        visit(self);
         self.cwd = cwd;
-        Ok(())
+    }
+
+    pub fn works_in(&mut self, folder: &str) {
+        self.aims.add(resolve(&self.cwd, folder), |path| Aim::Folder { path });
+    }
+
+    /// For a change that is no rewrite, such as a removal.
+    pub fn changes(&mut self, path: &str) {
+        self.aims.add(resolve(&self.cwd, path), |path| Aim::Path { path });
     }
 
     /// For output sent to `path`, which gets the benefit of the doubt.
-    pub fn writes(&mut self, how: &str, path: &str) -> Checked {
+    pub fn writes(&mut self, how: &str, path: &str) {
+        self.changes(path);
+        self.check_rewrite(how, path);
+    }
+
+    pub fn check_rewrite(&mut self, how: &str, path: &str) {
         let path = resolve(&self.cwd, path);
-        if let Place::Source(path) = place_of(&path, &self.root) {
-            return Err(Rewrite { how: how.into(), path });
+        match place_of(&path, &self.root) {
+            Place::Source(path) => _ = self.rewrite.get_or_insert(Rewrite { how: how.into(), path }),
+            _ => _ = self.written.insert(path),
         }
-        self.written.insert(path);
-        Ok(())
     }
 
     /// For a program whose whole purpose is to edit `path`, which does not.
-    pub fn edits(&mut self, how: &str, path: &str) -> Checked {
-        match place_of(&resolve(&self.cwd, path), &self.root) {
-            Place::Unknown => Err(Rewrite { how: how.into(), path: None }),
-            _ => self.writes(how, path),
+    pub fn edits(&mut self, how: &str, path: &str) {
+        if matches!(place_of(&resolve(&self.cwd, path), &self.root), Place::Unknown) {
+            self.rewrite.get_or_insert(Rewrite { how: how.into(), path: None });
         }
+        self.writes(how, path);
     }
 
     pub fn has_written(&self, path: &str) -> bool {
         self.written.contains(&resolve(&self.cwd, path))
     }
 
-    fn sequence(&mut self, sequence: &StmtSeq, source: &str) -> Checked {
-        sequence.iter().try_for_each(|statement| self.statement(statement, source))
+    fn sequence(&mut self, sequence: &StmtSeq, source: &str) {
+        sequence.iter().for_each(|statement| self.statement(statement, source))
     }
 
-    fn statement(&mut self, statement: &Stmt, source: &str) -> Checked {
+    fn statement(&mut self, statement: &Stmt, source: &str) {
         let mut input = None;
         for redirect in &statement.redirects {
             let target = match &redirect.target {
-                RedirectTarget::Word(word) => self.word(word, source)?,
+                RedirectTarget::Word(word) => self.word(word, source),
                 RedirectTarget::Heredoc(heredoc) => heredoc.body.render(source),
             };
             match redirect.kind {
@@ -88,44 +112,48 @@ impl Shell {
                 }
                 RedirectKind::Input | RedirectKind::DupInput => {}
                 RedirectKind::DupOutput if target.chars().all(|c| c.is_ascii_digit() || c == '-') => {}
-                _ => self.writes("a redirection", &target)?,
+                _ => self.writes("a redirection", &target),
             }
         }
         match &statement.command {
             Command::Simple(simple) => {
-                simple.assignments.iter().try_for_each(|assignment| self.assign(assignment, source))?;
+                simple.assignments.iter().for_each(|assignment| self.assign(assignment, source));
                 let words = std::iter::once(&simple.name).chain(&simple.args);
-                let words = words.map(|word| self.word(word, source)).collect::<Result<Vec<_>, _>>()?;
+                let words = words.map(|word| self.word(word, source)).collect::<Vec<_>>();
                 self.program(&words.iter().map(String::as_str).collect::<Vec<_>>(), input.as_deref())
             }
-            Command::Decl(clause) => clause.operands.iter().try_for_each(|operand| match operand {
+            Command::Decl(clause) => clause.operands.iter().for_each(|operand| match operand {
                 DeclOperand::Assignment(assignment) => self.assign(assignment, source),
-                _ => Ok(()),
+                _ => {}
             }),
             Command::Binary(binary) => {
-                self.statement(&binary.left, source)?;
+                self.statement(&binary.left, source);
                 self.statement(&binary.right, source)
             }
             Command::Compound(compound) => self.compound(compound, source),
             Command::Function(function) => self.apart(|shell| shell.statement(&function.body, source)),
-            Command::Builtin(_) | Command::AnonymousFunction(_) => Ok(()),
+            Command::Builtin(_) | Command::AnonymousFunction(_) => {}
         }
     }
 
-    fn compound(&mut self, compound: &CompoundCommand, source: &str) -> Checked {
+    fn compound(&mut self, compound: &CompoundCommand, source: &str) {
         let bodies = match compound {
             CompoundCommand::Subshell(body) => return self.apart(|shell| shell.sequence(body, source)),
             CompoundCommand::Time(time) => {
-                return time.command.iter().try_for_each(|timed| self.statement(timed, source));
+                return time.command.iter().for_each(|timed| self.statement(timed, source));
             }
             CompoundCommand::For(each) => {
-                // The first word stands for all, so that nested loops cost no more than their text.
-                let first = each.words.iter().flatten().next();
-                let value = first.map_or(Ok(UNKNOWN.into()), |word| self.word(word, source))?;
-                for name in each.targets.iter().filter_map(|target| target.name.as_ref()) {
-                    self.variables.insert(name.to_string(), value.clone());
+                let words = each.words.as_deref().unwrap_or_default();
+                let further = words.len().saturating_sub(1).min(self.rounds_left);
+                self.rounds_left -= further;
+                for round in 0..=further {
+                    let value = words.get(round).map_or(UNKNOWN.into(), |word| self.word(word, source));
+                    for name in each.targets.iter().filter_map(|target| target.name.as_ref()) {
+                        self.variables.insert(name.to_string(), value.clone());
+                    }
+                    self.sequence(&each.body, source);
                 }
-                vec![&each.body]
+                return;
             }
             CompoundCommand::If(choice) => {
                 let others = choice.elif_branches.iter().flat_map(|(condition, body)| [condition, body]);
@@ -142,44 +170,43 @@ impl Shell {
             CompoundCommand::BraceGroup(body) => vec![body],
             _ => vec![],
         };
-        bodies.into_iter().try_for_each(|body| self.sequence(body, source))
+        bodies.into_iter().for_each(|body| self.sequence(body, source))
     }
 
-    fn assign(&mut self, assignment: &Assignment, source: &str) -> Checked {
+    fn assign(&mut self, assignment: &Assignment, source: &str) {
         if let AssignmentValue::Scalar(word) = &assignment.value {
-            let value = self.word(word, source)?;
+            let value = self.word(word, source);
             let value = if value.len() > MAX_VARIABLE_BYTES { UNKNOWN.into() } else { value };
             self.variables.insert(assignment.target.name.to_string(), value);
         }
-        Ok(())
     }
 
-    /// The word as the shell would expand it, as far as that is known. Commands inside it are checked.
-    fn word(&mut self, word: &Word, source: &str) -> Result<String, Rewrite> {
-        let text = self.parts(&word.parts, source)?;
-        Ok(match text.strip_prefix('~') {
+    /// The word as the shell would expand it, as far as that is known. Commands inside it are visited.
+    fn word(&mut self, word: &Word, source: &str) -> String {
+        let text = self.parts(&word.parts, source);
+        match text.strip_prefix('~') {
             Some(rest) if rest.is_empty() || rest.starts_with('/') => {
                 format!("{}{rest}", self.variable("HOME"))
             }
             _ => text,
-        })
+        }
     }
 
-    fn parts(&mut self, parts: &[WordPartNode], source: &str) -> Result<String, Rewrite> {
+    fn parts(&mut self, parts: &[WordPartNode], source: &str) -> String {
         let mut text = String::new();
         for part in parts {
             let spelling = part.span.slice(source);
             text += &match &part.kind {
                 WordPart::Literal(literal) => literal.as_str(source, part.span).into(),
                 WordPart::SingleQuoted { value, .. } => value.slice(source).into(),
-                WordPart::DoubleQuoted { parts, .. } => self.parts(parts, source)?,
+                WordPart::DoubleQuoted { parts, .. } => self.parts(parts, source),
                 WordPart::Variable(name) => self.variable(name),
                 WordPart::Parameter(_) | WordPart::ParameterExpansion { .. } => {
                     let name = spelling.trim_start_matches("${").split(['}', ':']).next();
                     self.variable(name.unwrap_or_default())
                 }
                 WordPart::CommandSubstitution { body, .. } => {
-                    self.apart(|shell| shell.sequence(body, source))?;
+                    self.apart(|shell| shell.sequence(body, source));
                     match spelling.trim_matches(['$', '(', ')', '`']).split_whitespace().next() {
                         Some("mktemp") => TEMPORARY.into(),
                         Some("pwd") => self.cwd.clone(),
@@ -187,13 +214,13 @@ impl Shell {
                     }
                 }
                 WordPart::ProcessSubstitution { body, .. } => {
-                    self.apart(|shell| shell.sequence(body, source))?;
+                    self.apart(|shell| shell.sequence(body, source));
                     "/dev/fd".into()
                 }
                 _ => UNKNOWN.into(),
             };
         }
-        Ok(text)
+        text
     }
 
     pub fn variable(&self, name: &str) -> String {

@@ -45,8 +45,8 @@ fn plugin_answer(_: &str, reply: &HookReply) -> Value {
 
 /// A plugin as one file, which imports nothing that could go missing. `launch` is the hook's.
 pub fn plugin_text(source: &str, launch: &Launch) -> String {
-    let send = include_str!("send.js").replace("export ", "").replace("LAUNCH", &json!(launch).to_string());
-    source.replace("import { send } from \"./send.js\";\n", &send)
+    let send = include_str!("send.mjs").replace("export ", "").replace("LAUNCH", &json!(launch).to_string());
+    source.replace("import { send } from \"./send.mjs\";\n", &send)
 }
 
 /// The other way.

@@ -11,7 +11,7 @@ pub static ADAPTER: Adapter = Adapter {
     project_variable: None,
     is_foreign: |_| false,
     answer: plugin_answer,
-    hooks: Hooks::Plugin { path: "plugins/turnback.js", source: include_str!("opencode.js") },
+    hooks: Hooks::Plugin { path: "plugins/turnback.js", source: include_str!("opencode.mjs") },
     servers: Servers {
         file: file("opencode.json", LooseJson),
         key: "mcp",

@@ -11,7 +11,7 @@ pub static ADAPTER: Adapter = Adapter {
     project_variable: None,
     is_foreign: |_| false,
     answer: plugin_answer,
-    hooks: Hooks::Plugin { path: "extensions/turnback.js", source: include_str!("pi.js") },
+    hooks: Hooks::Plugin { path: "extensions/turnback.js", source: include_str!("pi.mjs") },
     servers: Servers {
         entry: |launch| merged(launch.as_server(), json!({"exposure": "direct"})),
         ..mcp_servers(file("mcp.json", Json))

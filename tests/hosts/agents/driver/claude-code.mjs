@@ -32,10 +32,12 @@ export function claudeCode({ project, env: base }, model) {
     approveHooks: async () => {},
 
     /** `ask` answers each permission prompt with true or false; without it, nothing prompts. */
-    async start({ resume, ask, cwd = project } = {}) {
+    async start({ resume, fork, ask, cwd = project, flags = [] } = {}) {
       const args = [
         ...["-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"],
         ...(resume ? ["--resume", resume] : []),
+        ...(fork ? ["--resume", fork, "--fork-session"] : []),
+        ...flags,
         ...(ask
           ? ["--permission-mode", "default", "--permission-prompt-tool", "stdio"]
           : ["--permission-mode", "acceptEdits", "--allowedTools", "Bash", "mcp__turnback"]),

@@ -65,11 +65,11 @@ export function codex({ project, home, env: base }, model) {
     },
 
     /** `ask` answers each permission prompt with true or false; without it, nothing prompts. */
-    async start({ resume, ask, cwd = project, ...overrides } = {}) {
+    async start({ resume, fork, ask, cwd = project, ...overrides } = {}) {
       const server = await connect(cwd, ask);
       const settings = { cwd, ...(ask && { approvalPolicy: "untrusted" }), ...overrides };
-      const { thread } = await (resume
-        ? server.request("thread/resume", { threadId: resume, ...settings })
+      const { thread } = await (resume || fork
+        ? server.request(fork ? "thread/fork" : "thread/resume", { threadId: resume ?? fork, ...settings })
         : server.request("thread/start", settings));
       const threadId = thread.id;
       const turnEnd = () =>
@@ -79,8 +79,8 @@ export function codex({ project, home, env: base }, model) {
         messages: server.messages,
         id: () => threadId,
         turnEnd,
-        prompt(text) {
-          started = server.request("turn/start", { threadId, input: [{ type: "text", text }] });
+        prompt(text, settings) {
+          started = server.request("turn/start", { threadId, input: [{ type: "text", text }], ...settings });
           return Promise.all([turnEnd(), started]).then(([end]) => end);
         },
         interrupt: async () =>

@@ -3,13 +3,18 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { BINARY } from "../../../support/scratch.mjs";
 import { REPOSITORY } from "./binaries.mjs";
 import { claudeCode } from "./claude-code.mjs";
 import { codex } from "./codex.mjs";
 import { startModel } from "./mock-model.mjs";
+import { PRINTING } from "./printing.mjs";
 
-const DRIVERS = { "claude-code": claudeCode, codex };
-export const AGENTS = Object.keys(DRIVERS);
+const INTERACTIVE = { "claude-code": claudeCode, codex };
+const DRIVERS = { ...INTERACTIVE, ...PRINTING };
+/** Those whose sessions are one process, which can ask for permission. */
+export const AGENTS = Object.keys(INTERACTIVE);
+export const ALL_AGENTS = Object.keys(DRIVERS);
 export const CLI = join(REPOSITORY, "bindings/bin/turnback.js");
 
 /**
@@ -50,12 +55,9 @@ export async function setUpAgent(t, name, options = {}) {
   const agent = DRIVERS[name]({ project, home, env }, model);
   // The agent is not given TURNBACK_HOME: it has to come through the settings.
   const store = env.TURNBACK_HOME ?? join(scratch, "store");
-  const turnback = (...args) =>
-    spawnSync(process.execPath, [CLI, ...args], {
-      cwd: project,
-      env: { ...env, TURNBACK_HOME: store },
-      encoding: "utf8",
-    });
+  const turnbackWith = ({ cwd = project, env: more }, ...args) =>
+    spawnSync(BINARY, args, { cwd, env: { ...env, TURNBACK_HOME: store, ...more }, encoding: "utf8" });
+  const turnback = (...args) => turnbackWith({}, ...args);
   if (install) {
     const { status, stderr } = turnback("install", name, ...flags);
     if (status !== 0) throw new Error(`turnback install failed: ${stderr}`);
@@ -76,8 +78,8 @@ export async function setUpAgent(t, name, options = {}) {
     return session.id();
   }
 
-  const log = () => JSON.parse(turnback("log", "--json").stdout);
-  return { agent, model, project, home, store, start, run, turnback, log };
+  const log = (cwd) => JSON.parse(turnbackWith({ cwd }, "log", "--json").stdout);
+  return { agent, model, project, home, store, start, run, turnback, turnbackWith, log };
 }
 
 export async function until(condition) {

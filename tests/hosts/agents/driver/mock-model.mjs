@@ -2,8 +2,16 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 
+/** By the last word of the route. */
+const FRAMES = {
+  messages: messageEvents,
+  responses: responseEvents,
+  completions: completionEvents,
+  streamGenerateContent: candidateEvents,
+};
+
 /**
- * A scripted model on loopback that speaks both Anthropic's Messages API and OpenAI's Responses API.
+ * A scripted model on loopback that speaks Anthropic's and Google's APIs, and both of OpenAI's.
  *
  * `model.script(steps)` gives a prompt. Whoever is sent that prompt, subagents included, gets one step per
  * request and then "Done.". A step is a call (`{ tool, input, namespace? }`), an array of calls to make at
@@ -15,26 +23,24 @@ export async function startModel() {
   let serial = 0;
 
   async function nextCalls(body) {
-    const history = (body.messages ?? body.input).filter(
+    const history = (body.messages ?? body.input ?? body.contents).filter(
       ({ role, type }) => role === "user" || type === "agent_message",
     );
     const marker = [...JSON.stringify(history.map(promptText)).matchAll(/\[script (\d+)\]/g)].at(-1);
-    const isSideRequest = body.messages && !body.tools?.length;
+    const isSideRequest = !body.input && !body.tools?.length;
     const step = isSideRequest ? undefined : scripts[marker?.[1]]?.shift();
     const calls = typeof step === "function" ? await step(body) : step;
     return [calls ?? []].flat().map((call) => ({ id: `call_${process.pid}_${++serial}`, ...call }));
   }
 
   const server = createServer(async (request, response) => {
-    const frame = { "/v1/messages": messageEvents, "/v1/responses": responseEvents }[
-      request.url.split("?")[0]
-    ];
+    const frame = FRAMES[request.url.split("?")[0].split(/[/:]/).at(-1)];
     if (!frame || request.method !== "POST") return response.writeHead(404).end();
     const body = await json(request);
     requests.push(body);
     const events = frame(await nextCalls(body), `reply_${++serial}`, body.model);
     response.writeHead(200, { "content-type": "text/event-stream" });
-    response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
+    response.end(events.map(eventText).join(""));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
 
@@ -51,10 +57,42 @@ export async function startModel() {
 }
 
 /** Leaves out tool results, which may quote a subagent's prompt. */
-function promptText({ content }) {
+function promptText({ parts, content = parts }) {
   return typeof content === "string"
     ? content
     : content.map((block) => block.text ?? block.encrypted_content);
+}
+
+function eventText(event) {
+  const data = `data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`;
+  return event.type ? `event: ${event.type}\n${data}` : data;
+}
+
+function completionEvents(calls, id, model) {
+  const tool_calls = calls.map(({ id, tool: name, input }, index) => ({
+    index,
+    id,
+    type: "function",
+    function: { name, arguments: JSON.stringify(input) },
+  }));
+  const chunk = (delta, finish_reason, more) => ({
+    ...{ id, object: "chat.completion.chunk", created: 0, model },
+    choices: [{ index: 0, delta, finish_reason }],
+    ...more,
+  });
+  const usage = { prompt_tokens: 10, completion_tokens: 1, total_tokens: 11 };
+  return [
+    chunk({ role: "assistant", ...(calls.length ? { tool_calls } : { content: "Done." }) }, null),
+    chunk({}, calls.length ? "tool_calls" : "stop", { usage }),
+    "[DONE]",
+  ];
+}
+
+function candidateEvents(calls) {
+  const parts = calls.map(({ tool: name, input: args }) => ({ functionCall: { name, args } }));
+  const content = { role: "model", parts: calls.length ? parts : [{ text: "Done." }] };
+  const usageMetadata = { promptTokenCount: 10, candidatesTokenCount: 1, totalTokenCount: 11 };
+  return [{ candidates: [{ content, finishReason: "STOP" }], usageMetadata }];
 }
 
 function messageEvents(calls, id, model) {

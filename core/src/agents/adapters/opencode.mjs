@@ -1,4 +1,4 @@
-import { send } from "./send.js";
+import { send } from "./send.mjs";
 
 export const Turnback = async ({ directory, client }) => {
   /** A subagent has a session of its own. */

@@ -1,4 +1,4 @@
-import { send } from "./send.js";
+import { send } from "./send.mjs";
 
 async function report(name, ctx, fields) {
   const answer = await send(name, { session_id: ctx.sessionManager.getSessionId(), cwd: ctx.cwd, ...fields });

@@ -4,7 +4,7 @@ import type { Method } from "turnback/protocol";
 export interface Request {
   /** The DSH session on screen. It decides the workspace and the sandbox policy. */
   session: string;
-  method: Method | "open" | "totals" | "resolve";
+  method: Method | "open" | "totals" | "resolve" | "endBefore";
   request?: unknown;
 }
 

@@ -27,6 +27,7 @@ export interface SessionEvent {
     subCallId?: string;
     name?: string;
     mode?: string;
+    cwd?: string;
     reason?: { kind: string };
   };
 }
@@ -34,8 +35,11 @@ export interface SessionEvent {
 export interface SessionHeader {
   id: string;
   createdAt: number;
+  /** Where it began. */
   cwd?: string;
   /** The session that this one was forked from or, for a subagent, started by. */
   parentSession?: string;
+  /** It begins with copies of another session's events. */
+  isSeeded?: boolean;
   origin?: "subagent";
 }

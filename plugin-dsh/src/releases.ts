@@ -4,7 +4,8 @@
  */
 import type { Answer, Exchange, Request } from "./channel.js";
 import type { ClientContext, ClientScope, NodeDefinition } from "./client/services.js";
-import type { HostScope, Persistence, StoredSession } from "./host/services.js";
+import type { SessionHeader } from "./dsh.js";
+import type { HostContext, HostScope, Persistence, Session, StoredSession } from "./host/services.js";
 
 const CHANNEL = "/turnback";
 const ENDPOINT = "requests";
@@ -52,6 +53,16 @@ export async function readStored(persistence: Persistence, id: string): Promise<
     await handle.close();
   }
 }
+
+export async function listStored(persistence: Persistence): Promise<SessionHeader[]> {
+  return (await persistence.list()).map((entry) => ("header" in entry ? entry.header : entry));
+}
+
+/** From 0.2.1 a session can move, and its header tells only where it began. */
+export const presentFolder = (ctx: HostContext, session: Session): string | undefined =>
+  ctx.get("workingDirectory")?.get(session) ?? session.header.cwd;
+
+export const isMove = (type: string): boolean => /^(working-directory|workspace-root)\/change$/.test(type);
 
 export function defineNodes(ctx: ClientContext, definitions: NodeDefinition[]): void {
   for (const definition of definitions) {

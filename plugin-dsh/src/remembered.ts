@@ -1,7 +1,7 @@
-/** Gives the same promise for the same key, until it rejects. */
-export function remembered<Key, Value>(load: (key: Key) => Promise<Value>): (key: Key) => Promise<Value> {
+/** Gives the same promise for the same key, until it rejects or is forgotten. */
+export function remembered<Key, Value>(load: (key: Key) => Promise<Value>) {
   const known = new Map<Key, Promise<Value>>();
-  return (key) => {
+  function get(key: Key): Promise<Value> {
     let promise = known.get(key);
     if (!promise) {
       promise = load(key);
@@ -9,5 +9,6 @@ export function remembered<Key, Value>(load: (key: Key) => Promise<Value>): (key
       promise.catch(() => known.delete(key));
     }
     return promise;
-  };
+  }
+  return Object.assign(get, { forget: (key: Key) => known.delete(key) });
 }

@@ -1,5 +1,5 @@
 /** The plugin's rows in the conversation. */
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { CallDiff, CheckpointRow, TurnCard } from "turnback/ui";
 import { hasChanges, messageOf, turnFacts, useCell, useStrings, useTurn } from "turnback/view";
 import { defineNodes, openSession } from "../releases.js";
@@ -9,15 +9,15 @@ import {
   callNode,
   checkpointNode,
   ROW_TOOLS,
-  type TurnData,
+  type TurnEndData,
   turnNode,
 } from "./nodes.js";
 import { type Plugin, withReview } from "./plugin.js";
-import type { Review } from "./reviews.js";
+import type { OpenFile, Review } from "./reviews.js";
 import { fill, type SessionProps } from "./services.js";
 import { WORDS } from "./strings.js";
 
-type NodeProps<Data> = SessionProps & Review & { node: { data: Data } };
+type NodeProps<Data> = SessionProps & Review & { node: { data: Data }; openFile: OpenFile };
 
 interface ToolRowProps extends SessionProps {
   callId: string;
@@ -29,15 +29,16 @@ const NODE_SLOT = "conversation.chat.node";
 const TOOL_SLOT = "tool.call.toolview";
 
 /** A subagent's turns are part of its parent's, and are shown there. */
-function TurnEnd({ node: { data }, store, subagent, sessionAt }: NodeProps<TurnData>) {
+function TurnEnd({ node: { data }, store, subagent, sessionAt }: NodeProps<TurnEndData>) {
   const ref = { session: sessionAt(data.time), key: data.key };
   const turn = useTurn(store, subagent ? undefined : ref);
   const t = useStrings(store);
-  const { completed } = WORDS[useCell(store.settings).locale];
-  if (turn && hasChanges(turn)) return <TurnCard store={store} turn={ref} />;
-  if (!turn?.steps) return null;
-  const facts = turnFacts(turn, t);
-  return <p className="turnback-line">{turn.interrupted ? facts : `${completed} · ${facts}`}</p>;
+  const { endings } = WORDS[useCell(store.settings).locale];
+  if (!turn?.endedAt) return null;
+  if (hasChanges(turn)) return <TurnCard store={store} turn={ref} />;
+  if (!turn.steps) return null;
+  const line = [endings[data.reason ?? ""], turnFacts(turn, t)].filter(Boolean).join(" · ");
+  return <p className="turnback-line">{line}</p>;
 }
 
 function CallChanges({ node: { data }, store, sessionAt }: NodeProps<CallData>) {
@@ -45,18 +46,28 @@ function CallChanges({ node: { data }, store, sessionAt }: NodeProps<CallData>) 
 }
 
 export function addChatRows(plugin: Plugin): void {
-  const { ctx, reviews, appearance } = plugin;
+  const { ctx, ask, reviews, appearance } = plugin;
 
-  function Checkpoint({ node: { data }, sessionId, store, subagent, sessionAt }: NodeProps<CheckpointData>) {
+  function Checkpoint(props: NodeProps<CheckpointData>) {
+    const { node, sessionId, store, subagent, sessionAt, openFile, openFilesWith } = props;
+    const { key, time, seq } = node.data;
+    const isForking = useRef(false);
+    useEffect(() => openFilesWith(openFile), [openFilesWith, openFile]);
     if (subagent) return null;
-    const { key, time, forkAt } = data;
-    const fork = (atSeq: number) =>
-      ctx.sessions
-        .fork({ sessionId, atSeq, increaseTitle: true })
-        .then((child) => openSession(ctx, child))
-        .catch((error) => store.notify({ kind: "error", message: messageOf(error) }));
-    const onFork = forkAt === undefined ? undefined : () => fork(forkAt);
-    return <CheckpointRow store={store} turn={{ session: sessionAt(time), key }} onFork={onFork} />;
+
+    async function fork(): Promise<void> {
+      if (isForking.current) return;
+      isForking.current = true;
+      try {
+        const atSeq = (await ask({ session: sessionId, method: "endBefore", request: seq })) as number;
+        openSession(ctx, await ctx.sessions.fork({ sessionId, atSeq, increaseTitle: true }));
+      } catch (error) {
+        store.notify({ kind: "error", message: messageOf(error) });
+      }
+      isForking.current = false;
+    }
+    const turn = { session: sessionAt(time), key };
+    return <CheckpointRow store={store} turn={turn} onFork={key === "1" ? undefined : fork} />;
   }
 
   /** The row that this one hides stays for as long as the call has changed nothing, as when it fails. */

@@ -8,9 +8,13 @@ export interface TurnData {
   time: number;
 }
 
+export interface TurnEndData extends TurnData {
+  /** DSH's word for how it ended. */
+  reason?: string;
+}
+
 export interface CheckpointData extends TurnData {
-  /** An event of the turn above, which a fork keeps. */
-  forkAt?: number;
+  seq: number;
 }
 
 export interface CallData {
@@ -34,7 +38,7 @@ function define<Data>(
     kind,
     target: "chat",
     match,
-    start: (_context, _match, reader) => ({ previous: reader.previous(kind)?.startSeq }),
+    start: () => ({}),
     update: ({ state }) => state,
     buildViewNode(context) {
       const placed = place(context);
@@ -54,30 +58,29 @@ const ofTurn =
       : null;
 
 /** Above each prompt. */
-export const checkpointNode = define<CheckpointData>(
-  "turnback-checkpoint",
-  ofTurn(),
-  ({ id, start, state }) => {
-    const forkAt = (state as { previous?: number } | undefined)?.previous;
-    return (
-      start && { at: start, anchorSeq: start.event.seq, data: { key: id, time: start.event.time, forkAt } }
-    );
-  },
-);
+export const checkpointNode = define<CheckpointData>("turnback-checkpoint", ofTurn(), ({ id, start }) => {
+  if (!start) return undefined;
+  const { seq, time } = start.event;
+  return { at: start, anchorSeq: seq, data: { key: id, time, seq } };
+});
 
-/** After the answer, but before DSH's footer: any row below that disables its Branch button. */
-export const turnNode = define<TurnData>(
+/**
+ * After the answer, but before DSH's footer: any row below that disables its Branch button.
+ * It is there from the first step's end, since a turn that is stopped may never log its own.
+ */
+export const turnNode = define<TurnEndData>(
   "turnback-turn",
   ofTurn("assistant/message", "tool/call", "step/end", "turn/end"),
   ({ id, matches }) => {
     const last = (...types: string[]) => matches.findLast(({ event }) => types.includes(event.type));
-    const end = last("turn/end");
+    const end = last("turn/end", "step/end");
     const row = last("assistant/message", "tool/call")?.event;
     const step = last("step/end")?.event;
     if (!end) return undefined;
     const wasCut = step && step.data.step !== row?.data.step;
     const anchorSeq = wasCut ? step.seq + AFTER_CUT_ANSWER : (row ?? end.event).seq + AFTER_ROW;
-    return { at: end, anchorSeq, data: { key: id, time: (matches[0] ?? end).event.time } };
+    const data = { key: id, time: (matches[0] ?? end).event.time, reason: end.event.data.reason?.kind };
+    return { at: end, anchorSeq, data };
   },
 );
 

@@ -10,12 +10,18 @@ import { WORDS } from "./strings.js";
 
 const ID = "turnback";
 
+function focusedElement(root: DocumentOrShadowRoot = document): HTMLElement | undefined {
+  const element = root.activeElement as HTMLElement | null;
+  return element?.shadowRoot ? focusedElement(element.shadowRoot) : (element ?? undefined);
+}
+
 /** Returns the function that brings the panel into sight. */
 export function addPanel({ ctx, reviews, appearance }: Plugin): () => void {
   const title = () => STRINGS[appearance.get().locale].changes;
   const openSidebarTab = addSidebarTab(ctx, ID, title);
   let tabIsShown = false;
   let leaveColumn: Dispose | undefined;
+  let opener: HTMLElement | undefined;
 
   function Panel({ sessionId, onClose }: SessionProps & { onClose?(): void }) {
     const { review, remote, error } = useCell(reviews(sessionId));
@@ -35,12 +41,17 @@ export function addPanel({ ctx, reviews, appearance }: Plugin): () => void {
     leaveColumn = undefined;
   }
 
+  function closeByHand(): void {
+    close();
+    opener?.focus({ preventScroll: true });
+  }
+
   function Column({ sessionId }: SessionProps) {
     // DSH shuts the column when the session changes, and must then get its own panel back.
     useEffect(() => close, []);
     return (
       <div className="turnback-column">
-        <Panel sessionId={sessionId} onClose={close} />
+        <Panel sessionId={sessionId} onClose={closeByHand} />
       </div>
     );
   }
@@ -66,6 +77,7 @@ export function addPanel({ ctx, reviews, appearance }: Plugin): () => void {
 
   return () => {
     if (tabIsShown || openSidebarTab()) return;
+    if (!document.activeElement?.closest(".turnback-column")) opener = focusedElement();
     leaveColumn ??= fill(ctx, "details", { priority: -17 }, Column);
     ctx.get("layout")?.openDetails();
   };

@@ -3,7 +3,10 @@ import { type Cell, createCell, createReviewStore, messageOf, type ReviewStore }
 import type { Opened } from "../channel.js";
 import type { Appearance } from "./appearance.js";
 import type { ClientScope } from "./services.js";
+import { WORDS } from "./strings.js";
 import type { Ask } from "./transport.js";
+
+export type OpenFile = (absolutePath: string) => unknown;
 
 /** What the views of one DSH session share. */
 export interface Review {
@@ -11,6 +14,8 @@ export interface Review {
   subagent: boolean;
   /** The session that an event of this time is recorded under; without a time, the present one. */
   sessionAt(time?: number): string;
+  /** Later releases give the way to open a file only to the rows of the chat, which pass it on. */
+  openFilesWith(open: OpenFile): void;
 }
 
 /** Empty while the host half is being asked. */
@@ -32,11 +37,19 @@ export function createReviews(
   openPanel: () => void,
 ): Reviews {
   const cells = new Map<string, Cell<Reviewed>>();
+  const openers = new Map<string, OpenFile>();
+
+  function openNative(session: string, path: string): unknown {
+    const workspaces = ctx.get("workspaces");
+    const open = openers.get(session) ?? workspaces?.openPath?.bind(workspaces);
+    if (!open) throw new Error(WORDS[appearance.get().locale].cannotOpen);
+    return open(path);
+  }
 
   function createStore(session: string): ReviewStore {
     const openFile = (path: string) =>
       ask({ session, method: "resolve", request: path })
-        .then((native) => ctx.get("workspaces")?.openPath(native as string))
+        .then((native) => openNative(session, native as string))
         .catch((error) => store.notify({ kind: "error", message: messageOf(error) }));
     const store = createReviewStore({
       ...appearance.get(),
@@ -54,7 +67,8 @@ export function createReviews(
     if (!local) return { remote: true };
     const sessionAt = (time = Infinity) =>
       (lineage.find((it) => it.createdAt <= time) ?? lineage.at(-1))?.id ?? session;
-    return { review: { store: createStore(session), subagent, sessionAt } };
+    const openFilesWith = (open: OpenFile) => void openers.set(session, open);
+    return { review: { store: createStore(session), subagent, sessionAt, openFilesWith } };
   }
 
   function follow(session: string): Cell<Reviewed> {

@@ -21,11 +21,7 @@ export interface NodeDefinition {
   kind: string;
   target: "chat";
   match(event: SessionEvent): { id: string; role: "start" | "update" } | null;
-  start(
-    context: NodeContext,
-    match: Match,
-    reader: { previous(kind: string): { startSeq: number } | undefined },
-  ): unknown;
+  start(): unknown;
   update(context: NodeContext): unknown;
   buildViewNode(context: NodeContext): object | null;
 }
@@ -67,7 +63,7 @@ interface Services {
     fork(options: { sessionId: string; atSeq: number; increaseTitle: boolean }): Promise<string>;
     open?(id: string): void;
   };
-  workspaces: { openPath(path: string): Promise<void> };
+  workspaces: { openPath?(path: string): Promise<void> };
   layout: { openDetails(): void; closeDetails(): void };
   locale: { getSnapshot(): { active: string }; subscribe(listener: () => void): Dispose };
   conversationEvents: NodeRegistry;

@@ -9,8 +9,8 @@ export function guardShell(ctx: HostContext, places: Places): void {
   async function denialOf({ name, agent, arguments: args }: Execution): Promise<string | undefined> {
     if (name !== "bash" || !agent || !readSettings(places.home).shellGuard) return undefined;
     const { command, workdir = "" } = args as { command: string; workdir?: string };
-    const { header, workspace } = await places.of(agent.session.header.id);
-    return workspace && shellDenial(workspace, command, resolve(header.cwd ?? "", workdir));
+    const { cwd, workspace } = await places.of(agent.session.header.id);
+    return workspace && shellDenial(workspace, command, resolve(cwd, workdir));
   }
 
   ctx.on("tools/pre-execute", async (execution, next) => {

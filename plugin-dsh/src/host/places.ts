@@ -1,6 +1,6 @@
 import { defaultHome, findRoot, OpenWorkspaces, type Workspace } from "turnback/host";
 import type { SessionHeader } from "../dsh.js";
-import { readStored } from "../releases.js";
+import { isMove, presentFolder, readStored } from "../releases.js";
 import { remembered } from "../remembered.js";
 import { isLocal } from "./locality.js";
 import type { HostContext, StoredSession } from "./services.js";
@@ -10,6 +10,8 @@ export interface Place {
   header: SessionHeader;
   /** The session itself or, for a subagent, the one at the top that started it. */
   owner: SessionHeader;
+  /** The folder that it works in now. */
+  cwd: string;
   /** Missing if the files are not on this machine. */
   workspace?: Workspace;
 }
@@ -19,46 +21,49 @@ export function workspaceAt({ workspace }: Place): Workspace {
   return workspace;
 }
 
-/** Finds the place of each session, running or stored. Sessions in one project share a workspace. */
+/** Finds the place of each session, running or stored. Sessions in one repository share a workspace. */
 export class Places {
   readonly home = defaultHome();
-  private readonly workspaces = new OpenWorkspaces(this.home, true);
+  readonly workspaces = new OpenWorkspaces(this.home, true);
 
   constructor(private readonly ctx: HostContext) {}
 
-  /** Answers for one session come in the order they were asked for, and so do its events. */
   async of(id: string): Promise<Place> {
-    const { root, ...headers } = await this.find(id);
-    return { ...headers, workspace: root === undefined ? undefined : await this.workspaces.at(root) };
+    const header = await this.header(id);
+    const cwd = await this.folder(id);
+    const root = await this.rootOf(cwd);
+    const workspace = root === undefined ? undefined : await this.workspaces.at(root);
+    return { header, owner: await this.ownerOf(header), cwd, workspace };
   }
 
-  private readonly find = remembered(
-    async (id: string): Promise<Omit<Place, "workspace"> & { root?: string }> => {
-      const header = await this.header(id);
-      if (header.origin === "subagent" && header.parentSession)
-        return { ...(await this.find(header.parentSession)), header };
-      const cwd = header.cwd ?? process.cwd();
-      return { header, owner: header, root: (await isLocal(this.ctx, cwd)) ? findRoot(cwd) : undefined };
-    },
-  );
-
-  readonly header = remembered(
-    async (id: string) => this.ctx.get("sessions")?.get(id)?.header ?? (await this.stored(id)).meta,
-  );
-
-  /** The session, then those it was forked from, as far as their logs still exist. */
-  async lineage(header: SessionHeader): Promise<SessionHeader[]> {
-    const parent = header.parentSession && (await this.header(header.parentSession).catch(() => undefined));
-    return [header, ...(parent ? await this.lineage(parent) : [])];
+  async header(id: string): Promise<SessionHeader> {
+    return (this.ctx.get("sessions")?.get(id) ?? (await this.atRest(id))).header;
   }
+
+  async folder(id: string): Promise<string> {
+    const session = this.ctx.get("sessions")?.get(id);
+    if (session) this.atRest.forget(id);
+    return (session ? presentFolder(this.ctx, session) : (await this.atRest(id)).cwd) ?? process.cwd();
+  }
+
+  private async ownerOf(header: SessionHeader): Promise<SessionHeader> {
+    const parent = header.origin === "subagent" && header.parentSession;
+    return parent ? this.ownerOf(await this.header(parent)) : header;
+  }
+
+  private readonly rootOf = remembered(async (cwd: string) =>
+    (await isLocal(this.ctx, cwd)) ? findRoot(cwd) : undefined,
+  );
+
+  /** A session that DSH has not loaded. */
+  private readonly atRest = remembered(async (id: string) => {
+    const { meta, events } = await this.stored(id);
+    return { header: meta, cwd: events.findLast(({ type }) => isMove(type))?.data.cwd ?? meta.cwd };
+  });
 
   async stored(id: string): Promise<StoredSession> {
     const persistence = this.ctx.get("sessionPersistence");
     if (!persistence) throw new Error(`DSH keeps no log of session ${id}.`);
     return readStored(persistence, id);
-  }
-
-  close(): Promise<void> {
-    return this.workspaces.close();
   }
 }

@@ -1,16 +1,11 @@
 import { randomUUID } from "node:crypto";
-import {
-  type Action,
-  describeCall,
-  forkNote,
-  type Recorded,
-  type ToolCall,
-  versionNote,
-} from "turnback/host";
+import { describeCall, forkNote, type Recorded, type ToolCall, versionNote } from "turnback/host";
+import type { Forks } from "./forks.js";
 import type { Places } from "./places.js";
-import { quietly, warn } from "./quietly.js";
+import { quietly } from "./quietly.js";
 import type { Execution, HostContext, Message, Session } from "./services.js";
 import { isOwnTool } from "./tools.js";
+import { isSubagent, type Turns } from "./turns.js";
 
 const CUT_SHORT = ["aborted", "interrupted"];
 
@@ -20,55 +15,40 @@ function callOf({ callId, name, arguments: args }: Execution): ToolCall {
 }
 
 function promptOf(messages: Message[]): string {
+  if (messages.some(({ source }) => source.kind === "retry")) return "Retry";
   const typed = messages.filter(({ source }) => source.kind === "user");
   const blocks = (typed.length ? typed : messages).flatMap(({ content }) => content);
   return blocks.flatMap(({ text }) => text ?? []).join("\n");
 }
 
 function notice(text: string): Message {
-  const source = { kind: "plugin:turnback", form: "notice", summary: "The user undid changes" };
+  const source = { kind: "plugin:turnback", form: "notice", summary: "From the user's review" };
   return { id: randomUUID(), role: "user", content: [{ type: "text", text }], source };
 }
 
 /** Translates DSH's hooks into the recorder's events. */
-export function record(ctx: HostContext, places: Places): void {
-  /** The turn that each session works for. A subagent's is the one its parent was in when it set to work. */
-  const turns = new Map<string, string | undefined>();
+export function record(ctx: HostContext, places: Places, forks: Forks, turns: Turns): void {
   /** When the user last answered each session's request for more rights, which a tool makes as it runs. */
   const approvals = new WeakMap<Session, number>();
   const ends = new WeakMap<Execution, Recorded | undefined>();
-
-  function send({ header }: Session, action: Action): Promise<Recorded | undefined> {
-    const [turn, at] = [turns.get(header.id), Date.now()];
-    return quietly(async () => {
-      const { owner, workspace } = await places.of(header.id);
-      const subagent = owner.id === header.id ? undefined : header.id;
-      const event = { agent: "dsh", session: owner.id, turn, subagent, cwd: header.cwd, action };
-      const recorded = await workspace?.record(event, at);
-      if (recorded?.warning) warn(recorded.warning);
-      return recorded;
-    });
-  }
-
-  const isSubagent = ({ header }: Session): boolean => header.origin === "subagent";
+  const send = turns.send.bind(turns);
 
   /** A fork goes on with its parent's numbers for turns. */
   async function noteOnInherited({ header }: Session, turn: number): Promise<string | undefined> {
-    if (!header.parentSession || header.origin === "subagent") return undefined;
+    const lineage = header.origin === "subagent" ? [] : (await forks.lineage(header)).map(({ id }) => id);
+    if (lineage.length < 2) return undefined;
     const { workspace } = await places.of(header.id);
-    const lineage = (await places.lineage(header)).map(({ id }) => id);
     const earlier = Array.from({ length: turn - 1 }, (_, index) => String(index + 1));
     return workspace && forkNote(workspace, lineage, earlier);
   }
 
-  ctx.on("agent/session-start", ({ agent: { session } }) => {
+  ctx.on("agent/created", ({ agent: { session } }) => {
     if (!isSubagent(session)) void send(session, { kind: "sessionStart" });
   });
 
   ctx.on("agent/pre-step", async ({ agent: { session }, messages, turn, step }, next) => {
     const decision = await next();
     if (step !== 1 || decision.kind !== "enter" || !decision.messages.length) return decision;
-    if (!isSubagent(session)) turns.set(session.header.id, String(turn));
     const recorded = await quietly(() =>
       send(
         session,
@@ -122,15 +102,18 @@ export function record(ctx: HostContext, places: Places): void {
     };
   });
 
+  // A turn that is stopped while it waits for the model may log no end.
+  ctx.on("agent/status", ({ agent: { session }, status }) => {
+    if (status === "idle" && !isSubagent(session)) void turns.end(session, true);
+  });
+
   ctx.on("session/event", (session, { type, time, data }) => {
-    const { id, parentSession = "" } = session.header;
     // By a background subagent's first step, its parent may be in a later turn.
-    if (type === "turn/start" && isSubagent(session)) turns.set(id, turns.get(parentSession));
+    if (type === "turn/start") turns.begin(session, String(data.turn));
     if (type === "approval/decided") approvals.set(session, time);
     // Unlike `agent/turn-stopping`, the log also tells of a turn that was cancelled or failed.
     if (type !== "turn/end") return;
     if (isSubagent(session)) void send(session, { kind: "subagentEnd" });
-    else if (turns.get(id) === String(data.turn))
-      void send(session, { kind: "turnEnd", interrupted: CUT_SHORT.includes(data.reason?.kind ?? "") });
+    else void turns.end(session, CUT_SHORT.includes(data.reason?.kind ?? ""));
   });
 }

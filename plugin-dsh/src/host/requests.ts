@@ -1,26 +1,20 @@
-import {
-  type Counts,
-  findRecordedRoot,
-  messageOf,
-  type Outcome,
-  type ReviewService,
-  type Scope,
-  serve,
-  type UndoOptions,
-} from "turnback/host";
+import { type Counts, findRecordedRoot, messageOf, serve } from "turnback/host";
 import type { Answer, Exchange, Opened, Request } from "../channel.js";
+import type { Forks } from "./forks.js";
 import { type Place, type Places, workspaceAt } from "./places.js";
 import { quietly } from "./quietly.js";
 import type { Fence } from "./sandbox.js";
+import { reviewFor } from "./session-review.js";
 
 /** Answers the page. */
 export function createExchange(
   places: Places,
+  forks: Forks,
   fence: Fence,
   backfill: (session: string) => Promise<void>,
 ): Exchange {
   async function open({ header, owner, workspace }: Place): Promise<Opened> {
-    const lineage = await places.lineage(owner);
+    const lineage = await forks.lineage(owner);
     // The page does not wait: its rows fill in as the turns arrive.
     if (workspace) void quietly(() => Promise.all(lineage.map(({ id }) => backfill(id))));
     return {
@@ -32,53 +26,27 @@ export function createExchange(
 
   /** For the list of sessions, which must not start a history in every folder that it names. */
   async function totals(session: string): Promise<Counts | null> {
-    const { cwd } = await places.header(session);
-    if (!cwd || !findRecordedRoot(cwd, places.home)) return null;
-    const set = await (await places.of(session)).workspace?.review.changes({
-      scope: { kind: "session", session },
-    });
-    return set ? { added: set.added, removed: set.removed, approximate: set.approximate } : null;
+    if (!findRecordedRoot(await places.folder(session), places.home)) return null;
+    const review = reviewFor(await places.of(session), forks, fence);
+    const { added, removed, approximate } = await review.changes({ scope: { kind: "session", session } });
+    return { added, removed, approximate };
   }
 
-  /** The review service, as this session may use it. */
-  function reviewFor(place: Place): ReviewService {
-    const { header, owner } = place;
-    const workspace = workspaceAt(place);
-    const { review } = workspace;
-
-    async function fenced<Asked extends UndoOptions>(
-      write: (asked: Asked) => Promise<Outcome>,
-      asked: Asked,
-    ) {
-      const preview = await write({ ...asked, dryRun: true });
-      await fence(
-        header.id,
-        preview.files.map(({ path }) => workspace.resolve(path)),
-      );
-      return asked.dryRun ? preview : write({ ...asked, expect: asked.expect ?? preview.digest });
-    }
-
-    /** Going back to an inherited turn also takes back what the forks since then have done. */
-    async function throughForks(scope: Scope): Promise<Scope> {
-      if (scope?.kind !== "since") return scope;
-      const [turn] = await review.log({ turn: scope.turn });
-      const ids = (await places.lineage(owner)).map(({ id }) => id);
-      return { ...scope, forks: ids.slice(0, Math.max(ids.indexOf(turn?.session ?? ""), 0)) };
-    }
-
-    return {
-      ...review,
-      undo: async (asked) => fenced(review.undo, { ...asked, scope: await throughForks(asked.scope) }),
-      redo: (asked) => fenced(review.redo, asked),
-    };
+  /** The end of the turn before the one that starts at `seq`. The page may not have loaded it. */
+  async function endBefore(session: string, seq: number): Promise<number> {
+    const { events } = await places.stored(session);
+    const end = events.findLast((event) => event.type === "turn/end" && event.seq < seq);
+    if (!end) throw new Error("No turn ends above this row.");
+    return end.seq;
   }
 
   async function answer({ session, method, request }: Request): Promise<unknown> {
     if (method === "totals") return totals(session);
+    if (method === "endBefore") return endBefore(session, Number(request));
     const place = await places.of(session);
     if (method === "open") return open(place);
     if (method === "resolve") return workspaceAt(place).resolve(String(request));
-    return serve(reviewFor(place))(method, request);
+    return serve(reviewFor(place, forks, fence))(method, request);
   }
 
   const settle = (request: Request): Promise<Answer> =>

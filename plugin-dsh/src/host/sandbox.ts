@@ -32,6 +32,7 @@ export function createFence(ctx: HostContext, places: Places): Fence {
     const denied = paths.find((path) => !writable.some((folder) => isWithin(path, folder)));
     if (denied === undefined) return;
     const rule = `This session's permission mode, ${policy.mode}, does not allow writing ${denied}`;
-    throw new Error(`${rule}. Nothing was written.`);
+    const wayOn = "Enter /permission danger-full-access and try again, or run turnback undo in a terminal.";
+    throw new Error(`${rule}. Nothing was written. ${wayOn}`);
   };
 }

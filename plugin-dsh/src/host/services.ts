@@ -21,7 +21,10 @@ interface LogHandle {
   close(): Promise<void>;
 }
 
-export type Persistence = { locate?(header: SessionHeader): { path: string } | undefined } & (
+export type Persistence = {
+  locate?(header: SessionHeader): { path: string } | undefined;
+  list(): Promise<(SessionHeader | { header: SessionHeader })[]>;
+} & (
   | { inspect(id: string): Promise<StoredSession> }
   | { open(id: string, access: "read"): Promise<LogHandle> }
 );
@@ -67,6 +70,8 @@ export interface Policy {
 interface Services {
   sessions: { get(id: string): Session | undefined };
   sessionPersistence: Persistence;
+  workingDirectory: { get(session: Session): string };
+  dshHomePath(name: string): string;
   tools: { register(tool: ToolDefinition): Dispose };
   sandboxPolicy: { resolve(request: { session?: Session; mode?: string }): Policy };
   fs: {
@@ -101,7 +106,8 @@ type Around<Given extends unknown[], Result> = (
 
 interface Hooks {
   "session/event"(session: Session, event: SessionEvent): void;
-  "agent/session-start"(start: { agent: Agent }): void;
+  "agent/created"(start: { agent: Agent }): void;
+  "agent/status"(change: { agent: Agent; status: string }): void;
   "agent/pre-step": Around<
     [{ agent: Agent; messages: Message[]; turn: number; step: number }],
     { kind: "enter"; messages: Message[] } | { kind: "reject" }

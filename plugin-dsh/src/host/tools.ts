@@ -14,11 +14,11 @@ export function historyTools(places: Places, fence: Fence): ToolDefinition[] {
     output: { schema: { type: "string" }, render: (_args, text) => [{ type: "text", text }] },
     async execute(args, { agent }) {
       if (!agent) throw new Error(`${name} works only in a session.`);
-      const { id, cwd } = agent.session.header;
+      const { id } = agent.session.header;
       const place = await places.of(id);
       const workspace = workspaceAt(place);
       const beforeWrite = (path: string) => fence(id, [workspace.resolve(path)]);
-      return run(workspace, args, { cwd, session: place.owner.id, beforeWrite });
+      return run(workspace, args, { cwd: place.cwd, session: place.owner.id, beforeWrite });
     },
   }));
 }

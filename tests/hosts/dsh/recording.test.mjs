@@ -212,6 +212,23 @@ test("a session in a subfolder undoes nothing above it without full access", asy
   assert.equal(repository.read("top.txt"), "old\n");
 });
 
+test("two projects in one repository each list and undo their own commands' changes", async () => {
+  const repository = host.project("monorepo");
+  plainGit(repository.root, ["init"]);
+  const [web, api] = ["web", "api"].map((name) => host.project(`monorepo/${name}`, { "keep.txt": "" }));
+  const sessions = [await host.session(web), await host.session(api)];
+  const meet = (other) =>
+    bash(`echo x > made.txt; until [ -e ../${other}/made.txt ]; do sleep 0.05; done; sleep 0.5`);
+  await Promise.all([
+    host.play(sessions[0], "Work on the web", [meet("api")]),
+    host.play(sessions[1], "Work on the API", [meet("web")]),
+  ]);
+  const [[one], [other]] = await Promise.all(sessions.map(turnsOf));
+  assert.deepEqual([listed(one), listed(other)], [["created web/made.txt"], ["created api/made.txt"]]);
+  assert.equal((await undo(sessions[0], one.turn)).verdict, "done");
+  assert.equal(api.read("made.txt"), "x\n");
+});
+
 test("another site's page gets no answer, and a bad request gets its reason", async () => {
   const { session } = await begin();
   const batch = [{ session, method: "log" }];

@@ -83,8 +83,8 @@ export async function createHost() {
       });
     },
 
-    async stop() {
-      if (server?.kill()) await once(server, "exit");
+    async stop(signal) {
+      if (server?.kill(signal)) await once(server, "exit");
     },
 
     async close() {

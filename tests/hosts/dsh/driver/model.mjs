@@ -2,6 +2,8 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 
+export const REFUSAL = Symbol("an error from the model");
+
 const textOf = ({ content }) =>
   typeof content === "string" ? content : (content ?? []).map(({ text }) => text ?? "").join("");
 
@@ -9,7 +11,7 @@ const textOf = ({ content }) =>
  * A scripted model on loopback that speaks DeepSeek's chat completions.
  *
  * After `model.script(prompt, steps)`, whoever is sent that prompt gets one step per request and then "Done.".
- * A step is a call `{ tool, input }`, the answer's text, or a function of the request that gives either.
+ * A step is a call `{ tool, input }`, the answer's text, `REFUSAL`, or a function of the request that gives one.
  */
 export async function startModel() {
   const scripts = new Map();
@@ -26,6 +28,7 @@ export async function startModel() {
     const made = messages.slice(at).filter(({ role }) => role === "assistant").length;
     const next = (at >= 0 && scripts.get(textOf(messages[at]))[made]) || "Done.";
     const step = typeof next === "function" ? await next(requests.at(-1)) : next;
+    if (step === REFUSAL) return undefined;
     if (typeof step === "string") return { content: step };
     const call = { name: step.tool, arguments: JSON.stringify(step.input) };
     return { tool_calls: [{ index: 0, id: `call_${++serial}`, type: "function", function: call }] };
@@ -33,6 +36,7 @@ export async function startModel() {
 
   const server = createServer(async (request, response) => {
     const delta = await reply(await json(request));
+    if (!delta) return response.writeHead(400).end(JSON.stringify({ error: { message: "Refused." } }));
     const end = { index: 0, delta: {}, finish_reason: delta.tool_calls ? "tool_calls" : "stop" };
     const chunks = [
       { choices: [{ index: 0, delta }] },

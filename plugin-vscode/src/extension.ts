@@ -1,11 +1,11 @@
 import type { ExtensionContext } from "vscode";
 import { startBackend } from "./backend.js";
 import { registerCommands } from "./commands.js";
+import { HunkTracker } from "./editor/document-hunks.js";
 import { showLenses } from "./editor/lenses.js";
 import { showMarks } from "./editor/marks.js";
 import { provideVersions } from "./editor/providers.js";
 import { reportSaves } from "./editor/saves.js";
-import { Sheets } from "./editor/sheets.js";
 import { handlersOf } from "./handlers.js";
 import { Projects } from "./projects.js";
 import { announceWork } from "./views/announcements.js";
@@ -15,20 +15,20 @@ import { showFailure } from "./wording.js";
 
 let shutDown: (() => Promise<unknown>) | undefined;
 
-export function activate({ subscriptions }: ExtensionContext): void {
+export function activate({ subscriptions, workspaceState }: ExtensionContext): void {
   const { backend, stop } = startBackend();
   const projects = new Projects(backend);
-  const sheets = new Sheets(projects);
+  const tracker = new HunkTracker(projects);
   subscriptions.push(
-    sheets,
-    provideVersions(projects, sheets),
-    showMarks(sheets),
-    showLenses(sheets),
-    showStatus(projects, sheets),
+    tracker,
+    provideVersions(projects, tracker),
+    showMarks(tracker),
+    showLenses(tracker),
+    showStatus(projects, tracker),
     showTree(projects),
     announceWork(projects),
-    reportSaves(projects, sheets),
-    registerCommands(handlersOf(projects, sheets), projects.ready),
+    reportSaves(projects, tracker),
+    registerCommands(handlersOf(projects, tracker, workspaceState), projects.ready),
   );
   projects.ready.then(() => backend.updateCli()).catch(showFailure);
   shutDown = () => projects.close().finally(stop);

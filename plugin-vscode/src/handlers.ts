@@ -1,12 +1,12 @@
 /** What each command of the manifest does. */
-import { commands, Uri, window } from "vscode";
+import { commands, type Memento, Uri, window } from "vscode";
 import { actAtCursor } from "./actions/at-cursor.js";
 import { draftCommitMessage } from "./actions/commit.js";
-import { keep, pendingIn, redo, restore, undo } from "./actions/decide.js";
+import { type Decision, keep, pendingIn, redo, restore, undo } from "./actions/decide.js";
 import { goToChange } from "./actions/navigate.js";
 import { connectAgent, disconnectAgent } from "./actions/set-up.js";
 import type { Handlers } from "./commands.js";
-import type { Sheets } from "./editor/sheets.js";
+import type { HunkTracker } from "./editor/document-hunks.js";
 import { fileBehind } from "./editor/versions.js";
 import type { ProjectFile } from "./project.js";
 import type { Projects } from "./projects.js";
@@ -20,7 +20,7 @@ import { showPending, showTurn } from "./views/multi-diff.js";
 import type { Node } from "./views/tree-nodes.js";
 import { tell } from "./wording.js";
 
-export function handlersOf(projects: Projects, sheets: Sheets): Handlers {
+export function handlersOf(projects: Projects, tracker: HunkTracker, state: Memento): Handlers {
   /** Menus pass the file's address or its row, and the palette nothing. */
   const onFile = (act: (file: ProjectFile) => unknown) => async (from?: Uri | Node) => {
     if (from && "project" in from && from.path) return act({ project: from.project, path: from.path });
@@ -30,30 +30,30 @@ export function handlersOf(projects: Projects, sheets: Sheets): Handlers {
   };
   /** A row that was replaced under the click arrives as nothing. */
   const onRow = (act: (node: Node) => unknown) => (node?: Node) => (node ? act(node) : tell(t.notice.stale));
-  const decideFile = (decide: typeof keep) =>
+  const decideFile = (decide: Decision) =>
     onFile(({ project, path }) =>
       project.pending.has(path) ? decide(project, pendingIn(path)) : tell(t.editor.nothingInFile),
     );
-  const decideAll = (decide: typeof keep) => async () => {
+  const decideAll = (decide: Decision) => async () => {
     const waiting = projects.all.filter(({ pending }) => pending.size > 0);
     if (waiting.length === 0) tell(t.nothingPending);
-    for (const project of waiting) await decide(project, pendingIn());
+    for (const project of waiting) if ((await decide(project, pendingIn())) === false) return;
   };
 
   return {
     showChanges: () => showChanges(projects),
     showAllDiffs: () => projects.catchUp().then(() => showPending(projects.pendingFiles())),
     diffFile: onFile(showPendingDiff),
-    keepHunk: () => actAtCursor(sheets, "hunk", keep),
-    undoHunk: () => actAtCursor(sheets, "hunk", undo),
-    keepEdit: () => actAtCursor(sheets, "edit", keep),
-    undoEdit: () => actAtCursor(sheets, "edit", undo),
+    keepHunk: () => actAtCursor(tracker, "hunk", keep),
+    undoHunk: () => actAtCursor(tracker, "hunk", undo),
+    keepEdit: () => actAtCursor(tracker, "edit", keep),
+    undoEdit: () => actAtCursor(tracker, "edit", undo),
     keepFile: decideFile(keep),
     undoFile: decideFile(undo),
     keepAll: decideAll(keep),
     undoAll: decideAll(undo),
-    nextChange: () => goToChange(projects, sheets, 1),
-    previousChange: () => goToChange(projects, sheets, -1),
+    nextChange: () => goToChange(projects, tracker, 1),
+    previousChange: () => goToChange(projects, tracker, -1),
     restoreCheckpoint: () => chooseCheckpoint(projects),
     async redo() {
       const able = projects.all.filter(({ canRedo }) => canRedo);
@@ -62,7 +62,7 @@ export function handlersOf(projects: Projects, sheets: Sheets): Handlers {
     },
     fileHistory: onFile(showFileHistory),
     whoWroteLine: () => showWriter(projects),
-    draftCommitMessage: (source?: { rootUri?: Uri }) => draftCommitMessage(projects, source),
+    draftCommitMessage: (source?: { rootUri?: Uri }) => draftCommitMessage(projects, state, source),
     connectClaudeCode: () => connectAgent(projects.backend, "claude-code"),
     connectCodex: () => connectAgent(projects.backend, "codex"),
     disconnect: () => disconnectAgent(projects.backend),

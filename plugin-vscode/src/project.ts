@@ -1,15 +1,28 @@
 import { basename, isAbsolute, resolve } from "node:path";
 import { type Change, connect, type ReviewService, type TurnSummary } from "turnback/protocol";
-import { type Cell, createReviewStore, inTreeOrder, type Loaded, type ReviewStore } from "turnback/view";
-import type { Uri } from "vscode";
+import {
+  type Cell,
+  createReviewStore,
+  inTreeOrder,
+  type Loaded,
+  type ReviewStore,
+  reveal,
+} from "turnback/view";
+import { type Uri, workspace } from "vscode";
 import type { Backend } from "./backend.js";
 
 /** How many of the latest turns are followed. */
 export const TURNS_PER_PAGE = 50;
 
+/** What a history needs to know of the window that shows it. */
+export interface ProjectWindow {
+  uriOf(file: string): Uri;
+  hasSeveral(): boolean;
+  onChange(): void;
+}
+
 /** One root's history, followed live. */
 export class Project {
-  readonly name: string;
   readonly service: ReviewService;
   readonly store: ReviewStore;
   /** By path, in the order of the explorer. Each file's changes are oldest first. */
@@ -25,10 +38,8 @@ export class Project {
   constructor(
     readonly root: string,
     readonly backend: Backend,
-    private readonly toUri: (file: string) => Uri,
-    private readonly onChange: () => void,
+    private readonly window: ProjectWindow,
   ) {
-    this.name = basename(toUri(root).fsPath);
     this.service = connect((method, request) => backend.review(root, method, request));
     this.store = createReviewStore({ service: this.service });
     const { live, status } = this.store.queries;
@@ -54,11 +65,22 @@ export class Project {
         const { value, error } = cell.get();
         if (value !== undefined) take(value);
         this.error = error;
-        this.onChange();
+        this.window.onChange();
         loaded();
       });
       this.stops.push(stop, loaded);
     });
+  }
+
+  /** As the explorer calls it. */
+  get name(): string {
+    const { fsPath } = this.uriOf("");
+    return workspace.workspaceFolders?.find(({ uri }) => uri.fsPath === fsPath)?.name ?? basename(fsPath);
+  }
+
+  /** Says which folder a message is about, where it could be another. */
+  named(message: string): string {
+    return this.window.hasSeveral() ? `${reveal(this.name)}: ${message}` : message;
   }
 
   get canRedo(): boolean {
@@ -70,7 +92,7 @@ export class Project {
   }
 
   uriOf(path: string): Uri {
-    return this.toUri(resolve(this.root, path));
+    return this.window.uriOf(resolve(this.root, path));
   }
 
   pathOf(uri: Uri): Promise<string> {

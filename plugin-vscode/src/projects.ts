@@ -53,12 +53,11 @@ export class Projects {
 
   private async open(root: string, order: string[]): Promise<void> {
     await this.backend.open(root);
-    const project = new Project(
-      root,
-      this.backend,
-      (file) => this.uriOf(file),
-      () => this.changed.fire(),
-    );
+    const project = new Project(root, this.backend, {
+      uriOf: (file) => this.uriOf(file),
+      hasSeveral: () => this.all.length > 1 || this.folders.length > 1,
+      onChange: () => this.changed.fire(),
+    });
     await project.loaded;
     this.all = [...this.all, project].sort(
       (one, other) => order.indexOf(one.root) - order.indexOf(other.root),

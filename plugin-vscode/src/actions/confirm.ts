@@ -1,13 +1,15 @@
 /** The shared undo flow's confirmations, as VS Code's own dialogs. */
 import type { FileWrite, Obstacle, Remedy } from "turnback/protocol";
-import { type Confirmation, type Flow, intentTitle, obstacleText, reveal, writeBadges } from "turnback/view";
+import { type Confirmation, intentTitle, obstacleText, reveal, writeBadges } from "turnback/view";
 import { type MessageItem, window } from "vscode";
+import type { Project } from "../project.js";
 import { t } from "../strings/index.js";
 import { countsText, joined, labelsOf, oneLine, stacked } from "../wording.js";
 
 const MAX_LISTED = 12;
 /** A dialog cannot scroll on every system, so only so many conflicts are quoted. */
 const MAX_QUOTED = 2;
+const MAX_QUOTED_LINES = 4;
 
 function listing(heading: string, lines: string[]): string {
   const rest = lines.length - MAX_LISTED;
@@ -18,7 +20,13 @@ function writeLine(write: FileWrite): string {
   return joined(reveal(write.path), countsText(write), ...labelsOf(writeBadges(write, t)));
 }
 
-const quote = (label: string, text: string): string => `${label}: ${reveal(oneLine(text)) || t.noText}`;
+function quote(label: string, text: string): string {
+  const lines = text.replace(/\r?\n$/, "").split("\n");
+  const shown = lines.slice(0, MAX_QUOTED_LINES).map((line) => reveal(oneLine(line)));
+  if (lines.length === 1) return `${label}: ${shown[0] || t.noText}`;
+  const rest = lines.length - shown.length;
+  return stacked(`${label}:`, ...shown.map((line) => `│ ${line}`), rest > 0 && `│ … ${t.more(rest)}`);
+}
 
 function obstacleLines(obstacle: Obstacle, index: number): string {
   const lines = obstacle.overlaps
@@ -62,16 +70,21 @@ function buttonsOf({
     .map((remedy) => ({ title: t.editor.remedy[remedy], remedy }));
 }
 
-/** A remedy only leads to a new preview, so Enter never overwrites anything unseen. */
-export async function askUntilSettled(flow: Flow): Promise<void> {
+/** A remedy only leads to a new preview, so Enter never overwrites anything unseen. False if cancelled. */
+export async function askUntilDone(project: Project): Promise<boolean> {
+  const { flow } = project.store;
   for (let asked = flow.confirmation.get(); asked; asked = flow.confirmation.get()) {
     const options = { modal: true, detail: detailOf(asked) };
     const answer = await window.showWarningMessage(
-      intentTitle(asked.intent, t),
+      project.named(intentTitle(asked.intent, t)),
       options,
       ...buttonsOf(asked),
     );
-    if (!answer) flow.cancel();
-    else await (answer.remedy ? flow.choose(answer.remedy, true) : flow.confirm());
+    if (!answer) {
+      flow.cancel();
+      return false;
+    }
+    await (answer.remedy ? flow.choose(answer.remedy, true) : flow.confirm());
   }
+  return true;
 }

@@ -2,16 +2,16 @@
 import type { RedoRequest, Target } from "turnback/protocol";
 import { type Intent, noticeText } from "turnback/view";
 import { window } from "vscode";
-import { type Sheet, targetOf } from "../editor/sheets.js";
+import { type DocumentHunks, targetOf } from "../editor/document-hunks.js";
 import type { Project } from "../project.js";
 import { t } from "../strings/index.js";
 import { mention, showFailure, tell, withoutLinks } from "../wording.js";
-import { askUntilSettled } from "./confirm.js";
+import { askUntilDone } from "./confirm.js";
 import { secureTyping } from "./unsaved.js";
 
 let queue: Promise<unknown> = Promise.resolve();
 
-function inOrder(work: () => Promise<void>): Promise<void> {
+function inOrder<Result>(work: () => Promise<Result>): Promise<Result | void> {
   const done = queue.then(work).catch(showFailure);
   queue = done;
   return done;
@@ -22,7 +22,7 @@ function report(project: Project, onScreen: boolean): void {
   const notice = project.store.notice.get();
   project.store.notify(undefined);
   if (!notice) return;
-  const text = noticeText(notice, t);
+  const text = project.named(noticeText(notice, t));
   if (notice.kind === "error") showFailure(notice.message);
   else if (notice.kind === "kept" || (notice.kind === "done" && onScreen)) mention(text);
   else if (notice.kind !== "done" || notice.action === "redo") tell(text);
@@ -33,13 +33,17 @@ async function offerRedo(project: Project, text: string): Promise<void> {
   if (await window.showInformationMessage(withoutLinks(text), t.redo)) await redo(project);
 }
 
-function takeBack(project: Project, intent: Intent): Promise<void> {
+/** Each decision gives false if the user cancelled it. */
+export type Decision = (project: Project, target: Target, path?: string) => Promise<boolean | void>;
+
+function takeBack(project: Project, intent: Intent) {
   return inOrder(async () => {
-    if (!(await secureTyping(project, intent))) return;
+    if (!(await secureTyping(project, intent))) return false;
     await project.store.flow.begin(intent);
-    await askUntilSettled(project.store.flow);
+    const isDone = await askUntilDone(project);
     report(project, intent.action === "undo" && intent.target.hunk !== undefined);
     await project.store.queries.refresh();
+    return isDone;
   });
 }
 
@@ -53,19 +57,19 @@ export function keep(project: Project, target: Target): Promise<void> {
   });
 }
 
-export const undo = (project: Project, target: Target, path = target.path ?? undefined): Promise<void> =>
+export const undo: Decision = (project, target, path = target.path ?? undefined) =>
   takeBack(project, { action: "undo", target, path });
 
-export const restore = (project: Project, turn: number): Promise<void> =>
+export const restore = (project: Project, turn: number) =>
   takeBack(project, { action: "restore", target: { scope: { kind: "since", turn } } });
 
-export const redo = (project: Project, request: RedoRequest = {}): Promise<void> =>
+export const redo = (project: Project, request: RedoRequest = {}) =>
   takeBack(project, { action: "redo", request });
 
 /** Hunks that the user took out by hand or by Revert Block, and saved, count as undone. This writes no file. */
-export function settleReverted(sheetOf: () => Promise<Sheet | undefined>): Promise<void> {
+export function markReverted(hunksOf: () => Promise<DocumentHunks | undefined>): Promise<void> {
   return inOrder(async () => {
-    const { project, reverted = [] } = (await sheetOf()) ?? {};
+    const { project, reverted = [] } = (await hunksOf()) ?? {};
     for (const hunk of reverted) {
       // Each one outdates the view of the next, and the dry run vouches for them.
       const target = { ...targetOf(hunk), view: undefined, uncertain: true };

@@ -28,7 +28,7 @@ export async function disconnectAgent(backend: Backend): Promise<void> {
   const items = AGENTS.map((agent) => ({ label: TITLES[agent], agent }));
   const chosen = await window.showQuickPick(items, { placeHolder: t.editor.pickAgent });
   if (!chosen) return;
-  await backend.disconnectAgent(chosen.agent);
+  const changed = await backend.disconnectAgent(chosen.agent);
   await noteConnection(chosen.agent, false);
-  tell(t.editor.disconnected(chosen.label));
+  tell((changed.length ? t.editor.disconnected : t.editor.notConnected)(chosen.label));
 }

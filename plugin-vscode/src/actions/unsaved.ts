@@ -8,7 +8,8 @@ async function pathsAtStake({ service }: Project, intent: Intent): Promise<Set<s
   const { files } = await (intent.action === "redo"
     ? service.redo({ ...intent.request, ...widest })
     : service.undo({ ...intent.target, ...widest }));
-  return new Set(files.map(({ path }) => path));
+  // Saving where there is no file would put one in the undo's way. The typing stays in the editor.
+  return new Set(files.filter(({ before }) => before.kind !== "absent").map(({ path }) => path));
 }
 
 async function agrees(question: string, detail: string, button: string): Promise<boolean> {
@@ -31,10 +32,14 @@ export async function secureTyping(project: Project, intent: Intent): Promise<bo
   if (atStake.length === 0) return true;
 
   const { unsaved, unsavedNote, saveFirst, notSaved, notSavedNote, diskOnly } = t.editor;
-  if (!(await agrees(unsaved(atStake.map(({ path }) => reveal(path))), unsavedNote, saveFirst))) return false;
+  if (
+    !(await agrees(project.named(unsaved(atStake.map(({ path }) => reveal(path)))), unsavedNote, saveFirst))
+  )
+    return false;
   for (const { document, path } of atStake) {
     const isSaved = !document.isDirty || (await document.save());
-    if (!isSaved && !(await agrees(notSaved(reveal(path)), notSavedNote, diskOnly))) return false;
+    if (!isSaved && !(await agrees(project.named(notSaved(reveal(path))), notSavedNote, diskOnly)))
+      return false;
   }
   return true;
 }

@@ -17,29 +17,29 @@ import { t } from "../strings/index.js";
 import { showPendingDiff } from "../views/diffs.js";
 import { showTurn } from "../views/multi-diff.js";
 import { joined } from "../wording.js";
+import { type DocumentHunks, type Hunk, type HunkTracker, targetOf } from "./document-hunks.js";
 import { rangeOf } from "./lines.js";
 import { peekRemoved } from "./peek.js";
-import { type Hunk, type Sheet, type Sheets, targetOf } from "./sheets.js";
 import { TEXT_SCHEME } from "./versions.js";
 
-function hunkCommands(sheet: Sheet, hunk: Hunk, peek: () => unknown): (Command | false)[] {
-  const { project, path } = sheet;
+function hunkCommands(placed: DocumentHunks, hunk: Hunk, peek: () => unknown): (Command | false)[] {
+  const { project, path } = placed;
   const { change } = hunk;
   const removed = hunk.removed.reduce((total, { count }) => total + count, 0);
   const turn = change.turns.at(-1);
   // Lenses are redrawn with a delay, and deciding the hunk next door must not make this one stale.
   const isSame = (it: Change) => it.id === change.id && it.hunks[hunk.hunk - 1]?.status === "pending";
   const target = () => targetOf({ ...hunk, change: project.pendingIn(path).find(isSame) ?? change });
-  const showDiff = () => showPendingDiff(sheet);
+  const showDiff = () => showPendingDiff(placed);
   return [
     commandFor(`$(check) ${t.keep}`, () => keep(project, target())),
     commandFor(`$(discard) ${t.undo}`, () => undo(project, target(), path)),
-    !sheet.side && removed > 0 && commandFor(t.editor.removed(removed), peek, t.editor.showRemoved),
+    !placed.side && removed > 0 && commandFor(t.editor.removed(removed), peek, t.editor.showRemoved),
     hunk.conflicts.length > 0 &&
       commandFor(`$(warning) ${t.editor.changedSince}`, showDiff, t.editor.conflictNote),
     change.author === "uncertain" &&
       commandFor(`$(question) ${t.author.uncertain}`, showDiff, joined(...notesOf(change, t))),
-    !sheet.side &&
+    !placed.side &&
       turn !== undefined &&
       change.turns.length === 1 &&
       commandFor(
@@ -50,46 +50,46 @@ function hunkCommands(sheet: Sheet, hunk: Hunk, peek: () => unknown): (Command |
   ];
 }
 
-function fileCommands(sheet: Sheet): Command[] {
-  const { project, path } = sheet;
+function fileCommands(placed: DocumentHunks): Command[] {
+  const { project, path } = placed;
   const target = pendingIn(path);
   return [
     commandFor(`$(check-all) ${t.editor.keepFile}`, () => keep(project, target)),
     commandFor(t.editor.undoFile, () => undo(project, target)),
-    commandFor(t.editor.openDiff, () => showPendingDiff(sheet)),
+    commandFor(t.editor.openDiff, () => showPendingDiff(placed)),
   ];
 }
 
-export function showLenses(sheets: Sheets): Disposable {
+export function showLenses(tracker: HunkTracker): Disposable {
   async function provideCodeLenses(document: TextDocument): Promise<CodeLens[]> {
-    const sheet = setting("labels") === "statusBar" ? undefined : await sheets.of(document);
-    if (!sheet || sheet.side === "before") return [];
+    const placed = setting("labels") === "statusBar" ? undefined : await tracker.of(document);
+    if (!placed || placed.side === "before") return [];
     const lenses = (range: Range, commands: (Command | false)[]): CodeLens[] =>
       commands.filter((command) => command !== false).map((command) => new CodeLens(range, command));
-    const byHunk = sheet.hunks.flatMap((hunk) =>
+    const byHunk = placed.hunks.flatMap((hunk) =>
       lenses(
         rangeOf({ ...hunk.lines, count: 0 }, document),
-        hunkCommands(sheet, hunk, () => peekRemoved(sheets, sheet.project, hunk, document)),
+        hunkCommands(placed, hunk, () => peekRemoved(tracker, placed.project, hunk, document)),
       ),
     );
-    const isOneHunk = sheet.hunks.length === 1;
-    return sheet.side || isOneHunk
+    const isOneHunk = placed.hunks.length === 1;
+    return placed.side || isOneHunk
       ? byHunk
-      : [...byHunk, ...lenses(new Range(0, 0, 0, 0), fileCommands(sheet))];
+      : [...byHunk, ...lenses(new Range(0, 0, 0, 0), fileCommands(placed))];
   }
 
   const outdated = new EventEmitter<void>();
   /** Firing has VS Code redraw every lens, under the pointer too, so it waits for a real difference. */
   const shown = new WeakMap<TextDocument, string>();
   return Disposable.from(
-    sheets.onDidChange(async (document) => {
-      const sheet = await sheets.of(document);
-      const places = sheet?.hunks.map(({ change, lines, conflicts }) => [
+    tracker.onDidChange(async (document) => {
+      const placed = await tracker.of(document);
+      const places = placed?.hunks.map(({ change, lines, conflicts }) => [
         change.view,
         lines,
         conflicts.length,
       ]);
-      const digest = sheet ? JSON.stringify([setting("labels"), places]) : "";
+      const digest = placed ? JSON.stringify([setting("labels"), places]) : "";
       if (digest !== (shown.get(document) ?? "")) outdated.fire();
       shown.set(document, digest);
     }),

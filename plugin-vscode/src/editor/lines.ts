@@ -1,6 +1,6 @@
 import type { Span } from "turnback/protocol";
 import { Range, type TextDocument, type TextEditor } from "vscode";
-import type { Hunk } from "./sheets.js";
+import type { Hunk } from "./document-hunks.js";
 
 /** A span with no lines stands on the line below it, or on the last one. */
 export function rangeOf({ start, count }: Span, document: TextDocument): Range {

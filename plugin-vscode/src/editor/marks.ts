@@ -14,9 +14,9 @@ import {
 } from "vscode";
 import { setting } from "../settings.js";
 import { t } from "../strings/index.js";
+import type { HunkTracker } from "./document-hunks.js";
 import { rangeOf } from "./lines.js";
-import type { Sheets } from "./sheets.js";
-import { struckLines } from "./struck.js";
+import { removedLines } from "./removed-lines.js";
 
 const MAX_HOVER_LINES = 40;
 const MAX_HOVER_COLUMNS = 400;
@@ -30,7 +30,7 @@ function lineStyle(ruler: string, style: DecorationRenderOptions) {
   });
 }
 
-export function showMarks(sheets: Sheets): Disposable {
+export function showMarks(tracker: HunkTracker): Disposable {
   const styles = {
     added: lineStyle("editorOverviewRuler.addedForeground", {
       backgroundColor: new ThemeColor("diffEditor.insertedLineBackground"),
@@ -51,7 +51,7 @@ export function showMarks(sheets: Sheets): Disposable {
     }),
   };
 
-  const struck = window.createTextEditorDecorationType({
+  const struckThrough = window.createTextEditorDecorationType({
     after: {
       color: new ThemeColor("descriptionForeground"),
       backgroundColor: new ThemeColor("diffEditor.removedLineBackground"),
@@ -61,7 +61,7 @@ export function showMarks(sheets: Sheets): Disposable {
   });
 
   async function paint(document: TextDocument): Promise<void> {
-    const { hunks = [], side } = (await sheets.of(document)) ?? {};
+    const { hunks = [], side } = (await tracker.of(document)) ?? {};
     const own = hunks.flatMap(({ added }) => added);
     const cuts = hunks.flatMap(({ removed }) => removed.map(({ lines }) => ({ ...lines, count: 0 })));
     const spans: Record<keyof typeof styles, Span[]> = {
@@ -79,12 +79,12 @@ export function showMarks(sheets: Sheets): Disposable {
       }
       // An editor with no column is part of a diff or a peek, which shows the removed lines itself.
       const strikes = !side && editor.viewColumn !== undefined && setting("showRemoved");
-      editor.setDecorations(struck, strikes ? struckLines(hunks, document) : []);
+      editor.setDecorations(struckThrough, strikes ? removedLines(hunks, document) : []);
     }
   }
 
   async function provideHover(document: TextDocument, position: Position): Promise<Hover | undefined> {
-    const { hunks = [] } = (await sheets.of(document)) ?? {};
+    const { hunks = [] } = (await tracker.of(document)) ?? {};
     const isHere = (span: Span): boolean => rangeOf(span, document).contains(position);
     const notes = new MarkdownString();
     if (hunks.some(({ conflicts }) => conflicts.some(isHere))) notes.appendText(t.editor.conflictNote);
@@ -100,8 +100,8 @@ export function showMarks(sheets: Sheets): Disposable {
 
   return Disposable.from(
     ...Object.values(styles),
-    struck,
-    sheets.onDidChange(paint),
+    struckThrough,
+    tracker.onDidChange(paint),
     languages.registerHoverProvider({ scheme: "file" }, { provideHover }),
   );
 }

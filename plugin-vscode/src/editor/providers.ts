@@ -1,10 +1,10 @@
 /** Serves the read-only documents. */
 import { Disposable, EventEmitter, FileSystemError, FileType, type Uri, workspace } from "vscode";
 import type { Projects } from "../projects.js";
-import type { Sheets } from "./sheets.js";
+import type { HunkTracker } from "./document-hunks.js";
 import { BYTES_SCHEME, contentOf, TEXT_SCHEME, versionAt, versionUri } from "./versions.js";
 
-export function provideVersions(projects: Projects, sheets: Sheets): Disposable {
+export function provideVersions(projects: Projects, tracker: HunkTracker): Disposable {
   async function existing(uri: Uri) {
     const version = await versionAt(projects, uri);
     if (!version) throw FileSystemError.FileNotFound(uri);
@@ -15,7 +15,7 @@ export function provideVersions(projects: Projects, sheets: Sheets): Disposable 
     const version = await existing(uri);
     if (version.state) return contentOf(version, version.state, "text");
     const document = await workspace.openTextDocument(version.project.uriOf(version.path));
-    return (await sheets.of(document))?.baseline ?? document.getText();
+    return (await tracker.of(document))?.baseline ?? document.getText();
   }
 
   async function readFile(uri: Uri): Promise<Uint8Array> {
@@ -28,7 +28,7 @@ export function provideVersions(projects: Projects, sheets: Sheets): Disposable 
   };
   const outdated = new EventEmitter<Uri>();
   return Disposable.from(
-    sheets.onDidChange(async ({ uri }) => {
+    tracker.onDidChange(async ({ uri }) => {
       for (const file of await projects.filesAt(uri)) outdated.fire(versionUri(file, {}));
     }),
     workspace.registerTextDocumentContentProvider(TEXT_SCHEME, {

@@ -1,16 +1,16 @@
 /** Tells the recorder what the user writes, which is theirs even while an agent's command is running. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { Disposable, type FileRenameEvent, type TextDocument, type Uri, workspace } from "vscode";
-import { settleReverted } from "../actions/decide.js";
+import { markReverted } from "../actions/decide.js";
 import { isInsideRoot, type ProjectFile } from "../project.js";
 import type { Projects } from "../projects.js";
-import type { Sheets } from "./sheets.js";
+import type { HunkTracker } from "./document-hunks.js";
 
 /** VS Code stops calling a listener that holds up saves for longer than 1.5 s. */
 const MAX_DELAY_MS = 1000;
 const MAX_SAVE_MS = 10_000;
 
-export function reportSaves(projects: Projects, sheets: Sheets): Disposable {
+export function reportSaves(projects: Projects, tracker: HunkTracker): Disposable {
   const { backend } = projects;
   const beganAt = new Map<string, number>();
 
@@ -43,7 +43,7 @@ export function reportSaves(projects: Projects, sheets: Sheets): Disposable {
 
   async function saved(document: TextDocument): Promise<void> {
     await after([document.uri]);
-    await settleReverted(() => sheets.of(document));
+    await markReverted(() => tracker.of(document));
   }
 
   return Disposable.from(

@@ -35,5 +35,6 @@ export const en = {
   pickAgent: "Choose an agent",
   connected: (agent: string) => `${agent} is connected. Its next session will be recorded.`,
   needsApproval: "One step is left: start Codex, enter /hooks, and trust Turnback's hooks.",
+  notConnected: (agent: string) => `${agent} was not connected, so nothing changed.`,
   disconnected: (agent: string) => `${agent} is no longer recorded. The history stays.`,
 };

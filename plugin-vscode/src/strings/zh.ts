@@ -36,5 +36,6 @@ export const zh: typeof en = {
   pickAgent: "选择智能体",
   connected: (agent) => `已连接 ${agent}，它的下一个会话起就会被记录。`,
   needsApproval: "还差一步：启动 Codex，输入 /hooks，并信任 Turnback 的钩子。",
+  notConnected: (agent) => `${agent} 本来就没有连接，因此没有任何改动。`,
   disconnected: (agent) => `不再记录 ${agent}，已有的历史仍会保留。`,
 };

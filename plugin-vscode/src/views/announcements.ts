@@ -7,14 +7,14 @@ import type { Project } from "../project.js";
 import type { Projects } from "../projects.js";
 import { setting } from "../settings.js";
 import { t } from "../strings/index.js";
-import { countsText, joined, showFailure } from "../wording.js";
+import { countsText, joined, showFailure, withoutLinks } from "../wording.js";
 import { showChanges } from "./changes-pick.js";
 import { showPendingDiff } from "./diffs.js";
 import { showTurn } from "./multi-diff.js";
 
 async function notify(project: Project, summary: TurnSummary): Promise<void> {
   const { turn, files } = summary;
-  const text = joined(t.turn(turn), t.edited(files.length), countsText(summary));
+  const text = withoutLinks(project.named(joined(t.turn(turn), t.edited(files.length), countsText(summary))));
   const answer = await window.showInformationMessage(text, t.review, t.keep, t.undo);
   const target = { scope: { kind: "turn", turn }, pendingOnly: true } as const;
   if (answer === t.review) await showTurn(project, turn);

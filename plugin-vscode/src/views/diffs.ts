@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import type { Change, State } from "turnback/protocol";
 import { hasRows, isImage, notesOf, reveal, splitPath } from "turnback/view";
 import { commands, type TextDocumentShowOptions, type Uri, workspace } from "vscode";
-import { hasText, isTooLarge } from "../editor/sheets.js";
+import { hasText, isTooLarge } from "../editor/document-hunks.js";
 import { BYTES_SCHEME, TEXT_SCHEME, versionUri } from "../editor/versions.js";
 import type { Project, ProjectFile } from "../project.js";
 import { t } from "../strings/index.js";

@@ -1,7 +1,7 @@
 /** The count of pending files, Keep and Undo for the hunk at the cursor, and the keys that `when` clauses use. */
 import { commands, Disposable, StatusBarAlignment, type StatusBarItem, window } from "vscode";
+import type { HunkTracker } from "../editor/document-hunks.js";
 import { hunkAtCursor } from "../editor/lines.js";
-import type { Sheets } from "../editor/sheets.js";
 import type { Projects } from "../projects.js";
 import { setting } from "../settings.js";
 import { t } from "../strings/index.js";
@@ -17,7 +17,7 @@ function createItem(command: string, icon: string, name: string, priority: numbe
 
 const showIf = (item: StatusBarItem, isShown: boolean): void => (isShown ? item.show() : item.hide());
 
-export function showStatus(projects: Projects, sheets: Sheets): Disposable {
+export function showStatus(projects: Projects, tracker: HunkTracker): Disposable {
   const count = createItem("showChanges", "diff-multiple", t.editor.pending, -10);
   const keep = createItem("keepHunk", "check", t.keep, -11);
   const undo = createItem("undoHunk", "discard", t.undo, -12);
@@ -45,11 +45,11 @@ export function showStatus(projects: Projects, sheets: Sheets): Disposable {
 
   async function showCursor(): Promise<void> {
     const editor = window.activeTextEditor;
-    const sheet = editor && (await sheets.of(editor.document));
+    const placed = editor && (await tracker.of(editor.document));
     if (editor !== window.activeTextEditor) return;
-    const isOnHunk = !!sheet && hunkAtCursor(sheet.hunks, editor) !== undefined;
+    const isOnHunk = !!placed && hunkAtCursor(placed.hunks, editor) !== undefined;
     for (const item of [keep, undo]) showIf(item, isOnHunk && setting("labels") !== "inline");
-    setContext("fileIsPending", !!sheet);
+    setContext("fileIsPending", !!placed);
     setContext("onHunk", isOnHunk);
   }
 
@@ -58,7 +58,7 @@ export function showStatus(projects: Projects, sheets: Sheets): Disposable {
     keep,
     undo,
     projects.onDidChange(showCount),
-    sheets.onDidChange(showCursor),
+    tracker.onDidChange(showCursor),
     window.onDidChangeActiveTextEditor(showCursor),
     window.onDidChangeTextEditorSelection(showCursor),
   );

@@ -18,7 +18,7 @@ export interface HunkOfChange {
 export type Hunk = PlacedHunk & HunkOfChange;
 
 /** A document's pending hunks, where they are in its text. */
-export interface Sheet extends ProjectFile {
+export interface DocumentHunks extends ProjectFile {
   /** Set if the document is one side of a change, and not the file. */
   side?: "before" | "after";
   changes: Change[];
@@ -38,12 +38,15 @@ export const hasText = ({ content, after }: Change): boolean => content === "tex
 export const isTooLarge = (document: TextDocument): boolean =>
   document.offsetAt(new Position(document.lineCount, 0)) > setting("maxFileSize");
 
-/** Keeps a sheet for each document, as its text and the history change. */
-export class Sheets {
+/** Keeps the hunks of each document in place, as its text and the history change. */
+export class HunkTracker {
   private readonly changed = new EventEmitter<TextDocument>();
-  /** The document's sheet may differ now. */
+  /** The document's hunks may differ now. */
   readonly onDidChange = this.changed.event;
-  private readonly known = new WeakMap<TextDocument, { key: string; sheet: Promise<Sheet | undefined> }>();
+  private readonly known = new WeakMap<
+    TextDocument,
+    { key: string; placed: Promise<DocumentHunks | undefined> }
+  >();
   private readonly texts = new LRUCache<string, string>({
     maxSize: CACHED_CHARACTERS,
     sizeCalculation: (text) => text.length + 1,
@@ -71,7 +74,7 @@ export class Sheets {
     );
   }
 
-  /** One at a time: a burst of keys costs one more sheet, not one each. */
+  /** One at a time: a burst of keys costs one more placing, not one each. */
   private async refresh(document: TextDocument): Promise<void> {
     if (this.refreshing.has(document)) return;
     this.refreshing.add(document);
@@ -80,23 +83,23 @@ export class Sheets {
     this.changed.fire(document);
   }
 
-  /** The sheet for the text that the document has when this resolves. Nothing if it has no pending change. */
-  async of(document: TextDocument): Promise<Sheet | undefined> {
+  /** The hunks in the text that the document has when this resolves. Nothing if it has no pending change. */
+  async of(document: TextDocument): Promise<DocumentHunks | undefined> {
     const keyOf = (): string => `${this.epoch} ${document.version} ${document.encoding}`;
     for (;;) {
       const key = keyOf();
       let entry = this.known.get(document);
       if (entry?.key !== key) {
         // A version that cannot be read leaves the document unmarked. The tree says why.
-        entry = { key, sheet: this.build(document).catch(() => undefined) };
+        entry = { key, placed: this.build(document).catch(() => undefined) };
         this.known.set(document, entry);
       }
-      const sheet = await entry.sheet;
-      if (key === keyOf()) return sheet;
+      const placed = await entry.placed;
+      if (key === keyOf()) return placed;
     }
   }
 
-  private async build(document: TextDocument): Promise<Sheet | undefined> {
+  private async build(document: TextDocument): Promise<DocumentHunks | undefined> {
     const version = await versionAt(this.projects, document.uri);
     const file = version ?? (await this.projects.fileAt(document.uri));
     if (!file) return undefined;
@@ -117,8 +120,8 @@ export class Sheets {
     file: ProjectFile,
     changes: Change[],
     document: TextDocument,
-    side?: Sheet["side"],
-  ): Promise<Sheet> {
+    side?: DocumentHunks["side"],
+  ): Promise<DocumentHunks> {
     const shown = isTooLarge(document) ? [] : changes.filter(hasText);
     const encoding = side ? undefined : document.encoding;
     const layerOf = async ({ before, after, hunks }: Change): Promise<Layer> => {

@@ -15,7 +15,7 @@ import {
 import type { Counts } from "turnback/protocol";
 import { type Badge, formatCounts, reveal, splitPath, type Tone } from "turnback/view";
 import { useUi } from "./context.js";
-import { setTooltip } from "./web.js";
+import { onSpace, setTooltip } from "./web.js";
 
 export const MONOSPACE = Platform.select({
   ios: "Menlo",
@@ -144,12 +144,13 @@ export function ListRow({
   chosen,
   indent = 0,
   ...props
-}: PressableProps & { chosen?: boolean; indent?: number }) {
+}: PressableProps & { chosen?: boolean; indent?: number; onPress(): void }) {
   const { colors, compact } = useUi();
   return (
     <Pressable
       role="button"
       {...props}
+      {...(props.role && onSpace(props.onPress))}
       style={({ pressed }) => ({
         flexDirection: "row",
         alignItems: "center",
@@ -212,21 +213,20 @@ export function Badges({ badges }: { badges: Badge[] }) {
   ));
 }
 
-/** The folder gives way before the name does. */
+/** The folder gives way before the name does. An earlier name gets a line of its own. */
 export function PathLabel({ path, from }: { path: string; from?: string | null }) {
   const { folder, name } = splitPath(reveal(path));
-  const start = (from ? `${reveal(from)} → ` : "") + folder;
   return (
-    <View
-      ref={(node) => setTooltip(node, start + name)}
-      style={{ flex: 1, minWidth: 60, flexDirection: "row" }}
-    >
-      <Label tone="neutral" numberOfLines={1} style={{ flexShrink: 1 }}>
-        {start}
-      </Label>
-      <Label numberOfLines={1} style={{ flexShrink: 0, maxWidth: "100%" }}>
-        {name}
-      </Label>
+    <View ref={(node) => setTooltip(node, folder + name)} style={{ flex: 1, minWidth: 60 }}>
+      {!!from && <Label tone="neutral" style={{ fontSize: 12 }}>{`${reveal(from)} →`}</Label>}
+      <View style={{ flexDirection: "row" }}>
+        <Label tone="neutral" numberOfLines={1} style={{ flexShrink: 1 }}>
+          {folder}
+        </Label>
+        <Label numberOfLines={1} style={{ flexShrink: 0, maxWidth: "100%" }}>
+          {name}
+        </Label>
+      </View>
     </View>
   );
 }

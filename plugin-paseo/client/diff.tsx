@@ -49,7 +49,8 @@ export function Diff({ change }: { change: Change }) {
   const { items, actions } = useDiffList(store, files, "unified");
   const blocks = useMemo(() => items.filter((item) => item.kind === "rows"), [items]);
   const notes = files[0]?.change ? notesOf(change, t) : [words.afterOnly];
-  if (blocks.length + notes.length === 0) notes.push(t.noLines);
+  if (blocks.length + notes.length === 0)
+    notes.push(change.content === "binary" ? t.content.binary : t.noLines);
   return (
     <FlatList
       style={{ flex: 1, minHeight: 0 }}

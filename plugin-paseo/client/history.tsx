@@ -1,13 +1,25 @@
 import { FlatList } from "@getpaseo/plugin/client/react-native";
 import { useState } from "react";
 import { View } from "react-native";
-import type { TurnSummary } from "turnback/protocol";
+import type { ReviewService, TurnSummary } from "turnback/protocol";
 import { hasChanges, useLatest, useQuery } from "turnback/view";
 import { Card } from "./card.js";
 import { useAgentUi, useDescription, useUi } from "./context.js";
 import { Button, Label, Note } from "./controls.js";
 
 const PAGE = 30;
+
+/** The latest turns that changed something: one more than `count`, if there are more. */
+async function turnsWithChanges(service: ReviewService, session: string, count: number) {
+  const turns: TurnSummary[] = [];
+  for (let before: number | undefined; turns.length <= count; ) {
+    const page = await service.log({ session, before, limit: count + 1 });
+    turns.push(...page.filter(hasChanges));
+    if (page.length <= count) break;
+    before = page[0]?.turn;
+  }
+  return turns;
+}
 
 /** The agent's turns, newest first. They come from the store, so they outlive the cards that Paseo drops. */
 export function History() {
@@ -17,21 +29,23 @@ export function History() {
   const agent = useDescription();
   const sessions = agent.value?.sessions;
   const log = useQuery(store, "live", sessions && ["turns", sessions, limit], async () => {
-    const lists = await Promise.all((sessions ?? []).map((session) => store.service.log({ session, limit })));
+    const lists = await Promise.all(
+      (sessions ?? []).map((session) => turnsWithChanges(store.service, session, limit)),
+    );
     return lists.flat().sort((one, other) => other.turn - one.turn);
   });
   const turns = useLatest(log.value);
   const error = agent.error ?? log.error;
   if (error !== undefined) return <Note warns>{t.failed(error)}</Note>;
   if (!turns) return <Note>{t.loading}</Note>;
-  const hasOlder = turns.length >= limit;
+  const hasOlder = turns.length > limit;
   return (
     <FlatList
-      data={turns.slice(0, limit).filter(hasChanges)}
+      data={turns.slice(0, limit)}
       keyExtractor={({ turn }) => String(turn)}
       renderItem={({ item }) => <Entry turn={item} gone={!!agent.value?.gone} />}
       contentContainerStyle={{ padding: 12, gap: 16 }}
-      ListEmptyComponent={hasOlder ? null : <Note>{words.noTurns}</Note>}
+      ListEmptyComponent={<Note>{words.noTurns}</Note>}
       ListFooterComponent={
         hasOlder ? <Button label={t.older} onPress={() => setLimit(limit + PAGE)} /> : null
       }
@@ -49,9 +63,9 @@ function Entry({ turn, gone }: { turn: TurnSummary; gone: boolean }) {
       <Card turn={turn}>
         {!gone && (
           <Button
-            iconOnly
             icon="RotateCcw"
-            label={t.restoreHint(turn.turn)}
+            label={t.confirm.restore}
+            subject={words.toBefore(turn.turn)}
             onPress={() => store.restore(turn.turn)}
           />
         )}

@@ -2,7 +2,8 @@ import type { PanelProps } from "@getpaseo/plugin/client";
 import { useEffect, useState } from "react";
 import { View } from "react-native";
 import type { Change } from "turnback/protocol";
-import { badgesOf, type Location, scopeTitle, useCell, useReview, useTurn } from "turnback/view";
+import { badgesOf, type Location, scopeTitle, useCell, useQuery, useReview, useTurn } from "turnback/view";
+import { canEdit } from "../shared/contracts.js";
 import { useAgentUi, useUi } from "./context.js";
 import { Badges, Bar, Button, Label, LineCounts, Note, PathLabel, Row } from "./controls.js";
 import { ChangeDecisions, TurnDecisions } from "./decisions.js";
@@ -44,15 +45,19 @@ function Review({ location, wide }: { location: Location; wide: boolean }) {
   const turn = useTurn(store, scope.kind === "turn" ? { turn: scope.turn } : undefined);
   const [toggled, setToggled] = useState(false);
   // It holds until a card asks for another place.
-  const [pick, setPick] = useState<{ from: Location; id: string; path: string }>();
-  const wanted = pick?.from === location ? pick : { id: "", path: location.path };
+  const [wanted, setWanted] = useState({ from: location, id: "", path: location.path });
+  if (wanted.from !== location) {
+    setWanted({ from: location, id: "", path: location.path });
+    setFilter("");
+    if (!wide) setToggled(false);
+  }
   const file =
     files.find(({ id }) => id === wanted.id) ?? files.find(({ path }) => path === wanted.path) ?? files[0];
   const index = file ? files.indexOf(file) : -1;
   const showsTree = wide !== toggled;
 
   function choose(next: { id: string; path: string } | undefined): void {
-    if (next) setPick({ from: location, id: next.id, path: next.path });
+    if (next) setWanted({ from: location, id: next.id, path: next.path });
     if (!wide) setToggled(false);
   }
 
@@ -112,8 +117,12 @@ function Review({ location, wide }: { location: Location; wide: boolean }) {
 }
 
 function FileHeader({ change }: { change: Change }) {
-  const { t, words } = useUi();
-  const { drafts } = useAgentUi();
+  const { t, words, app } = useUi();
+  const { id: agentId, store, drafts } = useAgentUi();
+  const { path } = change;
+  const editable = useQuery(store, "live", ["editable", path], () =>
+    app.client.rpc(canEdit, { agentId, path }),
+  );
   return (
     <Bar>
       <Row style={{ flexGrow: 1, flexBasis: 130, minWidth: 0 }}>
@@ -122,7 +131,9 @@ function FileHeader({ change }: { change: Change }) {
       <Badges badges={badgesOf(change, t)} />
       <LineCounts counts={change} />
       <Row style={{ gap: 2 }}>
-        <Button iconOnly icon="Pencil" label={words.openSource} onPress={() => drafts.open(change.path)} />
+        {editable.value && (
+          <Button iconOnly icon="Pencil" label={words.openSource} onPress={() => drafts.open(path)} />
+        )}
         <ChangeDecisions change={change} />
       </Row>
     </Bar>

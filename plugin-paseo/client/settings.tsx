@@ -1,54 +1,30 @@
-import { type ReactNode, useCallback, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Pressable, View } from "react-native";
-import { messageOf } from "turnback/view";
-import {
-  LANGUAGES,
-  readSettings,
-  type Settings,
-  type Signals,
-  SOURCES,
-  type StoredSettings,
-  saveSettings,
-} from "../shared/contracts.js";
+import { LANGUAGES, type Settings, SOURCES } from "../shared/contracts.js";
 import { useUi } from "./context.js";
 import { Button, Field, frameOf, Label, Note, Row } from "./controls.js";
-
-function useSettings() {
-  const { app } = useUi();
-  const [stored, setStored] = useState<StoredSettings & { signals: Signals }>();
-  const [state, setState] = useState<{ busy?: boolean; stale?: boolean; error?: string }>({});
-  const fail = useCallback((error: unknown) => setState({ error: messageOf(error) }), []);
-  const refresh = useCallback(async () => {
-    const next = await app.client.rpc(readSettings, {}).catch(fail);
-    if (!next) return;
-    setStored(next);
-    setState({});
-    app.adopt(next.values);
-  }, [app, fail]);
-  useEffect(() => void refresh(), [refresh]);
-
-  function save(change: Partial<Settings>): void {
-    if (!stored || state.busy) return;
-    setState({ busy: true });
-    app.client
-      .rpc(saveSettings, { revision: stored.revision, values: { ...stored.values, ...change } })
-      .then((saved) => (saved ? refresh() : setState({ stale: true })), fail);
-  }
-  return { stored, ...state, refresh, save };
-}
+import { useSettings } from "./use-settings.js";
+import { onSpace } from "./web.js";
 
 export function SettingsScreen() {
   const { t, words } = useUi();
-  const { stored, stale, error, refresh, save } = useSettings();
+  const { page, isSaving, stale, error, refresh, save } = useSettings();
   const [typed, setTyped] = useState("");
   const failure = error !== undefined && <Note warns>{t.failed(error)}</Note>;
-  if (!stored) return failure || <Note>{t.loading}</Note>;
-  const { providers, defaultSource, language } = stored.values;
+  if (!page) return failure || <Note>{t.loading}</Note>;
+  const { providers, defaultSource, language } = page.values;
   const entries = Object.entries(providers);
   const newId = typed.trim();
+  const unlisted = page.providersInUse.filter((id) => !entries.some(([other]) => other === id));
+  const setSource = (id: string, source: Settings["defaultSource"]) =>
+    save((now) => ({ providers: { ...now.providers, [id]: source } }));
+  const remove = (id: string) =>
+    save((now) => ({
+      providers: Object.fromEntries(Object.entries(now.providers).filter(([other]) => other !== id)),
+    }));
 
   function signalOf(provider: string): string {
-    const signal = stored?.signals[provider];
+    const signal = page?.signals[provider];
     if (!signal?.at) return words.signal.unknown;
     return words.signal[signal.seen ? "seen" : "missing"](new Date(signal.at).toLocaleString(t.tag));
   }
@@ -60,6 +36,7 @@ export function SettingsScreen() {
         <Label strong role="heading">
           {words.sources}
         </Label>
+        {isSaving && <Label tone="neutral">{words.saving}</Label>}
         <Button label={words.refresh} icon="RefreshCw" onPress={refresh} />
       </Row>
       <Label tone="neutral">{words.sourcesHelp}</Label>
@@ -72,23 +49,25 @@ export function SettingsScreen() {
           label={id}
           detail={source === "edits" ? undefined : signalOf(id)}
           value={source}
-          onChange={(next) => save({ providers: { ...providers, [id]: next } })}
+          onChange={(next) => setSource(id, next)}
         >
-          <Button
-            iconOnly
-            icon="X"
-            label={words.remove}
-            subject={id}
-            onPress={() => save({ providers: Object.fromEntries(entries.filter(([other]) => other !== id)) })}
-          />
+          <Button iconOnly icon="X" label={words.remove} subject={id} onPress={() => remove(id)} />
         </Choice>
       ))}
       <Choice
         {...sources}
         label={words.otherProviders}
         value={defaultSource}
-        onChange={(next) => save({ defaultSource: next })}
+        onChange={(next) => save(() => ({ defaultSource: next }))}
       />
+      {unlisted.length > 0 && (
+        <Row style={{ flexWrap: "wrap" }}>
+          <Label tone="neutral">{words.providersInUse}</Label>
+          {unlisted.map((id) => (
+            <Button key={id} icon="Plus" label={id} onPress={() => setSource(id, defaultSource)} />
+          ))}
+        </Row>
+      )}
       <Row>
         <Field
           label={words.providerId}
@@ -100,7 +79,7 @@ export function SettingsScreen() {
           label={words.add}
           disabled={!newId || entries.some(([id]) => id === newId)}
           onPress={() => {
-            save({ providers: { ...providers, [newId]: "auto" } });
+            setSource(newId, "auto");
             setTyped("");
           }}
         />
@@ -110,7 +89,7 @@ export function SettingsScreen() {
         names={words.languageName}
         label={words.language}
         value={language}
-        onChange={(next) => save({ language: next })}
+        onChange={(next) => save(() => ({ language: next }))}
       />
     </View>
   );
@@ -151,6 +130,7 @@ function Choice<Value extends string>({
             role="radio"
             aria-checked={option === value}
             onPress={() => onChange(option)}
+            {...onSpace(() => onChange(option))}
             style={{
               padding: 8,
               borderRadius: 6,

@@ -1,6 +1,7 @@
 /** Paseo's tool-call rows as the calls of a report. */
 import type { TimelineItem, ToolDetail } from "@getpaseo/plugin/server";
 import { describeCall, type EditRecord, type ReportedCall } from "turnback/host";
+import type { Heard } from "./report.js";
 import type { Row } from "./timeline.js";
 
 const TRUNCATED = /\.\.\.\[truncated \d+ chars\]\s*$/;
@@ -41,14 +42,18 @@ function effectOf({ name = "", status, detail }: TimelineItem): Pick<ReportedCal
   }
 }
 
-/** `permissions` are the times at which the user answered a prompt. A call runs only from then on. */
-export function callsIn(rows: Row[], endedAt: number, permissions: number[]): ReportedCall[] {
+/** A call that waits for permission runs only once the user has answered. */
+export function callsIn(rows: Row[], endedAt: number, heard: Heard | undefined): ReportedCall[] {
+  const { permissions = [], callStarts } = heard ?? {};
+  const lastRows = new Map(rows.map(({ item }, index) => [item.callId, index]));
   const calls = new Map<string, ReportedCall>();
   rows.forEach(({ item, at }, index) => {
     if (item.type !== "tool_call" || !item.callId) return;
     const isRunning = item.status === "running";
-    // A call that is first heard of when it is over began some time after the row before it.
-    const startedAt = calls.get(item.callId)?.startedAt ?? (isRunning ? at : (rows[index - 1]?.at ?? at));
+    // A row may have been updated since its call began, so its own time is only the latest possible.
+    const earliest = callStarts?.notBefore(item.callId) || (rows[index - 1]?.at ?? at);
+    const hasOwnStart = isRunning && lastRows.get(item.callId) !== index;
+    const startedAt = calls.get(item.callId)?.startedAt ?? (hasOwnStart ? at : Math.min(earliest, at));
     const call = { key: item.callId, tool: item.name ?? "", startedAt, endedAt: isRunning ? endedAt : at };
     calls.set(item.callId, { ...call, ...effectOf(item) });
   });

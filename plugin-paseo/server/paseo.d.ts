@@ -46,6 +46,7 @@ declare module "@getpaseo/plugin/server" {
   }
 
   export interface AgentSnapshot {
+    provider: string;
     cwd: string;
     status: string;
     persistence?: { sessionId?: string } | null;

@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import type { Paseo, TurnEnded } from "@getpaseo/plugin/server";
 import { type Evidence, findRoot, hasChanges } from "turnback/host";
 import type { CardData } from "../shared/contracts.js";
+import type { CallStarts } from "./call-starts.js";
 import { CODEX_PATCH, callsIn } from "./calls.js";
 import { findCodexLog } from "./codex-log.js";
 import { agentFile, evidenceFor, signalsFile } from "./data.js";
@@ -13,7 +14,9 @@ import type { Workspaces } from "./workspaces.js";
 export interface Heard {
   heardAt: number;
   evidence?: Evidence;
+  /** When the user answered each prompt. */
   permissions: number[];
+  callStarts: CallStarts;
 }
 
 /** Gives nothing for a turn that needs no card. */
@@ -32,7 +35,7 @@ export async function recordTurn(
     handle.refresh().catch(() => null),
   ]);
   const alias = current?.agent.persistence?.sessionId;
-  const calls = callsIn(rows, heardEnd, heard?.permissions ?? []);
+  const calls = callsIn(rows, heardEnd, heard);
   const hasPatches = calls.some(({ tool }) => tool === CODEX_PATCH);
   const interrupted = outcome.kind !== "completed";
   const report = {

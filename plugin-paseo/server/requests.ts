@@ -3,7 +3,9 @@ import { resolve } from "node:path";
 import type { Paseo, PluginServerContext } from "@getpaseo/plugin/server";
 import { findRoot, type Outcome, serve } from "turnback/host";
 import {
+  canEdit,
   describeAgent,
+  mergeSource,
   openSource,
   readSettings,
   review,
@@ -52,6 +54,16 @@ export function answerRequests(server: PluginServerContext, workspaces: Workspac
     return { file: await workspaces.use(root, ({ editor }) => editor.open(path)), place, moved };
   });
 
+  server.handle(canEdit, async ({ agentId, path }, { paseo }) => {
+    const { root } = await locate(agentId, path, paseo);
+    return workspaces.use(root, ({ editor }) => editor.open(path).kind === "text");
+  });
+
+  server.handle(mergeSource, async ({ agentId, base, mine, theirs }, { paseo }) => {
+    const { root } = await locate(agentId, "", paseo);
+    return workspaces.use(root, ({ editor }) => editor.merge(base, mine, theirs));
+  });
+
   server.handle(saveSource, async ({ agentId, path, place, version, text }, { paseo }) => {
     const now = await locate(agentId, path, paseo);
     // The worktree was archived or restored while the file was open.
@@ -59,7 +71,15 @@ export function answerRequests(server: PluginServerContext, workspaces: Workspac
     return workspaces.use(now.root, ({ editor }) => editor.save(path, version, text));
   });
 
-  server.handle(readSettings, () => ({ ...currentSettings(), signals: signalsFile().read() ?? {} }));
+  server.handle(readSettings, async (_, { paseo }) => {
+    const signals = signalsFile().read() ?? {};
+    const listed = (await paseo.agents.list()).entries.map(({ agent }) => agent.provider);
+    return {
+      ...currentSettings(),
+      signals,
+      providersInUse: [...new Set([...Object.keys(signals), ...listed])],
+    };
+  });
 
   server.handle(saveSettings, ({ revision, values }) => {
     if (revision !== currentSettings().revision) return null;

@@ -1,6 +1,7 @@
 import type { HookAgent, Paseo, TurnEnded, TurnStarted } from "@getpaseo/plugin/server";
 import { findRoot, messageOf } from "turnback/host";
 import { CARD } from "../shared/contracts.js";
+import { watchCallStarts } from "./call-starts.js";
 import { evidenceFor } from "./data.js";
 import { type Heard, recordTurn } from "./report.js";
 import type { Workspaces } from "./workspaces.js";
@@ -38,8 +39,9 @@ export class Turns {
 
   async started({ agent, turnId }: TurnStarted, paseo: Paseo): Promise<void> {
     const repeatsId = this.lastEnded.get(agent.id) === turnId;
-    const earlier = this.running.get(agent.id);
-    const turn: Running = { turnId, heardAt: Date.now(), permissions: [] };
+    const earlier = this.takeRunning(agent);
+    const callStarts = watchCallStarts(paseo.agents.ref(agent.id).timeline);
+    const turn: Running = { turnId, heardAt: Date.now(), permissions: [], callStarts };
     this.running.set(agent.id, turn);
     await this.inOrder(agent, () => {
       earlier?.release?.();
@@ -60,6 +62,7 @@ export class Turns {
   private takeRunning(agent: HookAgent): Running | undefined {
     const turn = this.running.get(agent.id);
     this.running.delete(agent.id);
+    turn?.callStarts.stop();
     return turn;
   }
 
@@ -90,6 +93,7 @@ export class Turns {
   }
 
   async finish(): Promise<void> {
+    for (const { callStarts } of this.running.values()) callStarts.stop();
     await Promise.all(this.queues.values());
   }
 }

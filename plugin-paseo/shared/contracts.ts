@@ -45,6 +45,20 @@ export const openSource = defineRpc({
   output: z.object({ file, place: z.string(), moved: z.boolean() }),
 });
 
+/** Whether `openSource` would give its text. */
+export const canEdit = defineRpc({
+  name: "source.editable",
+  input: z.object({ agentId, path: z.string() }),
+  output: z.boolean(),
+});
+
+export const mergeSource = defineRpc({
+  name: "source.merge",
+  input: z.object({ agentId, base: z.string(), mine: z.string(), theirs: z.string() }),
+  /** Where both changed the same lines, `text` has both between markers. */
+  output: z.object({ text: z.string(), conflicts: z.number() }),
+});
+
 export const saveSource = defineRpc({
   name: "source.save",
   input: z.object({ agentId, path: z.string(), place: z.string(), version: z.string(), text: z.string() }),
@@ -62,16 +76,17 @@ export const settings = z.object({
 export type Settings = z.output<typeof settings>;
 
 export const storedSettings = z.object({ revision: z.number(), values: settings });
-export type StoredSettings = z.output<typeof storedSettings>;
 
 /** By provider: whether its latest turn came with the agent's own diff, and when that turn ended. */
 export const signals = z.record(z.string(), z.object({ seen: z.boolean(), at: z.number() }));
-export type Signals = z.output<typeof signals>;
+
+const settingsPage = storedSettings.extend({ signals, providersInUse: z.array(z.string()) });
+export type SettingsPage = z.output<typeof settingsPage>;
 
 export const readSettings = defineRpc({
   name: "settings.read",
   input: z.object({}),
-  output: storedSettings.extend({ signals }),
+  output: settingsPage,
 });
 
 export const saveSettings = defineRpc({

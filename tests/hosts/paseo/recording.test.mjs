@@ -363,3 +363,22 @@ test("a runtime with no SQLite gets a card that says what is needed", async (t) 
   await agent.turn("Write", (turn) => turn.write("a.txt", "a\n"));
   assert.match(agent.cards()[0].error, /needs SQLite: Node 22\.13 or later/);
 });
+
+test("where a call keeps one row, a save made while the model thinks is not the command's", async (t) => {
+  const paseo = await startPaseo(t, { "a.txt": LINES }, { later: true });
+  const agent = paseo.agent();
+  await agent.turn("Think, then build", async (turn) => {
+    await sleep(300);
+    paseo.write({ "a.txt": "mine\n" });
+    await sleep(2500);
+    await turn.call("Bash", { type: "shell", command: "make" }, async () => {
+      paseo.write({ "out.txt": "built\n" });
+      await sleep(1500);
+    });
+  });
+  const [{ files }] = await agent.ask("log");
+  assert.deepEqual(
+    files.filter(({ uncertain }) => !uncertain).map(({ path }) => path),
+    ["out.txt"],
+  );
+});

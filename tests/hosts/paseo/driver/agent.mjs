@@ -17,7 +17,7 @@ function lossy({ unifiedDiff, ...detail }) {
 export function createAgent(
   project,
   emit,
-  { provider = "claude", cwd = project.root, workspaceId = "workspace" },
+  { provider = "claude", cwd = project.root, workspaceId = "workspace", later },
 ) {
   const info = { id: randomUUID(), provider, cwd, workspaceId, parentAgentId: null, title: null };
   let turns = 0;
@@ -31,6 +31,8 @@ export function createAgent(
     lostBefore: 0,
     add(item, turnId) {
       const seq = (agent.rows.at(-1)?.seqEnd ?? 0) + 1;
+      // Later daemons keep one row for a call, with the time of its last update.
+      if (later && item.callId) agent.rows = agent.rows.filter((row) => row.item.callId !== item.callId);
       agent.rows.push({
         item,
         turnId,

@@ -110,7 +110,7 @@ export async function startPaseo(t, files, { later = false, providers = {}, exec
     rpc: (name, input = {}) => call("rpc", name, input),
     reload: () => stop().then(start),
     agent(options = {}) {
-      const agent = createAgent(project, (name, event) => call("emit", name, event), options);
+      const agent = createAgent(project, (name, event) => call("emit", name, event), { later, ...options });
       agent.ask = (method, request = {}) => paseo.rpc("review", { agentId: agent.id, method, request });
       agents.set(agent.id, agent);
       return agent;

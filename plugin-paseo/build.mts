@@ -6,6 +6,8 @@ import { bundleWithNotices } from "../scripts/browser-bundle.mjs";
 const OUT = "dist/turnback-paseo";
 const FROM_HOST = ["@getpaseo/*", "zod"];
 
+const inBase64 = (name: string) => JSON.stringify(readFileSync(`bindings/dist/${name}.wasm`, "base64"));
+
 const HALVES: Record<string, BuildOptions & { entry: string }> = {
   server: {
     entry: "index.server.ts",
@@ -13,7 +15,7 @@ const HALVES: Record<string, BuildOptions & { entry: string }> = {
     target: "node20",
     external: [...FROM_HOST, "libsql"],
     // A plugin is never told where its files are.
-    define: { ENGINE_WASM: JSON.stringify(readFileSync("bindings/dist/engine.wasm", "base64")) },
+    define: { ENGINE_WASM: inBase64("engine"), PARSERS_WASM: inBase64("parsers") },
   },
   client: {
     entry: "index.client.tsx",

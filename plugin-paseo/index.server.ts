@@ -7,9 +7,10 @@ import { Workspaces } from "./server/workspaces.js";
 
 /** In base64, from the build. */
 declare const ENGINE_WASM: string;
+declare const PARSERS_WASM: string;
 
 export default function contribute(server: PluginServerContext): () => Promise<void> {
-  setWasmSource(() => Buffer.from(ENGINE_WASM, "base64"));
+  setWasmSource((name) => Buffer.from(name === "parsers" ? PARSERS_WASM : ENGINE_WASM, "base64"));
   const workspaces = new Workspaces();
   const turns = new Turns(workspaces);
   const stopListening = listen(server, turns);

@@ -1,10 +1,11 @@
 /** Builds dist/turnback-VERSION.vsix. Run it from the repository's root, after `npm run build`. */
 import { createHash } from "node:crypto";
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { createVSIX } from "@vscode/vsce";
 import type { Plugin } from "esbuild";
 import { bundleWithNotices } from "../scripts/browser-bundle.mjs";
+import { BINARY, PLATFORM } from "../scripts/build-cli.mjs";
 import { version } from "./package.json";
 
 const SOURCE = "plugin-vscode";
@@ -22,8 +23,6 @@ const outputs = await bundleWithNotices({
   entryPoints: {
     extension: `${SOURCE}/src/extension.ts`,
     worker: `${SOURCE}/src/worker/main.ts`,
-    "cli/dist/cli": "bindings/src/cli.ts",
-    "cli/dist/hook": "bindings/src/hook.ts",
   },
   outdir: STAGE,
   outExtension: { ".js": ".cjs" },
@@ -36,20 +35,18 @@ const outputs = await bundleWithNotices({
   plugins: [withoutReact],
 });
 rmSync(STAGE, { recursive: true, force: true });
-mkdirSync(`${CLI}/dist`, { recursive: true });
+mkdirSync(CLI, { recursive: true });
 for (const { path, text } of outputs) writeFileSync(path, text);
 
-cpSync("bindings/bin", `${CLI}/bin`, { recursive: true });
-for (const name of ["engine.wasm", "parsers.wasm", "pages"]) {
-  cpSync(`bindings/dist/${name}`, `${CLI}/dist/${name}`, { recursive: true });
-}
+for (const name of ["engine.wasm", "parsers.wasm"]) cpSync(`bindings/dist/${name}`, `${STAGE}/${name}`);
 
+const program = readFileSync(BINARY);
+writeFileSync(`${CLI}/${basename(BINARY)}`, program, { mode: 0o755 });
 // The extension copies the CLI out whenever this name is new.
-const digest = createHash("sha256");
-for (const file of readdirSync(CLI, { recursive: true, withFileTypes: true })) {
-  if (file.isFile()) digest.update(readFileSync(join(file.parentPath, file.name)));
-}
-writeFileSync(`${CLI}/BUILD`, `${version}+${digest.digest("hex").slice(0, 12)}`);
+writeFileSync(
+  `${CLI}/BUILD`,
+  `${version}+${createHash("sha256").update(program).digest("hex").slice(0, 12)}`,
+);
 
 for (const name of ["package.json", "package.nls.json", "package.nls.zh-cn.json", "README.md", "media"]) {
   cpSync(`${SOURCE}/${name}`, `${STAGE}/${name}`, { recursive: true });
@@ -61,6 +58,7 @@ mkdirSync("dist", { recursive: true });
 await createVSIX({
   cwd: STAGE,
   packagePath: `dist/turnback-${version}.vsix`,
+  target: PLATFORM,
   dependencies: false,
   allowMissingRepository: true,
   rewriteRelativeLinks: false,

@@ -284,6 +284,9 @@ pub struct Call {
     /// The start of a shell call's command line.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
+    /// It could write only inside this folder of the root.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confined_to: Option<String>,
 }
 
 #[apply(wire)]

@@ -1,7 +1,9 @@
 //! A file's way through a text box, which knows no byte order mark and only one kind of line end.
 
 use crate::diff::diff;
+use crate::merge::merge;
 use crate::text;
+use crate::wire::{apply, wire};
 
 const BOM: &str = "\u{feff}";
 
@@ -33,4 +35,34 @@ pub fn retype(original: &[u8], typed: &str) -> Vec<u8> {
     }
     result.extend(old[done..].concat());
     result
+}
+
+#[apply(wire)]
+pub struct MergedDraft {
+    pub text: String,
+    /// Places where both changed the same lines. `text` has both there, between git's markers.
+    pub conflicts: u32,
+}
+
+/// Brings into a draft of `base` what has been changed in the file since.
+pub fn merge_draft(base: &str, draft: &str, file: &str) -> MergedDraft {
+    let [base, draft, file] = [base, draft, file].map(str::as_bytes);
+    // The two differ only where one side wins over the other.
+    let (by_draft, by_file) = (merge(base, file, draft).bytes, merge(base, draft, file).bytes);
+    let (ours, theirs) = (text::lines(&by_draft), text::lines(&by_file));
+    let ended = |lines: &[&[u8]]| {
+        let text = String::from_utf8_lossy(&lines.concat()).into_owned();
+        if text.is_empty() || text.ends_with('\n') { text } else { text + "\n" }
+    };
+    let blocks = diff(&by_draft, &by_file).blocks;
+    let (mut text, mut done) = (String::new(), 0);
+    for block in &blocks {
+        text += &ended(&ours[done..block.before.start as usize]);
+        done = block.before.end() as usize;
+        let mine = ended(&ours[block.before.start as usize..done]);
+        let newer = ended(&theirs[block.after.start as usize..block.after.end() as usize]);
+        text += &format!("<<<<<<< draft\n{mine}=======\n{newer}>>>>>>> file\n");
+    }
+    text += &String::from_utf8_lossy(&ours[done..].concat());
+    MergedDraft { text, conflicts: blocks.len() as u32 }
 }

@@ -108,7 +108,7 @@ export function createDrafts(client: PluginClientContext, agentId: string) {
     update({ busy: true, error: undefined });
     inOrder(async (now, change) => {
       const { base, text: mine, newer } = now();
-      const sides = base && newer && { agentId, base: base.text, mine, theirs: newer.text };
+      const sides = base && newer && { base: base.text, mine, theirs: newer.text };
       const merged = sides && (await client.rpc(mergeSource, sides));
       if (merged) change({ ...merged, base: newer, newer: undefined, refusal: undefined });
       change({ busy: false });

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Paseo, PluginServerContext } from "@getpaseo/plugin/server";
-import { findRoot, type Outcome, serve } from "turnback/host";
+import { findRoot, mergeDraft, type Outcome, serve } from "turnback/host";
 import {
   canEdit,
   describeAgent,
@@ -59,10 +59,7 @@ export function answerRequests(server: PluginServerContext, workspaces: Workspac
     return workspaces.use(root, ({ editor }) => editor.open(path).kind === "text");
   });
 
-  server.handle(mergeSource, async ({ agentId, base, mine, theirs }, { paseo }) => {
-    const { root } = await locate(agentId, "", paseo);
-    return workspaces.use(root, ({ editor }) => editor.merge(base, mine, theirs));
-  });
+  server.handle(mergeSource, ({ base, mine, theirs }) => mergeDraft(base, mine, theirs));
 
   server.handle(saveSource, async ({ agentId, path, place, version, text }, { paseo }) => {
     const now = await locate(agentId, path, paseo);

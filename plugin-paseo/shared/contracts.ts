@@ -54,7 +54,7 @@ export const canEdit = defineRpc({
 
 export const mergeSource = defineRpc({
   name: "source.merge",
-  input: z.object({ agentId, base: z.string(), mine: z.string(), theirs: z.string() }),
+  input: z.object({ base: z.string(), mine: z.string(), theirs: z.string() }),
   /** Where both changed the same lines, `text` has both between markers. */
   output: z.object({ text: z.string(), conflicts: z.number() }),
 });

@@ -94,6 +94,23 @@ test("DSH: later versions are read, and only the newest log of a session", async
   assert.deepEqual(await project.imported(), [...DSH, [], [], [], ["A code.txt +1 -0"], []]);
 });
 
+test("DSH: a fork that names no parent adds only its own turns, and paths follow a move", async (t) => {
+  const project = importing(t);
+  const [{ parentSession, seedLength, ...header }, ...rows] = rowsOf(project.fixture("dsh-fork"));
+  project.put("fork.jsonl", [{ ...header, isSeeded: true }, ...rows]);
+  assert.deepEqual(await project.imported(), [[], [], [], []]);
+
+  const [first, ...rest] = rowsOf(project.fixture("dsh-code"));
+  const move = {
+    type: "workspace-root/change",
+    seq: 0,
+    time: first.createdAt,
+    data: { cwd: project.at("app") },
+  };
+  project.put("moved.jsonl", [first, move, ...rest]);
+  assert.deepEqual((await project.imported()).flat(), ["A app/code.txt +1 -0"]);
+});
+
 test("Claude Code: without the old text, counts come from the hunks or are left out", async (t) => {
   const project = importing(t);
   const { prompt, call, end } = claudeRows(project.root, "s");

@@ -1,4 +1,4 @@
-import type { Layer, Overlay } from "../../generated/engine.js";
+import type { Layer, MergedDraft, Overlay } from "../../generated/engine.js";
 import { ask } from "../engine/engine.js";
 
 export type { HunkPlace, Layer, Overlay, PlacedHunk, Removal } from "../../generated/engine.js";
@@ -14,4 +14,9 @@ export function overlayOf(layers: Layer[], text: string): Overlay {
 /** The line of the saved text that a line of an editor's text is, unless it was typed since. Both count from 0. */
 export function savedLine(saved: string, text: string, line: number): number | undefined {
   return ask("savedLine", { saved, text, line });
+}
+
+/** Brings into a draft of `base` what has been changed in the file since, with markers where both changed. */
+export function mergeDraft(base: string, draft: string, file: string): MergedDraft {
+  return ask("mergeDraft", { base, draft, file });
 }

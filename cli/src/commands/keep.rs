@@ -27,7 +27,7 @@ impl Keep {
         let paths = paths_meant(workspace, &self.target.files)?;
         let place =
             if paths.is_empty() { String::new() } else { format!(" in {}", plain(&paths_text(&paths))) };
-        let target = Target { paths, ..Target::of(Scope::Pending { session: None }) };
+        let target = Target { paths, ..Target::of(Scope::ALL_PENDING) };
         Ok(Meant { target, label: format!("all that was pending{place}"), turn: None })
     }
 }

@@ -68,7 +68,7 @@ impl Run for Review {
             open_browser(addresses.for_launch + &place);
         }
         // Diffed while the browser starts. If that fails, so does the page's own request, and the page says why.
-        let scope = self.turn.map_or(Scope::Pending { session: None }, |turn| Scope::Turn { turn });
+        let scope = self.turn.map_or(Scope::ALL_PENDING, |turn| Scope::Turn { turn });
         let _ = workspace.review.changes(&ChangesRequest { scope, path: None, first: Some(FIRST_FILES) });
         jobs.work_on(&workspace);
         Ok(Exit::DONE)

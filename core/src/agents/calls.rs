@@ -32,6 +32,7 @@ pub fn describe_call(key: &str, tool: &str, arguments: &Value) -> ToolCall {
         fragments: fragments.into_iter().filter(|it| it.before.is_some() || it.after.is_some()).collect(),
         parent: None,
         command: command.map(str::to_owned),
+        confined_to: None,
     }
 }
 

@@ -25,6 +25,10 @@ impl Reader {
         if kind == "session" {
             return self.read_header(row, session);
         }
+        // A fork works where its parent did, so inherited moves count.
+        if matches!(kind, "working-directory/change" | "workspace-root/change") {
+            session.cwd = row.under(&["data"]).text("cwd").ok_or("the move names no folder")?;
+        }
         if !["turn/", "tool/", "user/"].iter().any(|family| kind.starts_with(family)) {
             return Ok(());
         }
@@ -80,7 +84,7 @@ impl Reader {
         let (id, cwd) = row.text("id").zip(row.text("cwd")).ok_or("the header has no id or no folder")?;
         let parent = row.text("parentSession");
         self.seed_length = row.number("seedLength");
-        self.forked_at = row.millis("createdAt").filter(|_| parent.is_some());
+        self.forked_at = row.millis("createdAt").filter(|_| parent.is_some() || row.flag("isSeeded"));
         let parent = parent.filter(|_| row.is("origin", "subagent"));
         session.begin(LogHeader {
             agent: "dsh".into(),

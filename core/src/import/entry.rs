@@ -86,6 +86,7 @@ impl LoggedCall {
             started_at: self.started_at,
             ended_at: self.ended_at,
             command: self.command,
+            confined_to: None,
             head: None,
             transcript: None,
         }

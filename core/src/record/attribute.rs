@@ -1,10 +1,10 @@
 //! Whose change it was.
 
-use super::doubt::{echo, names, under};
+use super::doubt::{echo, names, reaches, under};
 use super::finished::{Finished, START_SLACK_MS};
 use super::unseen_save::{self, UnseenSave};
 use super::{Cause, Context, Findings, Seen, Sources, late_end, moved_in};
-use crate::history::{Author, Call, Doubt, Edit, Phase, State, WriteScope};
+use crate::history::{Author, Call, Doubt, Edit, Phase, State};
 use crate::versions::Versions;
 
 /// How long a cancelled command may take to die.
@@ -71,7 +71,7 @@ impl Attribution<'_> {
             }
             return vec![under(call, Some(Doubt::Unfinished), edit)];
         }
-        let commands = self.commands_at(edit.at);
+        let commands = self.commands_behind(&edit);
         let predates = |call: &Call| seen.missed && edit.at < call.started_at - TICK_MS;
         match (commands.as_slice(), &self.finished) {
             (commands, _) if commands.iter().all(|call| predates(call)) => {
@@ -115,8 +115,9 @@ impl Attribution<'_> {
         }
     }
 
-    /// The commands that were running at that time, one for each turn, the ending one first.
-    fn commands_at(&self, at: f64) -> Vec<&Call> {
+    /// The commands that were running and could write there, one for each turn, the ending one first.
+    fn commands_behind(&self, edit: &Edit) -> Vec<&Call> {
+        let at = edit.at;
         let ending = self
             .finished
             .iter()
@@ -124,7 +125,7 @@ impl Attribution<'_> {
             .map(|finished| &finished.call);
         let mut commands: Vec<&Call> = Vec::new();
         for call in ending.chain(self.silent().rev().filter(|call| self.was_running(call, at))) {
-            if call.reach == WriteScope::Anywhere && commands.iter().all(|other| other.turn != call.turn) {
+            if reaches(call, edit) && commands.iter().all(|other| other.turn != call.turn) {
                 commands.push(call);
             }
         }
@@ -134,14 +135,14 @@ impl Attribution<'_> {
     fn unclaimed(&self, edit: Edit, missed: bool) -> Edit {
         // An event counts whole milliseconds, and a file's date has a fraction.
         let spans = |call: &&Call| {
-            call.reach == WriteScope::Anywhere
+            reaches(call, &edit)
                 && (call.started_at - TICK_MS..call.ended_at.unwrap_or_default() + 1.0).contains(&edit.at)
         };
         if let Some(call) = missed.then(|| self.sources.recent_calls().iter().find(spans)).flatten() {
             return under(call, Some(Doubt::Missed), edit);
         }
         // It stays outside unless this call turns out to have been running after all.
-        match self.silent().rfind(|call| call.reach == WriteScope::Anywhere || names(call, &edit)) {
+        match self.silent().rfind(|call| reaches(call, &edit) || names(call, &edit)) {
             Some(call) if edit.turn.map_or(call.subagent.is_some(), |turn| turn == call.turn) => {
                 Edit { call: Some(call.id), ..edit }
             }

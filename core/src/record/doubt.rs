@@ -15,6 +15,12 @@ pub(crate) fn names(call: &Call, edit: &Edit) -> bool {
         })
 }
 
+/// Whether it is a command that could have made this change.
+pub(super) fn reaches(call: &Call, edit: &Edit) -> bool {
+    call.reach == WriteScope::Anywhere
+        && call.confined_to.as_ref().is_none_or(|folder| paths::is_within(&edit.path, folder))
+}
+
 /// What a call's own course says against its changes.
 pub(crate) fn of_command(unannounced: bool, branch_moved: bool) -> Option<Doubt> {
     unannounced.then_some(Doubt::Unannounced).or(branch_moved.then_some(Doubt::BranchMoved))

@@ -105,6 +105,9 @@ pub struct ToolCall {
     /// A shell call's command line.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
+    /// The folder outside which the host's sandbox lets this command write nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confined_to: Option<String>,
 }
 
 const MADE_UP_KEY: &str = "unnamed:";
@@ -121,6 +124,7 @@ impl ToolCall {
             fragments,
             parent,
             command,
+            confined_to: None,
         }
     }
 

@@ -1,6 +1,6 @@
 //! What a call's end says about the changes that were stored while it was silent.
 
-use super::doubt::{are_twins, echo, names};
+use super::doubt::{are_twins, echo, names, reaches};
 use super::finished::Finished;
 use super::{Context, Findings};
 use crate::history::{Author, Doubt, Edit, EditOrigin, Phase, WriteScope};
@@ -66,7 +66,7 @@ fn listed_elsewhere<'a>(finished: &Finished, context: &Context, findings: &'a Fi
                 && !precedes_write(finished, findings, edit)
                 && findings.seen.iter().all(|seen| seen.path != edit.path)
         }
-        reach => reach == WriteScope::Anywhere,
+        _ => reaches(&finished.call, edit),
     };
     let is_open = |edit: &&'a Edit| {
         finished.may_claim(edit) && edit.origin != EditOrigin::Echo && !listed.contains(&identity(edit))

@@ -89,6 +89,7 @@ fn to_call(id: u32, call: &ReadCall, report: &TurnReport, known: &Circumstances)
         head: None,
         transcript: None,
         command: None,
+        confined_to: None,
     }
 }
 

@@ -33,6 +33,7 @@ fn describe(net: &NetChange, versions: &dyn Versions, comparisons: &mut Comparis
         doubt: net.edits.iter().find_map(|edit| edit.doubt),
         status: parts.status(),
         reviewed: net.edits.iter().all(|edit| edit.reviewed),
+        imported: last.origin.is_imported(),
         ignored: last.ignored,
         incidental: net.edits.iter().any(|edit| edit.incidental),
         outside_root: paths::is_outside(net.path),

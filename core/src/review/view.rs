@@ -61,6 +61,8 @@ pub struct Change {
     pub doubt: Option<Doubt>,
     pub status: Status,
     pub reviewed: bool,
+    /// It is from a log or a commit, and can only be read.
+    pub imported: bool,
     pub ignored: bool,
     pub incidental: bool,
     pub outside_root: bool,

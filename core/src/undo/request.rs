@@ -20,6 +20,9 @@ pub enum Scope {
     },
     Session {
         session: String,
+        /// For a fork, the turns of other sessions that its conversation begins with.
+        #[serde(default)]
+        inherited: Vec<u32>,
     },
     /// One tool call, by the host's key.
     Call {
@@ -37,7 +40,14 @@ pub enum Scope {
     Pending {
         #[serde(default)]
         session: Option<String>,
+        /// As for `session`.
+        #[serde(default)]
+        inherited: Vec<u32>,
     },
+}
+
+impl Scope {
+    pub const ALL_PENDING: Scope = Scope::Pending { session: None, inherited: Vec::new() };
 }
 
 #[apply(wire)]

@@ -8,6 +8,7 @@ use crate::settings::{SettingValues, read_settings, write_settings};
 use crate::world::World;
 use crate::{Error, Result, location};
 use turnback_core::agents::{ADAPTERS, Adapter, Launch, adapter, describe_call};
+use turnback_core::retype::merge_draft;
 use turnback_core::review::overlay::{Layer, overlay, saved_line};
 
 pub fn answer_alone(world: &World, request: Request) -> Result<String> {
@@ -25,6 +26,10 @@ pub fn answer_alone(world: &World, request: Request) -> Result<String> {
         "savedLine" => {
             fields!(request => saved: String, text: String, line: u32);
             json(&saved_line(&saved, &text, line))
+        }
+        "mergeDraft" => {
+            fields!(request => base: String, draft: String, file: String);
+            json(&merge_draft(&base, &draft, &file))
         }
         "defaultHome" => json(&location::default_home(system)),
         "findRoot" => json(&location::find_root(system, &request.parse::<String>()?)?),

@@ -97,6 +97,9 @@ impl Recorder {
             self.context.ignore.expire();
             let reached_by = |path: &String| self.context.recordable_paths(path, event.cwd.as_deref());
             call.paths = distinct(call.paths.iter().flat_map(reached_by));
+            // The root, or a folder above it, confines nothing.
+            let folder = call.confined_to.as_ref().and_then(|folder| reached_by(folder).pop());
+            call.confined_to = folder.filter(|folder| !turnback_core::paths::is_outside(folder));
             for fragment in &mut call.fragments {
                 fragment.path = reached_by(&fragment.path).pop().unwrap_or_default();
             }

@@ -75,7 +75,10 @@ impl Review {
             let set = self.changes(&ChangesRequest { scope: scope.clone(), path: None, first: None })?;
             Ok(ExportedView { scope, set: (*set).clone() })
         };
-        let scopes = session.map(|session| Scope::Session { session }).into_iter().chain(of_turns);
+        let scopes = session
+            .map(|session| Scope::Session { session, inherited: Vec::new() })
+            .into_iter()
+            .chain(of_turns);
         let mut views = scopes.map(view_of).collect::<Result<Vec<_>>>()?;
         let mut filtered = self.filter_prompts(&mut turns)?;
         let withheld = self.withhold_private(&mut views)?;

@@ -101,7 +101,8 @@ impl Store {
 
     /// At least the scope's edits; the core narrows them.
     pub fn edits_in(&self, scope: &Scope) -> Result<Vec<Edit>> {
-        const OF_SESSION: &str = "turn IN (SELECT turn FROM turns WHERE session = ?)";
+        const OF_SESSION: &str =
+            "turn IN (SELECT turn FROM turns WHERE session = ? UNION ALL SELECT value FROM json_each(?))";
         match scope {
             Scope::Turn { turn } => self.edits_of_turn(self.existing_turn(*turn)?.turn),
             Scope::Since { turn, forks } => {
@@ -112,14 +113,16 @@ impl Store {
                 );
                 self.edits_where(&condition, &[&to_json(&sessions), turn])
             }
-            Scope::Session { session } => self.edits_where(OF_SESSION, &[session]),
+            Scope::Session { session, inherited } => {
+                self.edits_where(OF_SESSION, &[session, &to_json(inherited)])
+            }
             Scope::Call { session, key } => {
                 self.edits_of_call(self.call_by_key(session, key)?.map_or(0, |call| call.id))
             }
-            Scope::Pending { session: Some(session) } => {
-                self.edits_where(&format!("pending AND {OF_SESSION}"), &[session])
+            Scope::Pending { session: Some(session), inherited } => {
+                self.edits_where(&format!("pending AND {OF_SESSION}"), &[session, &to_json(inherited)])
             }
-            Scope::Pending { session: None } => self.edits_where("pending", &[]),
+            Scope::Pending { session: None, .. } => self.edits_where("pending", &[]),
             Scope::Change { id } => {
                 self.edits_by_id(&id.split(',').filter_map(|id| id.parse().ok()).collect::<Vec<_>>())
             }

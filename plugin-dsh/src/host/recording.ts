@@ -3,6 +3,7 @@ import { describeCall, forkNote, type Recorded, type ToolCall, versionNote } fro
 import type { Forks } from "./forks.js";
 import type { Places } from "./places.js";
 import { quietly } from "./quietly.js";
+import { confinementOf } from "./sandbox.js";
 import type { Execution, HostContext, Message, Session } from "./services.js";
 import { isOwnTool } from "./tools.js";
 import { isSubagent, type Turns } from "./turns.js";
@@ -10,8 +11,10 @@ import { isSubagent, type Turns } from "./turns.js";
 const CUT_SHORT = ["aborted", "interrupted"];
 
 /** What the history tools write records itself. */
-function callOf({ callId, name, arguments: args }: Execution): ToolCall {
-  return isOwnTool(name) ? { key: callId, tool: name, reach: "nowhere" } : describeCall(callId, name, args);
+function callOf(ctx: HostContext, execution: Execution): ToolCall {
+  const { callId, name, arguments: args } = execution;
+  if (isOwnTool(name)) return { key: callId, tool: name, reach: "nowhere" };
+  return { ...describeCall(callId, name, args), confinedTo: confinementOf(ctx, execution) };
 }
 
 function promptOf(messages: Message[]): string {
@@ -63,7 +66,7 @@ export function record(ctx: HostContext, places: Places, forks: Forks, turns: Tu
   // This hook wraps the tool alone: a denied call never gets here, and a cancelled one returns through it.
   ctx.on("tools/execute", async (execution, next) => {
     const session = execution.agent?.session;
-    const call = await quietly(() => callOf(execution));
+    const call = await quietly(() => callOf(ctx, execution));
     if (!session || !call) return next();
     await send(session, { kind: "callStart", call });
     if (call.reach === "nowhere") return next();

@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { isAbsolute, relative, sep } from "node:path";
 import type { Places } from "./places.js";
-import type { HostContext, Policy } from "./services.js";
+import type { Execution, HostContext, Policy } from "./services.js";
 
 /** Throws unless the session's permission mode lets it write these absolute paths. */
 export type Fence = (session: string, paths: string[]) => Promise<void>;
@@ -10,6 +10,19 @@ export type Fence = (session: string, paths: string[]) => Promise<void>;
 function isWithin(path: string, folder: string): boolean {
   const way = relative(realpathSync.native(folder), path);
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
+}
+
+/** The folder that DSH's sandbox keeps a command in. Two projects in one repository are told apart by it. */
+export function confinementOf(
+  ctx: HostContext,
+  { name, arguments: args, agent }: Execution,
+): string | undefined {
+  const asksForMore = (args as { sandbox_permissions?: unknown } | null)?.sandbox_permissions !== undefined;
+  if (name !== "bash" || asksForMore) return undefined;
+  const policy = ctx.get("sandboxPolicy")?.resolve({ session: agent?.session });
+  if (policy?.mode !== "workspace-write") return undefined;
+  // All of the temporary folder is writable.
+  return isWithin(policy.workspaceRoot, tmpdir()) ? undefined : policy.workspaceRoot;
 }
 
 /** DSH's file service cannot delete, rename or write bytes, so Turnback writes and applies DSH's rule itself. */

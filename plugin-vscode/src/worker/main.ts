@@ -22,7 +22,7 @@ import {
 import { placeCli, updateCli } from "./lasting-cli.js";
 
 const BUNDLED_CLI = join(__dirname, "cli");
-setWasmSource((name) => readFileSync(join(BUNDLED_CLI, "dist", `${name}.wasm`)));
+setWasmSource((name) => readFileSync(join(__dirname, `${name}.wasm`)));
 
 const workspaces = new Map<string, Workspace>();
 

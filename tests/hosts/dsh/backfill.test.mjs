@@ -39,6 +39,9 @@ test("an old session shows its diffs when first opened, and offers no undo", asy
   await ui.button(/^Edit .*a\.txt/).click();
   await ui.page.locator("[data-chat-call-id]").getByText("second").waitFor();
   assert.equal(await ui.button(/^(Undo|Restore)/).count(), 0);
+  await ui.button("Review Turn 1").click();
+  await ui.column.getByText("child.txt").first().waitFor();
+  assert.equal(await ui.button(/^(Undo|Keep)/).count(), 0);
 });
 
 test("its new turns are recorded in full, and nothing is imported twice", async () => {

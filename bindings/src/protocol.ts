@@ -3,11 +3,14 @@ import type {
   CallSummary,
   ChangeSet,
   ChangesRequest,
+  Comment,
+  CommentsRequest,
   ContentRequest,
   Decided,
   FileVersion,
   HistoryRequest,
   LogRequest,
+  NewComment,
   Outcome,
   RedoRequest,
   RowsRequest,
@@ -24,6 +27,7 @@ export type {
   ChangeKind,
   ChangeSet,
   ChangesRequest,
+  Comment,
   Content,
   Counts,
   Culprit,
@@ -36,7 +40,9 @@ export type {
   IncompleteReason as Gap,
   Layout,
   Line,
+  LineState,
   LogRequest,
+  NewComment,
   Obstacle,
   ObstacleReason,
   Outcome,
@@ -81,6 +87,14 @@ export interface ReviewService {
   /** Puts kept changes back on the pending list. */
   unkeep(request: Target): Promise<Decided>;
   markReviewed(request: { change: string; reviewed: boolean }): Promise<Record<string, never>>;
+  /** Oldest first. They follow their lines through later edits. */
+  comments(request: CommentsRequest): Promise<Comment[]>;
+  /** The agent gets it once, with its next prompt. */
+  addComment(request: NewComment): Promise<Comment>;
+  editComment(request: { id: number; text: string }): Promise<Comment>;
+  removeComment(request: { id: number }): Promise<Record<string, never>>;
+  /** For an agent that cannot be told: the comments not yet told, as text to paste. They then count as told. */
+  takeComments(request: Record<string, never>): Promise<string | null | undefined>;
 }
 
 /** Whether a turn gets a card. */
@@ -105,6 +119,11 @@ export const METHODS = [
   "keep",
   "unkeep",
   "markReviewed",
+  "comments",
+  "addComment",
+  "editComment",
+  "removeComment",
+  "takeComments",
 ] as const satisfies readonly Method[];
 
 /** Carries one request to `serve` and its answer back: HTTP, a host's RPC, a worker. */

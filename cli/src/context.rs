@@ -1,7 +1,7 @@
 //! What a command works on: the workspace here, and the turn and paths meant.
 
 use crate::exit::{Result, failure, refusal};
-use crate::native::{spell_path, world};
+use crate::native::{spell_path, utc_offset, world};
 use std::ffi::OsStr;
 use turnback_core::review::TurnSummary;
 use turnback_engine::location::{default_home, find_recorded_root, find_root, is_work_tree};
@@ -48,6 +48,11 @@ pub fn with_history<T>(work: impl FnOnce(&Workspace) -> Result<T>) -> Result<T> 
 /// For clap's `value_parser`.
 pub fn number(text: &str) -> std::result::Result<u32, &'static str> {
     text.parse().ok().filter(|&number| number > 0).ok_or("It must be a whole number from 1 up.")
+}
+
+/// For clap's `value_parser`: a time as people type it.
+pub fn time(text: &str) -> std::result::Result<f64, String> {
+    turnback_core::time::parse(text, world().now(), utc_offset)
 }
 
 /// The turn with this number or, with none, the latest that has changes, to `paths` if given, not yet undone.

@@ -7,6 +7,7 @@ mod exit;
 mod frame;
 mod mcp;
 pub mod native;
+mod place;
 mod resident;
 mod take_back;
 mod target;

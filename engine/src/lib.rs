@@ -5,6 +5,7 @@
 
 pub mod agents;
 pub mod cache;
+mod comments;
 pub mod context;
 pub mod disk;
 pub mod error;

@@ -6,7 +6,17 @@ const POLL_MS = 50;
 const MAX_WAIT_MS = 20_000;
 
 /** These do not queue behind recording, which may be waiting for a first capture. */
-const READS: Method[] = ["status", "log", "calls", "changes", "rows", "content", "history", "privatePaths"];
+const READS: Method[] = [
+  "status",
+  "log",
+  "calls",
+  "changes",
+  "rows",
+  "content",
+  "history",
+  "privatePaths",
+  "comments",
+];
 
 function nextChange({ listeners }: Connection): Promise<void> {
   return new Promise((resolve) => {

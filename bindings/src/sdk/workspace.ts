@@ -76,12 +76,10 @@ export class Workspace {
    * It never rejects. `at` is when the event was raised, if that was earlier than now.
    */
   record(event: HostEvent, at = Date.now()): Promise<Recorded> {
-    return this.engine
-      .inOrder<Recorded>("record", { event, at })
-      .catch((error) => ({
-        warning: `Turnback could not record this step: ${messageOf(error)}`,
-        versions: [],
-      }));
+    return this.engine.inOrder<Recorded>("record", { event, at }).catch((error) => ({
+      warning: `Turnback could not record this step: ${messageOf(error)}`,
+      versions: [],
+    }));
   }
 
   /**

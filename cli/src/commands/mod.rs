@@ -1,5 +1,7 @@
 //! One file a command.
 
+mod bisect;
+mod comment;
 mod completions;
 mod config;
 mod diff;
@@ -8,6 +10,7 @@ mod export;
 mod forget;
 mod gc;
 mod hook;
+mod import;
 mod install;
 mod keep;
 mod log;
@@ -18,6 +21,8 @@ mod restore;
 mod review;
 mod run;
 mod undo;
+mod versions;
+mod why;
 
 use crate::frame::{Entry, entry};
 
@@ -38,12 +43,22 @@ pub const GROUPS: &[(&str, &[Entry])] = &[
         entry::<run::RunCommand>("run"),
         entry::<pause::Pause>("pause"),
         entry::<pause::Resume>("resume"),
+        entry::<import::Import>("import"),
     ]),
-    ("Go back and share", &[
+    ("Review, go back and share", &[
+        entry::<comment::CommentCommand>("comment"),
         entry::<restore::Restore>("restore"),
         entry::<export::Export>("export"),
     ]),
     ("Ask the history", &[
+        entry::<why::Why>("why"),
+        entry::<bisect::Bisect>("bisect"),
+        entry::<versions::Search>("search"),
+        entry::<versions::Timeline>("timeline"),
+        entry::<versions::Compare>("compare"),
+        entry::<versions::Read>("read"),
+        entry::<versions::Check>("check"),
+        entry::<versions::Revert>("revert"),
     ]),
     ("Upkeep", &[
         entry::<doctor::Doctor>("doctor"),

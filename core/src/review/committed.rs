@@ -1,15 +1,10 @@
 //! A change that has been committed to git counts as kept.
 
 use super::compare::bytes_of;
+use super::lines::Lines;
 use crate::history::Edit;
-use crate::merge::merge;
 use crate::text::is_binary;
 use crate::versions::Versions;
-
-/// git may have turned CRLF into LF on the way in.
-fn without_cr(bytes: &[u8]) -> Vec<u8> {
-    bytes.iter().copied().filter(|&byte| byte != b'\r').collect()
-}
 
 fn contains(committed: Option<&[u8]>, edit: &Edit, versions: &dyn Versions) -> Option<bool> {
     let Some(committed) = committed.filter(|_| edit.after.is_listed()) else {
@@ -19,10 +14,11 @@ fn contains(committed: Option<&[u8]>, edit: &Edit, versions: &dyn Versions) -> O
     if is_binary(committed) || is_binary(&before) || is_binary(&after) {
         return Some(*after == *committed);
     }
-    let committed = without_cr(committed);
-    let merged = merge(&without_cr(&before), &committed, &without_cr(&after));
     // A new file that was changed further before its commit is in there too.
-    Some(!edit.before.is_listed() || (merged.overlaps.is_empty() && merged.bytes == committed))
+    Some(
+        !edit.before.is_listed()
+            || Lines::of(committed)?.holds_change(&Lines::of(&before)?, &Lines::of(&after)?),
+    )
 }
 
 /// Of one path's edits, oldest first, those that a commit made at `at` keeps, as they should be stored.

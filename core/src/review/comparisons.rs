@@ -2,6 +2,7 @@
 //! changes and for each window of its rows, and again whenever another file of that list is edited.
 
 use super::compare::Comparison;
+use super::generated::has_generated_mark;
 use super::{Content, Counts, HunkView};
 use crate::file_diff::FileDiff;
 use crate::history::{State, Status};
@@ -24,6 +25,7 @@ pub(super) struct Outline {
     /// All are pending.
     pub hunks: Vec<HunkView>,
     pub rows: RowCounts,
+    pub is_marked_generated: bool,
 }
 
 fn hunks_of(diff: &FileDiff) -> Vec<HunkView> {
@@ -108,6 +110,7 @@ impl Comparisons {
                 counts: comparison.counts(),
                 hunks: diff.map(hunks_of).unwrap_or_default(),
                 rows: diff.map(FileDiff::row_counts).unwrap_or_default(),
+                is_marked_generated: diff.is_some_and(|diff| has_generated_mark(diff.lines().1.all())),
             };
             self.outlines.keep(key, outline.content, size_of_val(&*outline.hunks), outline)
         })

@@ -1,6 +1,7 @@
 //! Net changes as the lists, summaries and patches that people see.
 
 use super::compare::{bytes_of, patch_side};
+use super::generated::has_generated_name;
 use super::net_change::{NetChange, fold};
 use super::parts::Parts;
 use super::{Change, ChangeKind, ChangeSet, Comparisons, Content, FileSummary, HunkView, Sides, TurnChanges};
@@ -37,6 +38,7 @@ fn describe(net: &NetChange, versions: &dyn Versions, comparisons: &mut Comparis
         ignored: last.ignored,
         incidental: net.edits.iter().any(|edit| edit.incidental),
         outside_root: paths::is_outside(net.path),
+        generated: outline.is_marked_generated || has_generated_name(net.path),
         withheld: false,
         turns: net.edits.iter().filter_map(|edit| edit.turn).collect::<BTreeSet<_>>().into_iter().collect(),
         edits: net.edits.iter().map(|edit| edit.id).collect(),
@@ -113,6 +115,7 @@ fn summarize_file(changes: &[Change]) -> FileSummary {
         uncertain: changes.iter().any(|change| change.author == Author::Uncertain),
         doubt: changes.iter().find_map(|change| change.doubt),
         outside_root: last.outside_root,
+        generated: last.generated,
         edits: changes.iter().flat_map(|change| change.edits.iter().copied()).collect(),
     }
 }

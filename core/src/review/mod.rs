@@ -1,10 +1,13 @@
 //! From edits to what people review: net changes, their hunks and their status.
 
+pub mod comments;
 pub mod commit_message;
 mod committed;
 pub mod compare;
 mod comparisons;
 mod describe;
+mod generated;
+pub mod lines;
 pub mod net_change;
 pub mod overlay;
 pub(crate) mod parts;

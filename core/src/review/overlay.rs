@@ -187,7 +187,7 @@ fn without_context(old: &[u8], new: &[u8]) -> Range<u32> {
 }
 
 /// Where lines have gone after later changes, with whatever replaced either end of them.
-fn follow(later: &[Block], lines: &Range<u32>) -> Range<u32> {
+pub(super) fn follow(later: &[Block], lines: &Range<u32>) -> Range<u32> {
     let shifted = |line: u32, passed: usize| match later[..passed].last() {
         Some(block) => line.saturating_sub(block.before.end()) + block.after.end(),
         None => line,

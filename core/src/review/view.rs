@@ -66,6 +66,8 @@ pub struct Change {
     pub ignored: bool,
     pub incidental: bool,
     pub outside_root: bool,
+    /// A lock file or the like, which views fold at first.
+    pub generated: bool,
     /// Only in an export: the file is private, so its contents were left out.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub withheld: bool,
@@ -107,6 +109,8 @@ pub struct FileSummary {
     pub uncertain: bool,
     pub doubt: Option<Doubt>,
     pub outside_root: bool,
+    /// A lock file or the like, which views fold at first.
+    pub generated: bool,
     pub edits: Vec<u32>,
 }
 

@@ -30,6 +30,17 @@ pub fn answer_review(review: &Review, request: Request) -> Result<String> {
             fields!(request => change: String, reviewed: bool);
             review.mark_reviewed(change, reviewed).map(|()| "{}".to_owned())
         }
+        "comments" => json(&review.comments(&request.parse()?)?),
+        "addComment" => json(&review.add_comment(&request.parse()?)?),
+        "editComment" => {
+            fields!(request => id: u32, text: String);
+            json(&review.edit_comment(id, &text)?)
+        }
+        "removeComment" => {
+            fields!(request => id: u32);
+            review.remove_comment(id).map(|()| "{}".to_owned())
+        }
+        "takeComments" => json(&review.take_comments()?),
         _ => Err(request.unknown()),
     }
 }

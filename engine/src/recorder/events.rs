@@ -1,9 +1,9 @@
 //! One event, from a host to the store.
 
 use super::{Recorder, attribution};
-use crate::Result;
 use crate::snapshot::reclassify::apply_excludes;
 use crate::snapshot::{Need, Snapshotter, Surveyed};
+use crate::{Result, comments};
 use std::collections::BTreeSet;
 use turnback_core::history::{IncompleteReason, State};
 use turnback_core::query::WrittenFile;
@@ -16,7 +16,7 @@ use turnback_core::wire::{apply, wire};
 pub struct Recorded {
     /// The turn that the event belongs to.
     pub turn: Option<u32>,
-    /// What the user undid. Pass it to the agent with this prompt; it is given only once.
+    /// What the user undid, and their comments. Pass it to the agent with this prompt; it is given only once.
     pub note: Option<String>,
     /// Why the record is incomplete. Show it to the user.
     pub warning: Option<String>,
@@ -172,20 +172,22 @@ impl Recorder {
         };
         let entries = attribution::judge(context, cause, &known, &snapshot, now);
         attribution::save(store, &entries, event, now)?;
-        let untold =
-            event.filter(|_| entries.prompted).map(|event| store.take_untold(&event.session)).transpose()?;
+        let prompted = event.filter(|_| entries.prompted);
         Ok(Recorded {
             turn: entries.turn,
-            note: untold.and_then(|changes| note_for_agent(&changes)),
+            note: prompted.map_or(Ok(None), |event| self.take_note(&event.session))?,
             warning: entries.new_gap.and_then(warning_for),
             versions,
         })
     }
 
-    /// What a prompt's `note` would say, for a session whose prompts go to another workspace.
+    /// What a prompt's `note` says. It is also for a session whose prompts go to another workspace.
     pub fn take_note(&self, session: &str) -> Result<Option<String>> {
-        let store = &self.context.store;
-        Ok(note_for_agent(&store.transaction(|| store.take_untold(session))?))
+        self.context.store.transaction(|| {
+            let undone = note_for_agent(&self.context.store.take_untold(session)?);
+            let comments = comments::take_note(&self.context, Some(session))?;
+            Ok(undone.into_iter().chain(comments).reduce(|note, more| format!("{note}\n\n{more}")))
+        })
     }
 
     /// At a prompt of a forked session: what the user has undone, since the prompt before, of the turns that it

@@ -16,6 +16,8 @@ pub struct CallSummary {
     /// A `call` scope takes it.
     pub key: String,
     pub tool: String,
+    /// What a shell call ran.
+    pub command: Option<String>,
 }
 
 #[apply(wire)]
@@ -109,7 +111,10 @@ impl Review {
     pub fn calls(&self, turn: u32) -> Result<Vec<CallSummary>> {
         let store = &self.context.store;
         let calls = store.calls_with_edits(store.existing_turn(turn)?.turn)?;
-        Ok(calls.into_iter().map(|call| CallSummary { key: call.key, tool: call.tool }).collect())
+        Ok(calls
+            .into_iter()
+            .map(|call| CallSummary { key: call.key, tool: call.tool, command: call.command })
+            .collect())
     }
 
     /// One file's recorded versions, newest first.

@@ -2,6 +2,7 @@
 
 mod changes;
 mod comeback;
+mod comments;
 mod commit_message;
 mod commits;
 mod decisions;
@@ -14,6 +15,7 @@ mod perform;
 mod tree_view;
 
 pub use changes::{ChangesRequest, ContentRequest, Encoding, Pair, RowsRequest, Side};
+pub use comments::{CommentsRequest, NewComment};
 pub use decisions::{Decided, RedoRequest, UndoRequest};
 pub use editor::Opened;
 pub use export::Export;

@@ -37,6 +37,11 @@ impl Store {
         self.db.records("SELECT data FROM calls WHERE NOT live ORDER BY id DESC LIMIT 1000", &[])
     }
 
+    /// In order.
+    pub fn calls_of(&self, turn: u32) -> Result<Vec<Call>> {
+        self.db.records("SELECT data FROM calls WHERE turn = ? ORDER BY id", &[&turn])
+    }
+
     /// A turn's calls that changed something, in order.
     pub fn calls_with_edits(&self, turn: u32) -> Result<Vec<Call>> {
         self.db.records(

@@ -40,5 +40,20 @@ INSERT INTO private_files
 -- The other folders that a turn reached. Each keeps its part in its own store.
 CREATE TABLE turn_parts (turn INTEGER NOT NULL, root TEXT NOT NULL, PRIMARY KEY (turn, root)) WITHOUT ROWID;
 CREATE TRIGGER drop_parts AFTER DELETE ON turns BEGIN DELETE FROM turn_parts WHERE turn = old.turn; END;
+CREATE INDEX pending_by_turn ON edits (turn) WHERE pending;
+CREATE INDEX uncertain_edits ON edits (id) WHERE pending AND data ->> 'author' = 'uncertain';
+
+CREATE TABLE comments (
+  id INTEGER PRIMARY KEY AUTOINCREMENT, data TEXT NOT NULL, era INTEGER NOT NULL,
+  path TEXT AS (data ->> 'path'), version TEXT AS (data ->> 'version'), told INTEGER AS (data ->> 'told')
+);
+CREATE INDEX untold_comments ON comments (id) WHERE NOT told;
+
+CREATE TABLE checkpoints (
+  name TEXT PRIMARY KEY, at REAL NOT NULL, edit INTEGER NOT NULL, head TEXT, dropped INTEGER NOT NULL
+) WITHOUT ROWID;
+CREATE TABLE checkpoint_states (
+  name TEXT NOT NULL, path TEXT NOT NULL, state TEXT NOT NULL, PRIMARY KEY (name, path)
+) WITHOUT ROWID;
 
 UPDATE turns SET summary = NULL;

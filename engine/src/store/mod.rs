@@ -3,12 +3,14 @@
 
 pub mod block;
 mod calls;
+mod comments;
 mod connection;
 mod database;
 mod derived;
 mod edits;
 mod imported;
 mod integrity;
+mod log;
 mod meta;
 mod parts;
 mod privacy;
@@ -22,12 +24,14 @@ mod undos;
 mod version_reader;
 mod versions;
 
+pub use comments::StoredComment;
 pub use connection::DATABASE_FILE;
 pub use integrity::{StoreReport, root_of_store};
+pub use log::{LogRequest, LogRow};
 pub use meta::Meta;
 pub use repair::{Repaired, SET_ASIDE_PREFIX, repair};
 pub use sweep::Erased;
-pub use turns::{LogRequest, LogRow, RUNNING_MS};
+pub use turns::RUNNING_MS;
 pub use undos::StoredStatusChange;
 pub use version_reader::VersionReader;
 pub use versions::VersionStore;

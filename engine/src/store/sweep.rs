@@ -18,7 +18,7 @@ const OWNER: &str = "coalesce(turn, era)";
 pub(super) fn named_versions() -> String {
     format!(
         "{TREE_VERSIONS} UNION SELECT before FROM edits WHERE before NOT NULL
-        UNION SELECT after FROM edits WHERE after NOT NULL"
+        UNION SELECT after FROM edits WHERE after NOT NULL UNION SELECT version FROM comments"
     )
 }
 
@@ -78,6 +78,7 @@ impl Store {
     pub fn drop_turns_through(&self, turn: u32) -> Result<()> {
         self.remove_edits(&format!("{OWNER} <= ?"), &[&turn])?;
         self.remove_turns("turn <= ?", &[&turn])?;
+        self.db.run("DELETE FROM comments WHERE told AND era <= ?", &[&turn])?;
         self.set_dropped_through(turn)
     }
 
@@ -105,6 +106,7 @@ impl Store {
         let sql = format!("SELECT * FROM ({}) WHERE hash NOT NULL AND {WITHIN_PATH}", versions_by_path());
         let (paths, mut versions): (_, BTreeSet<String>) =
             self.db.rows(&sql, &[&path], |row| (row.string(0), row.string(1)))?.into_iter().unzip();
+        self.db.run(&format!("DELETE FROM comments WHERE {WITHIN_PATH}"), &[&path])?;
         versions.extend(
             others
                 .iter()

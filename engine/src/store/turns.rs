@@ -6,7 +6,6 @@ use crate::{Error, Result};
 use turnback_core::history::Turn;
 use turnback_core::record::{Context, HostEvent};
 use turnback_core::review::TurnChanges;
-use turnback_core::wire::{apply, wire};
 
 /// A turn silent for this long is taken to have died with its agent.
 pub const RUNNING_MS: f64 = 30.0 * 60_000.0;
@@ -19,30 +18,6 @@ const LATEST: &str =
 
 fn running_since(slot: &str) -> String {
     format!("SELECT data FROM turns WHERE ended_at IS NULL AND active_at > {slot} ORDER BY active_at")
-}
-
-#[apply(wire)]
-#[derive(Default)]
-#[serde(default)]
-pub struct LogRequest {
-    pub session: Option<String>,
-    /// Only the turn that the host knows by this key. Needs `session`.
-    pub key: Option<String>,
-    pub turn: Option<u32>,
-    /// Only turns that come before this one, for paging back.
-    pub before: Option<u32>,
-    /// Only the latest so many.
-    pub limit: Option<u32>,
-}
-
-#[derive(serde::Deserialize)]
-pub struct LogRow {
-    pub turn: Turn,
-    /// Rises whenever one of the turn's edits changes.
-    pub serial: u32,
-    /// Missing until it has been worked out for this serial.
-    pub changes: Option<TurnChanges>,
-    pub steps: u32,
 }
 
 impl Store {
@@ -141,35 +116,6 @@ impl Store {
 
     pub fn note_activity(&self, turn: u32, now: f64) -> Result<()> {
         self.db.run("UPDATE turns SET active_at = ? WHERE turn = ?", &[&now, &turn]).map(drop)
-    }
-
-    /// Oldest first.
-    pub fn log_rows(&self, request: &LogRequest) -> Result<Vec<LogRow>> {
-        let turn = match &request.key {
-            Some(key) => {
-                let keyed = self.turn_by_key(request.session.as_deref().unwrap_or_default(), key)?;
-                Some(keyed.map_or(0, |turn| turn.turn))
-            }
-            None => request.turn,
-        };
-        let earlier =
-            "(place, turn) < (SELECT place, turn FROM turns WHERE turn <= ? ORDER BY turn DESC LIMIT 1)";
-        let limit = request.limit.map_or(-1.0, f64::from);
-        let filters: [(&str, &dyn ToSql); 3] =
-            [("session = ?", &request.session), ("turn = ?", &turn), (earlier, &request.before)];
-        let (conditions, mut values): (String, Vec<_>) = (filters.into_iter())
-            .filter(|(_, value)| value.to_sql() != crate::world::SqlValue::Null)
-            .map(|(condition, value)| (format!(" AND {condition}"), value))
-            .unzip();
-        values.push(&limit);
-        let sql = format!(
-            r#"SELECT '{{"turn":' || data || ',"serial":' || serial || ',"changes":' || ifnull(summary, 'null')
-                || ',"steps":' || (SELECT count(*) FROM calls WHERE calls.turn = turns.turn) || '}}' AS data
-            FROM turns WHERE TRUE{conditions} ORDER BY place DESC, turn DESC LIMIT ?"#
-        );
-        let mut rows: Vec<LogRow> = self.db.records(&sql, &values)?;
-        rows.reverse();
-        Ok(rows)
     }
 
     /// Nothing is saved if the turn has changed since `serial` was read.

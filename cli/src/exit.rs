@@ -10,6 +10,8 @@ impl Exit {
     /// Nothing was written.
     pub const REFUSED: Exit = Exit(1);
     pub const FAILED: Exit = Exit(2);
+    /// Written, with conflict markers.
+    pub const MARKED: Exit = Exit(3);
 }
 
 /// An early end, with a message for stderr.

@@ -9,6 +9,7 @@ mod mcp;
 pub mod native;
 mod place;
 mod resident;
+mod settle;
 mod take_back;
 mod target;
 mod terminal;

@@ -2,8 +2,11 @@
 
 use crate::context::with_history;
 use crate::exit::{Exit, Result};
+use crate::settle::{conflicts_of, print_key, settle};
 use crate::terminal::{Style, ask_key, can_ask, paint, print, print_all, print_json};
+use crate::text::conflict::use_text;
 use crate::text::outcome::{files_text, obstacles_text, remedy_text};
+use crate::text::turn::prompt_text;
 use serde_json::json;
 use turnback_core::undo::{Outcome, Remedy, UndoOptions, Verdict};
 use turnback_engine::Workspace;
@@ -18,7 +21,16 @@ pub struct UndoFlags {
     /// Take the uncertain changes too
     #[arg(long)]
     uncertain: bool,
-    /// Overwrite the conflicts (`turnback redo` takes that back)
+    /// At a conflict, also take back the later hunks that build on it
+    #[arg(long, group = "way")]
+    with_later: bool,
+    /// Write git's markers at each conflict, and exit with 3
+    #[arg(long, group = "way")]
+    merge: bool,
+    /// The conflicts are settled: leave those lines as they are, and mark it undone
+    #[arg(long, group = "way")]
+    resolved: bool,
+    /// Overwrite the lines that clash (`turnback redo` takes that back)
     #[arg(long)]
     force: bool,
     /// Say what would be written, and write nothing
@@ -36,6 +48,8 @@ pub struct Wording {
     pub done: String,
     /// What to do if that was a mistake.
     pub afterwards: Option<&'static str>,
+    /// Of the turn, if it is one.
+    pub prompt: Option<String>,
 }
 
 type Attempt<'a> = &'a dyn Fn(UndoOptions) -> turnback_engine::Result<Outcome>;
@@ -47,15 +61,24 @@ impl UndoFlags {
             if self.json && stop.exit == Exit::REFUSED {
                 print_json(&json!({
                     "verdict": Verdict::Nothing, "dryRun": self.dry_run, "digest": "",
-                    "files": [], "obstacles": [], "remedies": [], "running": [],
+                    "files": [], "obstacles": [], "remedies": [], "running": [], "uses": [],
                 }));
             }
         })
     }
 
     pub fn take_back(&self, attempt: Attempt, wording: &Wording) -> Result {
-        let UndoFlags { partial, uncertain, force, dry_run, json } = *self;
-        let options = UndoOptions { partial, uncertain, force, dry_run, ..UndoOptions::default() };
+        let UndoFlags { partial, uncertain, with_later, merge, resolved, force, dry_run, json } = *self;
+        let options = UndoOptions {
+            partial,
+            uncertain,
+            with_later,
+            merge,
+            resolved,
+            force,
+            dry_run,
+            ..UndoOptions::default()
+        };
         let may_ask = can_ask() && !json && !dry_run;
         let Some(options) = (if may_ask { negotiate(attempt, options, wording)? } else { Some(options) })
         else {
@@ -69,19 +92,39 @@ impl UndoFlags {
             print_report(&outcome, wording);
             print_options(&outcome);
         }
-        Ok(if outcome.verdict == Verdict::Done { Exit::DONE } else { Exit::REFUSED })
+        Ok(match outcome.verdict {
+            Verdict::Done if has_markers(&outcome) => Exit::MARKED,
+            Verdict::Done => Exit::DONE,
+            _ => Exit::REFUSED,
+        })
     }
 }
 
-fn print_report(outcome: &Outcome, Wording { request, done, afterwards }: &Wording) {
+fn has_markers(outcome: &Outcome) -> bool {
+    outcome.files.iter().any(|file| file.markers > 0)
+}
+
+fn print_report(outcome: &Outcome, Wording { request, done, afterwards, prompt }: &Wording) {
     match outcome.verdict {
         Verdict::Stale => return print("The files changed meanwhile. Nothing was written; try again."),
-        Verdict::Refused => print(format_args!("Cannot {request}. Nothing was written.")),
+        Verdict::Refused => {
+            print(format_args!("Cannot {request}. Nothing was written."));
+            print_all(
+                prompt
+                    .iter()
+                    .filter(|it| !it.is_empty())
+                    .map(|prompt| paint(Style::Dim, format_args!("  > {}", prompt_text(prompt)))),
+            );
+        }
         Verdict::Nothing => {
             print(format_args!("There is nothing to {}.", request.split(' ').next().unwrap_or_default()))
         }
         Verdict::Done => {
-            print(if outcome.dry_run { format!("This would {request}:") } else { format!("{done}:") });
+            print(match outcome.dry_run {
+                true => format!("This would {request}:"),
+                false if has_markers(outcome) => format!("Began to {request}:"),
+                false => format!("{done}:"),
+            });
             print_all(files_text(outcome));
             if outcome.files.is_empty() {
                 print("  No file needed writing.");
@@ -92,7 +135,13 @@ fn print_report(outcome: &Outcome, Wording { request, done, afterwards }: &Wordi
         print("Left as it is:");
     }
     print_all(obstacles_text(outcome));
+    if outcome.verdict == Verdict::Done {
+        print_all(outcome.uses.iter().map(use_text));
+    }
     if outcome.verdict == Verdict::Done && !outcome.dry_run {
+        if has_markers(outcome) {
+            print("Edit the marked lines, then give the same command with --resolved in place of --merge.");
+        }
         print_all(afterwards.map(|hint| paint(Style::Dim, hint)));
     }
 }
@@ -108,19 +157,37 @@ fn print_options(outcome: &Outcome) {
             outcome
                 .remedies
                 .iter()
-                .map(|&remedy| remedy_text(remedy))
+                .map(|&remedy| remedy_text(remedy, outcome))
                 .map(|(name, effect)| format!("  --{name:10} {effect}")),
         );
     }
 }
 
-fn ask_for_remedy(remedies: &[Remedy]) -> Option<Remedy> {
+/// The options with the way on that the user picks. Nothing if they pick none.
+fn ask_for_way(preview: &Outcome, mut options: UndoOptions) -> Result<Option<UndoOptions>> {
     print("");
-    for (name, effect) in remedies.iter().map(|&remedy| remedy_text(remedy)) {
-        print(format_args!("  {} {effect}", paint(Style::Bold, format_args!("[{}]", &name[..1]))));
+    let can_settle = !conflicts_of(preview).is_empty();
+    if can_settle {
+        print_key('s', "settle the conflicts one at a time");
     }
-    let key = ask_key("Choose, or press any other key to leave it: ")?;
-    remedies.iter().copied().find(|&remedy| remedy_text(remedy).0.starts_with(key))
+    let key_of = |remedy: Remedy| remedy_text(remedy, preview).0.chars().next();
+    for &remedy in &preview.remedies {
+        print_key(key_of(remedy).unwrap_or_default(), &remedy_text(remedy, preview).1);
+    }
+    let key = ask_key("Choose, or press any other key to leave it: ");
+    match preview.remedies.iter().find(|&&remedy| key_of(remedy) == key) {
+        Some(Remedy::Partial) => options.partial = true,
+        Some(Remedy::Uncertain) => options.uncertain = true,
+        Some(Remedy::WithLater) => options.with_later = true,
+        Some(Remedy::Merge) => options.merge = true,
+        Some(Remedy::Force) => options.force = true,
+        None if can_settle && key == Some('s') => match settle(preview)? {
+            Some(choices) => options.choices.extend(choices),
+            None => return Ok(None),
+        },
+        None => return Ok(None),
+    }
+    Ok(Some(options))
 }
 
 fn is_confirmed(preview: &Outcome, wording: &Wording) -> bool {
@@ -148,12 +215,8 @@ fn negotiate(attempt: Attempt, mut options: UndoOptions, wording: &Wording) -> R
             return Ok(goes_on.then_some(UndoOptions { expect: Some(preview.digest), ..options }));
         }
         print_report(&preview, wording);
-        match ask_for_remedy(&preview.remedies) {
-            Some(Remedy::Partial) => options.partial = true,
-            Some(Remedy::Uncertain) => options.uncertain = true,
-            Some(Remedy::Force) => options.force = true,
-            None => return Ok(None),
-        }
+        let Some(chosen) = ask_for_way(&preview, options)? else { return Ok(None) };
+        options = chosen;
         has_asked = true;
     }
 }

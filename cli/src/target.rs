@@ -3,6 +3,7 @@
 use crate::context::{number, paths_meant, paths_text, turn_meant};
 use crate::exit::{Result, failure};
 use crate::terminal::plain;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use turnback_core::review::TurnSummary;
 use turnback_core::undo::{Scope, Target};
@@ -26,6 +27,31 @@ pub struct HunkFlag {
     /// Only this hunk of the file or edit, as numbered by `turnback diff`
     #[arg(long, value_name = "N", value_parser = number)]
     pub hunk: Option<u32>,
+}
+
+#[derive(clap::Args)]
+pub struct MoreTurns {
+    /// Other turns to take along with it
+    #[arg(value_parser = number, value_name = "TURN", conflicts_with_all = ["edit", "hunk"])]
+    more_turns: Vec<u32>,
+}
+
+impl MoreTurns {
+    pub fn meant(&self, first: &TargetFlags, workspace: &Workspace, hunk: Option<u32>) -> Result<Meant> {
+        let turns: BTreeSet<u32> = first.turn.iter().chain(&self.more_turns).copied().collect();
+        if turns.len() < 2 {
+            return first.meant(workspace, hunk);
+        }
+        let paths = paths_meant(workspace, &first.files)?;
+        let numbers: Vec<String> = turns.iter().map(u32::to_string).collect();
+        let label = format!("{}turns {}", paths_label(&paths), numbers.join(", "));
+        let scope = Scope::Turns { turns: turns.into_iter().collect() };
+        Ok(Meant { target: Target { paths, ..Target::of(scope) }, label, turn: None })
+    }
+}
+
+fn paths_label(paths: &[String]) -> String {
+    if paths.is_empty() { String::new() } else { format!("{} in ", plain(&paths_text(paths))) }
 }
 
 pub struct Meant {
@@ -61,8 +87,7 @@ impl TargetFlags {
             }
         };
         let of_hunk = hunk.map(|hunk| format!("hunk {hunk} of ")).unwrap_or_default();
-        let of_paths =
-            if paths.is_empty() { String::new() } else { format!("{} in ", plain(&paths_text(&paths))) };
+        let of_paths = paths_label(&paths);
         Ok(Meant {
             target: Target { paths, hunk, ..Target::of(scope) },
             label: of_hunk + &of_paths + &whole,

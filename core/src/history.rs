@@ -110,6 +110,44 @@ pub struct Review {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     #[cfg_attr(feature = "typescript", tsify(type = "Record<string, Status>"))]
     pub hunks: BTreeMap<String, Status>,
+    #[serde(default, skip_serializing_if = "Departure::is_plain")]
+    pub departure: Departure,
+}
+
+/// How the undone parts of an edit left their file, which tells whether and as what they can come back.
+#[apply(wire)]
+#[derive(Default)]
+#[serde(default)]
+pub struct Departure {
+    pub was_kept: bool,
+    /// They were found gone, and nobody has asked for their undo.
+    pub is_found: bool,
+    /// A stash of git's may hold them.
+    pub is_stashed: bool,
+    /// The later edits that took them out, other than their own undo.
+    pub by: Vec<u32>,
+}
+
+impl Departure {
+    fn is_plain(&self) -> bool {
+        *self == Departure::default()
+    }
+}
+
+impl Review {
+    /// The status of a part that is back in its file.
+    pub fn regained(&self, status: Status) -> Status {
+        match status {
+            Status::Undone if self.departure.was_kept => Status::Kept,
+            Status::Undone => Status::Pending,
+            _ => status,
+        }
+    }
+
+    /// Whether any part has it.
+    pub fn has(&self, status: Status) -> bool {
+        self.status == status || self.hunks.values().any(|own| *own == status)
+    }
 }
 
 /// Where an edit's two states come from. Only a snapshot's are versions in its file's timeline.

@@ -2,12 +2,22 @@
 //! unchanged line between them, nothing says in which order they belong.
 
 use crate::diff::{Block, Placement, diff_pieces, equal_ends, replace_all};
+use crate::rows::Span;
 use crate::text::{self, Decoder, LineStarts, Units};
-use crate::undo::Overlap;
+use crate::wire::{apply, wire};
 use std::{cell::LazyCell, ops::Range};
 
 /// How much of each side an overlap quotes.
 const MAX_QUOTED_BYTES: usize = 4096;
+
+#[apply(wire)]
+pub struct Overlap {
+    /// In `ours`.
+    pub lines: Span,
+    pub current: String,
+    /// What `theirs` has there.
+    pub wanted: String,
+}
 
 pub struct Merge {
     /// The merged text, in which `theirs` wins each overlap.

@@ -168,7 +168,7 @@ pub(crate) fn decode_start(bytes: &[u8], limit: usize, decode: &Decoder) -> (Str
     (text, cut.len())
 }
 
-fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+pub(crate) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     if let Some((encoding, _)) = Encoding::for_bom(bytes) {
         return encoding;
     }

@@ -77,7 +77,7 @@ const ASCII_CLASSES: [Class; 128] = {
     classes
 };
 
-fn word_starts(text: &[u8]) -> Vec<u32> {
+pub(crate) fn word_starts(text: &[u8]) -> Vec<u32> {
     let mut starts = vec![0; text.len() + 1];
     let (mut count, mut offset, mut previous) = (0, 0, Class::Single);
     while let Some(&lead) = text.get(offset) {

@@ -19,6 +19,7 @@ pub mod local;
 pub mod location;
 mod native_path;
 pub mod parallel;
+mod parsing;
 pub mod protocol;
 pub mod recorder;
 pub mod review;

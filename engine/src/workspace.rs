@@ -8,7 +8,7 @@
 
 use crate::context::WorkspaceContext;
 use crate::recorder::{Recorded, Recorder, RecorderOptions};
-use crate::review::Review;
+use crate::review::{Review, follow_record};
 use crate::world::{Files, World};
 use crate::{Result, location, upkeep};
 use std::rc::Rc;
@@ -66,6 +66,10 @@ impl Workspace {
             return Recorded::failed(&error);
         }
         let recorded = self.recorder.record(event, at);
+        // What is out of the files now must be known before the new turn can write it again.
+        if recorded.turn.is_some() && matches!(event.action, Action::TurnStart { .. }) {
+            let _ = self.context.store.without_waiting(|| follow_record(&self.context));
+        }
         let ends_turn = recorded.turn.is_some() && matches!(event.action, Action::TurnEnd { .. });
         Recorded { warning: ends_turn.then(|| self.apply_caps()).flatten().or(recorded.warning), ..recorded }
     }

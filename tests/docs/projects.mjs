@@ -25,7 +25,7 @@ async function oneTurn(project) {
 
 export const PROJECTS = {
   "README.md": oneTurn,
-  "docs/undo.md": oneTurn,
+  "docs/undo.md": () => {},
   "docs/limits.md": oneTurn,
   "docs/library.md": () => {},
   "docs/sdk.md": () => {},

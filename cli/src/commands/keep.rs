@@ -1,7 +1,7 @@
 use crate::context::{paths_meant, paths_text, with_history};
 use crate::exit::{Exit, Result};
 use crate::frame::Run;
-use crate::target::{HunkFlag, Meant, TargetFlags};
+use crate::target::{HunkFlag, Meant, MoreTurns, TargetFlags};
 use crate::terminal::{plain, print};
 use crate::text::plural;
 use turnback_core::undo::{Scope, Target, Verdict};
@@ -13,6 +13,8 @@ pub struct Keep {
     #[command(flatten)]
     target: TargetFlags,
     #[command(flatten)]
+    more: MoreTurns,
+    #[command(flatten)]
     hunk: HunkFlag,
     /// Everything that is pending, or with --file all that is pending there
     #[arg(long, conflicts_with_all = ["turn", "edit", "hunk"])]
@@ -22,7 +24,7 @@ pub struct Keep {
 impl Keep {
     fn meant(&self, workspace: &Workspace) -> Result<Meant> {
         if !self.all {
-            return self.target.meant(workspace, self.hunk.hunk);
+            return self.more.meant(&self.target, workspace, self.hunk.hunk);
         }
         let paths = paths_meant(workspace, &self.target.files)?;
         let place =

@@ -23,7 +23,8 @@ impl Run for Redo {
         self.flags.with_history(|workspace| {
             let paths = paths_meant(workspace, &self.files)?;
             let request = RedoRequest { turn: self.turn, paths, ..RedoRequest::default() };
-            let wording = Wording { request: "redo".into(), done: "Redid".into(), afterwards: None };
+            let wording =
+                Wording { request: "redo".into(), done: "Redid".into(), afterwards: None, prompt: None };
             self.flags.take_back(
                 &|options| workspace.review.redo(&RedoRequest { options, ..request.clone() }),
                 &wording,

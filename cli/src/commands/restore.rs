@@ -23,6 +23,7 @@ impl Run for Restore {
             request: format!("restore the checkpoint before turn {turn}"),
             done: format!("Restored the checkpoint before turn {turn}"),
             afterwards: Some(REDO_HINT),
+            prompt: None,
         };
         flags.with_history(|workspace| {
             flags.take_back(

@@ -1,7 +1,7 @@
 use crate::exit::{Result, refusal};
 use crate::frame::Run;
 use crate::take_back::{REDO_HINT, UndoFlags, Wording};
-use crate::target::{HunkFlag, Meant, TargetFlags};
+use crate::target::{HunkFlag, Meant, MoreTurns, TargetFlags};
 use crate::terminal::warn;
 use crate::text::gap_text;
 use turnback_core::history::Status;
@@ -13,10 +13,14 @@ use turnback_engine::review::UndoRequest;
 #[command(after_help = "Examples:
   turnback undo                             the latest turn
   turnback undo 3 --dry-run                 what undoing turn 3 would write
+  turnback undo 3 5                         two turns together
+  turnback undo 3 --with-later              and the later hunks that build on it
   turnback undo 3 --file src/a.ts --hunk 2  one hunk, as `turnback diff` numbers them")]
 pub struct Undo {
     #[command(flatten)]
     target: TargetFlags,
+    #[command(flatten)]
+    more: MoreTurns,
     #[command(flatten)]
     hunk: HunkFlag,
     #[command(flatten)]
@@ -26,8 +30,9 @@ pub struct Undo {
 impl Run for Undo {
     fn run(self) -> Result {
         self.flags.with_history(|workspace| {
-            let Meant { mut target, label, turn } = self.target.meant(workspace, self.hunk.hunk)?;
+            let Meant { mut target, label, turn } = self.more.meant(&self.target, workspace, self.hunk.hunk)?;
             turn.iter().flat_map(|summary| &summary.turn.gaps).for_each(|&gap| warn(gap_text(gap)));
+            let prompt = turn.as_ref().map(|summary| summary.turn.prompt.clone());
             // What was kept is undone only by name.
             let unnamed = turn.filter(|_| self.target.turn.is_none() && target.paths.is_empty());
             target.pending_only = unnamed.is_some();
@@ -40,7 +45,7 @@ impl Run for Undo {
                     "Turn {turn} was kept or committed. To undo it all the same, name it: turnback undo {turn}"
                 )));
             }
-            let wording = Wording { request: format!("undo {label}"), done: format!("Undid {label}"), afterwards: Some(REDO_HINT) };
+            let wording = Wording { request: format!("undo {label}"), done: format!("Undid {label}"), afterwards: Some(REDO_HINT), prompt };
             self.flags.take_back(&attempt, &wording)
         })
     }

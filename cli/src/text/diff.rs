@@ -42,7 +42,8 @@ pub fn row_text(row: &Row, change: &Change, hunks_before: usize) -> Vec<String> 
                 |Span { start, count }| format!("{},{count}", if count > 0 { start + 1 } else { start });
             let ranges =
                 paint(Style::Cyan, format_args!("@@ −{} +{} @@", range(hunk.before), range(hunk.after)));
-            let status = status_text(hunk.status).map(|status| format!(", {status}")).unwrap_or_default();
+            let status =
+                status_text(hunk.status, false).map(|status| format!(", {status}")).unwrap_or_default();
             vec![format!(
                 "{ranges} {}",
                 paint(Style::Dim, format_args!("hunk {}{status}", hunks_before + number as usize))

@@ -1,5 +1,6 @@
 //! The engine's answers as lines for a terminal.
 
+pub mod conflict;
 pub mod diff;
 pub mod outcome;
 mod phrases;

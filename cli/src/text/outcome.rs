@@ -1,22 +1,44 @@
 //! What an undo writes, and what stands in its way.
 
+use super::conflict::{clashing_text, conflict_text, culprits_text};
 use super::phrases::uncertain_text;
-use super::{capped, counts_text, join_facts};
+use super::{capped, counts_text, join_facts, plural};
 use crate::terminal::{Style, paint, plain};
-use turnback_core::history::{Author, State};
-use turnback_core::undo::{Culprit, FileWrite, Obstacle, ObstacleReason, Outcome, Overlap, Remedy};
+use turnback_core::history::State;
+use turnback_core::undo::{FileWrite, Obstacle, ObstacleReason, Outcome, Remedy};
 
 const MAX_LISTED: usize = 50;
 const MAX_OVERLAPS: usize = 3;
 const MAX_LINES: usize = 6;
-const MAX_LINE_BYTES: usize = 200;
 
-/// Its option's name, and what it does.
-pub const fn remedy_text(remedy: Remedy) -> (&'static str, &'static str) {
+/// Its option's name, and what it would do about this refusal.
+pub fn remedy_text(remedy: Remedy, outcome: &Outcome) -> (&'static str, String) {
+    let blocking = || outcome.obstacles.iter().filter(|obstacle| obstacle.blocking);
+    let conflicts: Vec<_> = blocking().flat_map(|obstacle| &obstacle.overlaps).collect();
+    let whole = blocking()
+        .filter(|obstacle| obstacle.overlaps.is_empty() && obstacle.reason.yields_to_force())
+        .count();
     match remedy {
-        Remedy::Partial => ("partial", "do what is safe, and leave the rest"),
-        Remedy::Uncertain => ("uncertain", "take the uncertain changes too"),
-        Remedy::Force => ("force", "write those files all the same (`turnback redo` takes that back)"),
+        Remedy::Partial => (
+            "partial",
+            format!(
+                "write the {} with nothing in the way, and leave the rest",
+                plural(outcome.files.len(), "file")
+            ),
+        ),
+        Remedy::Uncertain => ("uncertain", "take the uncertain changes too".into()),
+        Remedy::WithLater => {
+            let dependents = culprits_text(blocking().flat_map(|obstacle| &obstacle.dependents));
+            ("with-later", format!("also take back the hunks that build on it, by {dependents}"))
+        }
+        Remedy::Merge => ("merge", "remove nothing later: write conflict markers for you to settle".into()),
+        Remedy::Force => {
+            let lost = [
+                (!conflicts.is_empty()).then(|| clashing_text(&conflicts)),
+                (whole > 0).then(|| plural(whole, "whole file")),
+            ];
+            ("force", format!("overwrite {}", join_facts(lost, ", and ")))
+        }
     }
 }
 
@@ -29,55 +51,28 @@ fn write_text(write: &FileWrite) -> Vec<String> {
     let facts = [
         Some(format!("  {letter} {}", plain(&write.path))),
         (write.counts.added + write.counts.removed > 0).then(|| counts_text(write.counts)),
-        write.merged.then(|| paint(Style::Dim, "later changes stay")),
-        write.forced.then(|| paint(Style::Red, "later changes are overwritten")),
+        (write.merged && write.markers == 0).then(|| paint(Style::Dim, "later changes stay")),
+        write.forced.then(|| match &write.overwritten[..] {
+            [] => paint(Style::Red, "later changes are overwritten"),
+            lost => paint(Style::Red, format_args!("overwritten: later changes by {}", culprits_text(lost))),
+        }),
+        (write.markers > 0)
+            .then(|| paint(Style::Yellow, format_args!("{} marked", plural(write.markers, "conflict")))),
         write.incidental.then(|| paint(Style::Yellow, "changed during a long command")),
     ];
     vec![join_facts(facts, "  ")]
 }
 
-fn overlap_text(overlap: &Overlap) -> Vec<String> {
-    let side = |label: &str, text: &str, style| {
-        let lines: Vec<_> = if text.is_empty() { vec!["(nothing)"] } else { text.lines().collect() };
-        capped(&lines, MAX_LINES, "      ", |line| {
-            let shown = plain(&line[..line.floor_char_boundary(MAX_LINE_BYTES)]);
-            vec![format!("      {} {}", paint(Style::Dim, label), paint(style, shown))]
-        })
-    };
-    let (first, last) = (overlap.lines.start + 1, overlap.lines.end());
-    let place =
-        if last > first { format!("    Lines {first}–{last}") } else { format!("    Line {first}") };
-    [vec![place], side("now   ", &overlap.current, Style::Red), side("wanted", &overlap.wanted, Style::Green)]
-        .concat()
-}
-
-fn conflict_text(by: &[Culprit]) -> String {
-    let mut names: Vec<String> = Vec::new();
-    for culprit in by {
-        let name = match (culprit.author, culprit.turn) {
-            (Author::Agent, Some(turn)) => format!("turn {turn}"),
-            (Author::Agent, None) => "an agent".into(),
-            (Author::Uncertain, _) => "someone unknown".into(),
-            (Author::Outside, _) => "you or another program".into(),
-            (Author::Undo, _) => "an undo".into(),
-            (Author::Redo, _) => "a redo".into(),
-        };
-        if !names.contains(&name) {
-            names.push(name);
-        }
-    }
-    let since = if names.is_empty() {
-        "It has changed since".into()
-    } else {
-        format!("Changed since by {}", names.join(" and "))
-    };
-    since + ", in a way that does not merge."
-}
-
 fn reason_text(obstacle: &Obstacle) -> String {
     let detail = |otherwise| plain(obstacle.detail.as_deref().unwrap_or(otherwise));
     let text = match obstacle.reason {
-        ObstacleReason::Conflict => &conflict_text(&obstacle.by),
+        ObstacleReason::Conflict => {
+            &format!("Changed since by {}, in a way that does not merge.", culprits_text(&obstacle.by))
+        }
+        ObstacleReason::Unresolved => {
+            "It still holds conflict markers. Settle them and add --resolved, or run `turnback redo`."
+        }
+        ObstacleReason::Unencodable => "Its encoding cannot hold the result.",
         ObstacleReason::Uncertain => &uncertain_text(obstacle.doubt),
         ObstacleReason::Uncaptured => "Its contents were not captured.",
         ObstacleReason::Damaged => "A stored version is missing or corrupt.",
@@ -103,13 +98,21 @@ fn reason_text(obstacle: &Obstacle) -> String {
             "This folder stays, because it holds other files too, such as ignored ones."
         }
     };
-    format!("{}: {text}", serde_json::json!(obstacle.reason).as_str().unwrap_or_default())
+    match obstacle.reason {
+        ObstacleReason::Conflict => format!("conflict: {text}"),
+        ObstacleReason::Uncertain => format!("uncertain: {text}"),
+        _ => text.to_owned(),
+    }
 }
 
 fn obstacle_text(obstacle: &Obstacle) -> Vec<String> {
     let path = paint(if obstacle.blocking { Style::Yellow } else { Style::Dim }, plain(&obstacle.path));
     let heading = format!("  {path}  {}", reason_text(obstacle));
-    [vec![heading], capped(&obstacle.overlaps, MAX_OVERLAPS, "    ", overlap_text)].concat()
+    [
+        vec![heading],
+        capped(&obstacle.overlaps, MAX_OVERLAPS, "    ", |conflict| conflict_text(conflict, MAX_LINES)),
+    ]
+    .concat()
 }
 
 pub fn files_text(outcome: &Outcome) -> Vec<String> {

@@ -2,11 +2,12 @@
 
 use turnback_core::history::{Doubt, IncompleteReason, Status, UncapturedReason};
 
-pub fn status_text(status: Status) -> Option<&'static str> {
+pub fn status_text(status: Status, is_finished: bool) -> Option<&'static str> {
     match status {
         Status::Pending => None,
         Status::Kept => Some("kept"),
         Status::Undone => Some("undone"),
+        Status::Mixed if is_finished => Some("part kept, part undone"),
         Status::Mixed => Some("partly decided"),
     }
 }

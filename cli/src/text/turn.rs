@@ -16,6 +16,7 @@ pub struct FileLine<'a> {
     pub content: Content,
     pub counts: Counts,
     pub status: Status,
+    pub finished: bool,
     pub author: Author,
     pub doubt: Option<Doubt>,
     pub outside_root: bool,
@@ -25,7 +26,18 @@ impl<'a> From<&'a Change> for FileLine<'a> {
     fn from(change: &'a Change) -> Self {
         let Change { kind, content, counts, status, author, doubt, outside_root, .. } = *change;
         let (path, from) = (&change.path, change.from.as_deref());
-        FileLine { path, from, kind, content, counts, status, author, doubt, outside_root }
+        FileLine {
+            path,
+            from,
+            kind,
+            content,
+            counts,
+            status,
+            finished: !change.has_pending(),
+            author,
+            doubt,
+            outside_root,
+        }
     }
 }
 
@@ -34,7 +46,18 @@ impl<'a> From<&'a FileSummary> for FileLine<'a> {
         let FileSummary { kind, content, counts, status, doubt, outside_root, .. } = *file;
         let (path, from) = (&file.path, file.from.as_deref());
         let author = if file.uncertain { Author::Uncertain } else { Author::Agent };
-        FileLine { path, from, kind, content, counts, status, author, doubt, outside_root }
+        FileLine {
+            path,
+            from,
+            kind,
+            content,
+            counts,
+            status,
+            finished: file.finished,
+            author,
+            doubt,
+            outside_root,
+        }
     }
 }
 
@@ -64,7 +87,7 @@ pub fn file_text<'a>(file: impl Into<FileLine<'a>>) -> String {
         (file.author == Author::Uncertain).then(|| warning("uncertain")),
         (file.author == Author::Outside).then(|| remark("outside")),
         file.outside_root.then(|| remark("outside the workspace")),
-        status_text(file.status).map(remark),
+        status_text(file.status, file.finished).map(remark),
         file.doubt.map(doubt_text).map(remark),
     ];
     join_facts(facts, "  ")

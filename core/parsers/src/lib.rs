@@ -4,6 +4,8 @@
 #[path = "../../src/query/findings.rs"]
 mod findings;
 pub mod guard;
+#[path = "../../src/outline.rs"]
+pub mod outline;
 mod question;
 #[path = "../../src/agents/read_only.rs"]
 mod read_only;

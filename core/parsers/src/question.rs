@@ -9,6 +9,8 @@ use crate::{guard, syntax};
 pub enum Question {
     /// Answered with a `Syntax`.
     Syntax { language: syntax::Language },
+    /// Answered with an `Outline`, or null if the text does not parse.
+    Outline { language: syntax::Language },
     /// Of a shell command. Answered with what to tell the model, or null. The paths are absolute.
     Denial { cwd: String, root: String, home: String },
     /// Of a shell command. Answered with a list of `guard::Aim`.
@@ -19,6 +21,7 @@ pub enum Question {
 pub fn answer(question: &Question, text: &str) -> String {
     match question.clone() {
         Question::Syntax { language } => json(&syntax::check(text, language)),
+        Question::Outline { language } => json(&syntax::outline(text, language)),
         Question::Denial { cwd, root, home } => {
             json(&guard::denial(&guard::ShellCommand { command: text.to_owned(), cwd, root, home }))
         }

@@ -129,6 +129,14 @@ pub fn typed_input(rows: &[u8]) -> Option<f64> {
     log_time(&row.timestamp)
 }
 
+/// The time of the last row about the call `key`. Codex logs a call's result, and Claude Code each hook, once
+/// the hooks have run.
+pub fn hooks_ended(tail: &[u8], key: &str) -> Option<f64> {
+    let (tail, quoted) = (String::from_utf8_lossy(tail), format!("\"{key}\""));
+    let rows = tail.lines().filter(|line| line.contains(&quoted));
+    rows.filter_map(|line| log_time(&serde_json::from_str::<Row>(line).ok()?.timestamp)).reduce(f64::max)
+}
+
 /// A log's timestamp in Unix milliseconds.
 pub fn log_time(timestamp: &str) -> Option<f64> {
     Some(humantime::parse_rfc3339(timestamp).ok()?.duration_since(UNIX_EPOCH).ok()?.as_millis() as f64)

@@ -100,3 +100,12 @@ pub(crate) fn diff_pieces(before: Pieces, after: Pieces, placement: Placement) -
     let added = slide::slide(after, &added, &removed, placement);
     Diff::new(script::pair_up(&removed, &added), exact)
 }
+
+/// Compares things that are known by their hashes.
+pub(crate) fn diff_hashes(before: &[u64], after: &[u64]) -> Vec<Block> {
+    let bytes =
+        [before, after].map(|side| side.iter().flat_map(|hash| hash.to_le_bytes()).collect::<Vec<_>>());
+    let starts: Vec<u32> = (0..=before.len().max(after.len()) as u32).map(|index| index * 8).collect();
+    let [old, new] = bytes.each_ref().map(|bytes| Pieces { bytes, starts: &starts[..=bytes.len() / 8] });
+    diff_pieces(old, new, Placement::Lowest).blocks
+}

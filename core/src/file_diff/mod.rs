@@ -26,6 +26,7 @@ struct Side {
     bytes: Rc<[u8]>,
     starts: OnceCell<LineStarts>,
     decoder: OnceCell<Decoder>,
+    ends_in_returns: bool,
 }
 
 impl Side {
@@ -34,8 +35,15 @@ impl Side {
     }
 
     fn contents(&self, lines: Span) -> impl Iterator<Item = &[u8]> {
-        let units = Units::of(&self.bytes);
-        self.lines().slice(lines.range()).iter().map(move |line| units.content(line).0)
+        lines.range().map(|line| self.content(line).0)
+    }
+
+    fn content(&self, line: u32) -> (&[u8], LineEnding) {
+        let line = self.lines().get(line);
+        match line.strip_suffix(b"\r").filter(|_| self.ends_in_returns) {
+            Some(content) => (content, LineEnding::Lf),
+            None => Units::of(&self.bytes).content(line),
+        }
     }
 }
 
@@ -53,9 +61,28 @@ impl FileDiff {
     pub fn new(before: Rc<[u8]>, after: Rc<[u8]>) -> Self {
         let binary = text::is_binary(&before) || text::is_binary(&after);
         let diff = if binary { Diff::new(Vec::new(), true) } else { diff(&before, &after) };
-        let [before, after] =
-            [before, after].map(|bytes| Side { bytes, starts: OnceCell::new(), decoder: OnceCell::new() });
+        let [before, after] = [before, after].map(|bytes| Side {
+            bytes,
+            starts: OnceCell::new(),
+            decoder: OnceCell::new(),
+            ends_in_returns: false,
+        });
         Self { before, after, binary, diff, hunks: OnceCell::new(), ignoring_whitespace: OnceCell::new() }
+    }
+
+    /// Unlike git, this takes carriage returns for line ends in a file that has no line feed.
+    pub fn for_people(before: Rc<[u8]>, after: Rc<[u8]>) -> Self {
+        if ![&before, &after].iter().all(|bytes| Units::of(bytes) == Units::Bytes && !bytes.contains(&b'\n'))
+        {
+            return Self::new(before, after);
+        }
+        let fed = |bytes: &[u8]| bytes.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect();
+        let mut diff = Self::new(fed(&before), fed(&after));
+        for (side, bytes) in [(&mut diff.before, before), (&mut diff.after, after)] {
+            side.lines();
+            (side.bytes, side.ends_in_returns) = (bytes, true);
+        }
+        diff
     }
 
     /// A binary file has no counts, hunks or rows.

@@ -3,7 +3,7 @@
 use super::{FileDiff, Side, highlight::highlight, layout::Stretch};
 use crate::diff::Block;
 use crate::rows::{Layout, Line, Row, RowRequest, RowWindow, Span};
-use crate::text::{self, Decoder, Units};
+use crate::text::{self, Decoder};
 use std::ops::Range;
 
 /// A longer line is cut here.
@@ -57,7 +57,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn line(&self, index: u32) -> Line {
-        let (content, ending) = Units::of(&self.side.bytes).content(self.side.lines().get(index));
+        let (content, ending) = self.side.content(index);
         let (text, cut) = text::decode_start(content, MAX_LINE_BYTES, self.decode);
         Line { number: index + 1, text, words: Vec::new(), cut: cut as u32, ending }
     }

@@ -3,16 +3,12 @@
 use super::doubt::{echo, names, reaches, under};
 use super::finished::{Finished, START_SLACK_MS};
 use super::unseen_save::{self, UnseenSave};
-use super::{Cause, Context, Findings, Seen, Sources, late_end, moved_in};
-use crate::history::{Author, Call, Doubt, Edit, Phase, State};
+use super::{Cause, Context, Findings, Seen, Sources, formatter, late_end, moved_in};
+use crate::history::{Author, Call, Doubt, Edit, State};
 use crate::versions::Versions;
 
-/// How long a cancelled command may take to die.
-const END_SLACK_MS: f64 = 250.0;
 /// File systems date changes by a clock that ticks this coarsely.
 pub(super) const TICK_MS: f64 = 10.0;
-/// A call silent for longer than agents let a command run has died with its agent.
-const MAX_SILENCE_MS: f64 = 10.0 * 60_000.0;
 
 /// Of one path's edits, those dated within a save of the user's, as they should be stored. Another process
 /// may look at the file, and take the save for a command's work, before the editor has reported it.
@@ -37,6 +33,9 @@ pub(super) struct Attribution<'a> {
     pub findings: &'a Findings,
     pub finished: Option<Finished<'a>>,
     pub cause: &'a Cause,
+    /// The event's turn and time.
+    pub turn: Option<u32>,
+    pub now: f64,
     pub sources: &'a dyn Sources,
     pub versions: &'a dyn Versions,
 }
@@ -69,16 +68,19 @@ impl Attribution<'_> {
             if self.cause.waiting {
                 return vec![Edit { turn: Some(call.turn), call: Some(call.id), ..edit }];
             }
-            return vec![under(call, Some(Doubt::Unfinished), edit)];
+            return vec![self.under_silent(call, edit)];
         }
         let commands = self.commands_behind(&edit);
         let predates = |call: &Call| seen.missed && edit.at < call.started_at - TICK_MS;
         match (commands.as_slice(), &self.finished) {
             (commands, _) if commands.iter().all(|call| predates(call)) => {
-                vec![self.unclaimed(edit, seen.missed)]
+                vec![
+                    formatter::claim(&edit, &self.context.running, self.sources, self.versions)
+                        .unwrap_or_else(|| self.unclaimed(edit, seen.missed)),
+                ]
             }
             ([call], Some(finished)) if call.id == finished.call.id => vec![finished.claim(edit)],
-            ([call], _) => vec![under(call, Some(Doubt::Unfinished), edit)],
+            ([call], _) => vec![self.under_silent(call, edit)],
             (commands, _) => {
                 let first = under(commands[0], Some(Doubt::Overlap), edit.clone());
                 [first].into_iter().chain(commands[1..].iter().map(|call| echo(call, &edit))).collect()
@@ -87,8 +89,8 @@ impl Attribution<'_> {
     }
 
     fn doubt_moved_in(&self, edits: &mut [Edit]) {
-        let Some(Finished { call, .. }) = &self.finished else { return };
-        let Some(turn) = self.context.running.iter().find(|turn| turn.turn == call.turn) else { return };
+        let own = edits.iter().rfind(|edit| edit.author == Author::Agent).and_then(|edit| edit.turn);
+        let Some(turn) = self.context.running.iter().find(|turn| Some(turn.turn) == own) else { return };
         let paths = moved_in::find(&self.findings.seen, turn);
         for edit in
             edits.iter_mut().filter(|edit| edit.author == Author::Agent && paths.contains(&*edit.path))
@@ -98,21 +100,11 @@ impl Attribution<'_> {
     }
 
     /// Live calls other than the one that is ending.
-    fn silent(&self) -> impl DoubleEndedIterator<Item = &Call> {
+    pub fn silent(&self) -> impl DoubleEndedIterator<Item = &Call> {
         self.context
             .live
             .iter()
             .filter(|call| self.finished.as_ref().is_none_or(|finished| finished.call.id != call.id))
-    }
-
-    fn was_running(&self, call: &Call, at: f64) -> bool {
-        match self.sources.ending(call) {
-            Some(ending) => {
-                let began = ending.began.unwrap_or_default();
-                !ending.refused && (began - START_SLACK_MS..=ending.at + END_SLACK_MS).contains(&at)
-            }
-            None => call.phase == Phase::Open && at <= call.started_at + MAX_SILENCE_MS,
-        }
     }
 
     /// The commands that were running and could write there, one for each turn, the ending one first.

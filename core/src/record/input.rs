@@ -65,6 +65,11 @@ pub trait Sources {
     fn reflog_since(&self, offset: f64) -> String;
     /// When a live call really ended, where its agent's log says.
     fn ending(&self, call: &Call) -> Option<Ending>;
+    /// When the hooks that follow a call had all run, where its agent's log says.
+    fn hooks_ended(&self, call: u32) -> Option<f64>;
+    fn last_edit(&self, path: &str) -> Option<Edit>;
+    /// Whether two versions of the file differ in nothing but layout.
+    fn is_layout(&self, path: &str, before: &str, after: &str) -> bool;
     /// The latest that have ended, newest first.
     fn recent_calls(&self) -> &[Call];
     fn edits_of(&self, call: &Call) -> Vec<Edit>;

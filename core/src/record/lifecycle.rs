@@ -7,7 +7,7 @@ use super::scan_plan::is_repeat;
 use super::{
     Action, Cause, Context, Entries, Findings, HostEvent, Snapshot, Sources, ToolCall, late_end, reflog, torn,
 };
-use crate::history::{Call, Doubt, Edit, Head, IncompleteReason, Phase, Turn, WriteScope};
+use crate::history::{Call, Doubt, Edit, IncompleteReason, Phase, Turn, WriteScope};
 use crate::secrets::filter_prompt;
 use crate::versions::Versions;
 
@@ -56,7 +56,11 @@ pub fn record(
     let mended = finished.as_ref().and_then(|finished| torn::mend(finished, findings, versions));
     let findings = mended.as_ref().map_or(findings, |mended| &mended.findings);
     let taken_echoes = finished.as_ref().map(|it| late_end::echoes_taken(it, context, findings, versions));
-    let mut edits = Attribution { context, findings, finished, cause, sources, versions }.edits();
+    let turn = step.entries.turn;
+    let attribution = Attribution { context, findings, finished, cause, turn, now, sources, versions };
+    let is_left = |call: &&Call| cause.settle || step.entries.calls.iter().any(|moved| moved.id == call.id);
+    let mut edits = attribution.dated(attribution.silent().filter(is_left));
+    edits.extend(attribution.edits());
     let mut dropped = taken_echoes.unwrap_or_default();
     if let Some(mended) = mended {
         let is_current = |edit: &Edit| edits.iter().all(|newer| newer.id != edit.id);
@@ -198,8 +202,10 @@ impl<'a> Step<'a> {
     fn start_call(&mut self, event: &HostEvent, call: &ToolCall, turn: u32) -> Option<Finished<'a>> {
         let is_parent =
             |live: &Call| live.session == event.session && call.parent.as_ref() == Some(&live.key);
+        // Such a command, as `sleep` is, often waits for one that runs on in the background.
+        let only_waits = call.reach == WriteScope::Nowhere && call.command.is_some();
         self.move_calls(Phase::Lapsed, |live| {
-            shares_lane(live, event) && live.turn == turn && !is_parent(live)
+            shares_lane(live, event) && live.turn == turn && !is_parent(live) && !only_waits
         });
         let mut started = self.new_call(event, call, turn);
         if call.reach == WriteScope::Nowhere {
@@ -218,7 +224,8 @@ impl<'a> Step<'a> {
         let mut call = self.context.call.clone().unwrap_or_else(|| self.new_call(event, tool, turn));
         call.paths
             .extend(tool.paths.iter().filter(|path| !call.paths.contains(path)).cloned().collect::<Vec<_>>());
-        let moved = call.head.as_ref().is_some_and(|start| self.has_branch_moved_since(start));
+        let moved =
+            call.head.as_ref().is_some_and(|start| reflog::has_branch_moved_since(start, self.sources));
         let doubt = unexplained.then_some(Doubt::Unexplained).or(of_command(!announced, moved));
         Some(Finished {
             began: duration.map(|duration| self.now - duration).or_else(|| self.logged_start(&call)),
@@ -227,11 +234,6 @@ impl<'a> Step<'a> {
             original: original.as_deref(),
             fragments: &tool.fragments,
         })
-    }
-
-    fn has_branch_moved_since(&self, start: &Head) -> bool {
-        let now = self.sources.head().filter(|now| now != start);
-        now.is_some_and(|now| reflog::branch_moved(start, &now, &self.sources.reflog_since(start.offset)))
     }
 
     /// It matters only if the call may have waited for permission, and something changed meanwhile.

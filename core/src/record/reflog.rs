@@ -43,3 +43,8 @@ pub fn commits(reflog: &str) -> Vec<Commit> {
         .map(|entry| Commit { id: entry.new.to_owned(), at: entry.seconds * 1000.0 })
         .collect()
 }
+
+pub(super) fn has_branch_moved_since(start: &Head, sources: &dyn super::Sources) -> bool {
+    let now = sources.head().filter(|now| now != start);
+    now.is_some_and(|now| branch_moved(start, &now, &sources.reflog_since(start.offset)))
+}

@@ -36,6 +36,18 @@ impl Sources for Stage {
         None
     }
 
+    fn hooks_ended(&self, _: u32) -> Option<f64> {
+        None
+    }
+
+    fn last_edit(&self, _: &str) -> Option<Edit> {
+        None
+    }
+
+    fn is_layout(&self, _: &str, _: &str, _: &str) -> bool {
+        false
+    }
+
     fn reflog_since(&self, _: f64) -> String {
         String::new()
     }

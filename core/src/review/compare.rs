@@ -46,7 +46,7 @@ impl Comparison {
         let (Some(old), Some(new)) = (bytes_of(before, versions), bytes_of(after, versions)) else {
             return without_lines(Content::Damaged);
         };
-        let diff = FileDiff::new(old, new);
+        let diff = FileDiff::for_people(old, new);
         let content = match () {
             _ if diff.is_binary() => return without_lines(Content::Binary),
             _ if [before, after].iter().any(|state| matches!(state, State::Link { .. })) => Content::Link,

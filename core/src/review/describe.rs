@@ -87,14 +87,17 @@ pub fn change_set(
     let mut changes: Vec<Change> =
         listed(&nets, paths).map(|net| describe(net, versions, comparisons)).collect();
     if let Scope::Pending { .. } = scope {
-        let is_pending = |status| status == Status::Pending;
-        changes.retain(|change| {
-            is_pending(change.status) || change.hunks.iter().any(|hunk| is_pending(hunk.status))
-        });
+        changes.retain(Change::has_pending);
     }
     let own = || changes.iter().filter(|change| change.author != Author::Outside);
     let files = own().map(|change| &change.path).collect::<BTreeSet<_>>().len() as u32;
     ChangeSet { files, partial: false, counts: own().map(|change| change.counts).sum(), changes }
+}
+
+impl Change {
+    pub fn has_pending(&self) -> bool {
+        self.status == Status::Pending || self.hunks.iter().any(|hunk| hunk.status == Status::Pending)
+    }
 }
 
 fn summarize_file(changes: &[Change]) -> FileSummary {
@@ -112,6 +115,7 @@ fn summarize_file(changes: &[Change]) -> FileSummary {
         content: most_telling.content,
         status: Status::common(changes.iter().map(|change| change.status)).unwrap_or_default(),
         counts: changes.iter().map(|change| change.counts).sum(),
+        finished: !changes.iter().any(Change::has_pending),
         uncertain: changes.iter().any(|change| change.author == Author::Uncertain),
         doubt: changes.iter().find_map(|change| change.doubt),
         outside_root: last.outside_root,
@@ -145,6 +149,7 @@ pub fn turn_changes(
         files: by_file(&own),
         outside: by_file(&outside),
         status: undoable.or(Status::common(own.iter().map(|change| change.status))),
+        finished: undoable != Some(Status::Pending) && !own.iter().any(Change::has_pending),
         undoable: undoable.is_some_and(|status| status != Status::Undone),
     }
 }

@@ -3,7 +3,7 @@
 use super::{ChangeKind, renames};
 use crate::history::{Edit, EditOrigin, State};
 use crate::paths;
-use crate::undo::reverse::{Reversal, reverse};
+use crate::undo::reverse::reverse_apart;
 use crate::versions::{Versions, digest_of};
 use std::collections::BTreeMap;
 
@@ -20,6 +20,11 @@ pub struct NetChange<'a> {
 }
 
 impl<'a> NetChange<'a> {
+    pub fn of(edit: &'a Edit) -> NetChange<'a> {
+        let (before, after) = (edit.before.clone(), edit.after.clone());
+        NetChange { path: &edit.path, from: edit.from.as_deref(), before, after, edits: vec![edit] }
+    }
+
     pub fn last(&self) -> &'a Edit {
         self.edits[self.edits.len() - 1]
     }
@@ -58,8 +63,7 @@ impl<'a> NetChange<'a> {
         if !are_alike(earlier.last(), self.last()) || self.before.is_uncaptured() {
             return false;
         }
-        let Reversal::Clean { state, .. } = reverse(&self.before, &earlier.before, &earlier.after, versions)
-        else {
+        let Some(state) = reverse_apart(&self.before, &earlier.before, &earlier.after, versions) else {
             return false;
         };
         self.before = state;
@@ -79,8 +83,8 @@ impl ChangeKind {
 }
 
 pub(super) fn are_alike(one: &Edit, other: &Edit) -> bool {
-    (one.author, &one.review, one.origin.is_imported())
-        == (other.author, &other.review, other.origin.is_imported())
+    (one.author, one.review.status, &one.review.hunks, one.origin.is_imported())
+        == (other.author, other.review.status, &other.review.hunks, other.origin.is_imported())
         && !one.origin.is_excerpt()
         && !other.origin.is_excerpt()
 }

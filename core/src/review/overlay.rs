@@ -99,8 +99,9 @@ struct Pending {
 
 impl Pending {
     fn of(layer: &Layer) -> Pending {
+        let ending = if layer.before.contains('\n') || layer.after.contains('\n') { '\n' } else { '\r' };
         let [before, after] =
-            [&layer.before, &layer.after].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+            [&layer.before, &layer.after].map(|text| text.split_inclusive(ending).collect::<Vec<_>>());
         let cut = |lines: &[&str], range: Range<u32>| {
             let lines = lines.iter().skip(range.start as usize).take(range.len());
             with_line_feeds(&lines.copied().collect::<String>()).into_bytes()

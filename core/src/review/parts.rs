@@ -13,7 +13,7 @@ const REST: &str = "rest";
 pub struct Parts<'a> {
     net: &'a NetChange<'a>,
     /// Present if the hunks are separate parts. They come first in `keys`.
-    hunks: Option<&'a FileDiff>,
+    pub hunks: Option<&'a FileDiff>,
     keys: Vec<String>,
     pub statuses: Vec<Status>,
 }
@@ -51,9 +51,12 @@ impl<'a> Parts<'a> {
         if hunks.is_none() || net.from.is_some() || modes.is_some_and(|(old, new)| old != new) {
             keys.push(REST.to_owned());
         }
-        let review = &net.last().review;
-        let statuses = keys.iter().map(|key| *review.hunks.get(key).unwrap_or(&review.status)).collect();
-        Parts { net, hunks, keys, statuses }
+        let parts = Parts { net, hunks, keys, statuses: Vec::new() };
+        Parts { statuses: parts.statuses_in(&net.last().review), ..parts }
+    }
+
+    pub fn statuses_in(&self, review: &Review) -> Vec<Status> {
+        self.keys.iter().map(|key| *review.hunks.get(key).unwrap_or(&review.status)).collect()
     }
 
     pub fn status(&self) -> Status {
@@ -68,6 +71,14 @@ impl<'a> Parts<'a> {
     /// The review that gives the parts these statuses.
     pub fn review(&self, statuses: &[Status]) -> Review {
         let mut review = self.net.last().review.clone();
+        for ((key, old), new) in
+            self.keys.iter().zip(&self.statuses).zip(statuses).filter(|it| it.0.1 != it.1)
+        {
+            review.hunks.remove(key);
+            if *new == Status::Undone {
+                review.departure.was_kept = *old == Status::Kept;
+            }
+        }
         match Status::common(statuses.iter().copied()) {
             Some(Status::Mixed) | None => {
                 review.hunks.extend(self.keys.iter().cloned().zip(statuses.iter().copied()));

@@ -114,8 +114,9 @@ impl Sketch {
             piece.trim_ascii_end().hash(&mut hasher);
             (hasher.finish(), piece.len())
         };
-        let mut pieces: Vec<_> =
-            text::lines(bytes).into_iter().flat_map(|line| line.chunks(64)).map(weigh).collect();
+        let ending = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
+        let lines = bytes.split_inclusive(|byte| *byte == ending);
+        let mut pieces: Vec<_> = lines.flat_map(|line| line.chunks(64)).map(weigh).collect();
         pieces.sort_unstable();
         Some(Sketch { pieces, size: bytes.len() })
     }

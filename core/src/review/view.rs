@@ -106,6 +106,9 @@ pub struct FileSummary {
     pub status: Status,
     #[serde(flatten)]
     pub counts: Counts,
+    /// As in `TurnChanges`.
+    #[serde(default)]
+    pub finished: bool,
     pub uncertain: bool,
     pub doubt: Option<Doubt>,
     pub outside_root: bool,
@@ -126,6 +129,9 @@ pub struct TurnChanges {
     pub status: Option<Status>,
     /// Something inside the root is not yet undone.
     pub undoable: bool,
+    /// Every hunk is kept or undone, though the status may be mixed.
+    #[serde(default)]
+    pub finished: bool,
 }
 
 #[apply(wire)]

@@ -1,12 +1,10 @@
-//! Undo, keep, redo and revert.
+//! Undo, keep and revert.
 
 use super::plan::{Plan, plan_with};
-use super::select::{Pick, folders_above, select};
-use super::status_change::paths_of;
+use super::select::{folders_above, select};
 use super::{StatusChange, Target, UndoOptions, Verdict, Workspace};
 use crate::history::{Edit, State, Status};
-use crate::paths;
-use crate::review::net_change::{NetChange, fold};
+use crate::review::net_change::fold;
 use crate::review::nets_in;
 use crate::versions::Versions;
 use crate::wire::{apply, wire};
@@ -58,63 +56,6 @@ pub fn set_status(
         marks.iter().filter(|mark| mark.listed).map(|mark| mark.paths[0].clone()).collect();
     paths.dedup();
     Ok(Keeping { verdict: if marks.is_empty() { Verdict::Nothing } else { Verdict::Done }, paths, marks })
-}
-
-#[apply(wire)]
-pub struct Redo {
-    pub plan: Plan,
-    /// The places, among the marks given, of those to take back.
-    pub lifted: Vec<u32>,
-}
-
-/// Takes back undos, given what they wrote and marked: all of it, or what concerns one turn or file.
-pub fn redo(
-    written: &[Edit],
-    marks: &[StatusChange],
-    only: (Option<u32>, &[String]),
-    options: &UndoOptions,
-    workspace: &dyn Workspace,
-) -> Redo {
-    let (turn, named) = only;
-    let is_named = |own: &String| named.iter().any(|path| paths::is_within(own, path));
-    let is_wanted = |mark: &&StatusChange| {
-        turn.is_none_or(|turn| mark.turn == Some(turn))
-            && (named.is_empty() || mark.paths.iter().any(is_named))
-    };
-    let wanted = paths_of(marks.iter().filter(is_wanted));
-    let is_everything = marks.iter().all(|mark| is_wanted(&mark));
-    let is_picked = |net: &&NetChange| match named {
-        // A revert marks nothing.
-        [_, ..] if marks.is_empty() => named.iter().any(|path| net.is_within(path)),
-        _ => is_everything || net.paths().any(|own| wanted.contains(own)),
-    };
-    let nets = fold(written, workspace);
-    let mut picks: Vec<Pick> = (nets.iter().filter(is_picked))
-        .map(|net| Pick { net, hunk: None, named: !named.is_empty() })
-        .collect();
-    picks.extend(folders_above(&picks, &nets));
-    let mut plan = plan_with(workspace, options, false, |planner| {
-        planner.draft.is_redo = true;
-        planner.take_back(&picks);
-    });
-
-    let redone = paths_of(plan.marks.iter());
-    let stuck: HashSet<&String> = plan.outcome.obstacles.iter().map(|obstacle| &obstacle.path).collect();
-    let is_lifted = |mark: &StatusChange| {
-        mark.paths.iter().any(|own| wanted.contains(&**own) || redone.contains(&**own))
-            && !mark.paths.iter().any(|own| stuck.contains(own))
-    };
-    let lifts_all_files = !wanted.is_empty() && marks.iter().filter(|mark| mark.listed).all(is_lifted);
-    let lifted: Vec<u32> = (0..)
-        .zip(marks)
-        .filter(|(_, mark)| is_lifted(mark) || (lifts_all_files && !mark.listed))
-        .map(|(place, _)| place)
-        .collect();
-    // An undo that found nothing to write still changed statuses.
-    if plan.outcome.verdict == Verdict::Nothing && !lifted.is_empty() {
-        plan.outcome.verdict = Verdict::Done;
-    }
-    Redo { plan, lifted }
 }
 
 /// Gives a path the content of an earlier version. A file that is there keeps its mode.

@@ -1,6 +1,6 @@
 //! The tree as it would be after the writes planned so far.
 
-use super::{FileWrite, ObstacleReason, Workspace};
+use super::{Culprit, FileWrite, ObstacleReason, Workspace};
 use crate::history::{Author, Edit, State, Status};
 use crate::paths;
 use crate::review::compare::Comparison;
@@ -31,6 +31,8 @@ pub(super) struct Slot {
     pub state: State,
     pub merged: bool,
     pub forced: bool,
+    pub overwritten: Vec<Culprit>,
+    pub markers: u32,
     pub incidental: bool,
     pub ignored: bool,
 }
@@ -57,6 +59,8 @@ impl<'a> Draft<'a> {
                 state,
                 merged: false,
                 forced: false,
+                overwritten: Vec::new(),
+                markers: 0,
                 incidental: false,
                 ignored: false,
             }
@@ -65,6 +69,15 @@ impl<'a> Draft<'a> {
 
     fn changed(&self) -> impl DoubleEndedIterator<Item = (&String, &Slot)> {
         self.slots.iter().filter(|(_, slot)| slot.on_disk != slot.state)
+    }
+
+    /// Each path that is to change, with what it holds and what it will.
+    pub fn changes(&self) -> impl Iterator<Item = (&str, &State, &State)> {
+        self.changed().map(|(path, slot)| (&**path, &slot.on_disk, &slot.state))
+    }
+
+    pub fn planned(&self, path: &str) -> Option<&State> {
+        self.slots.get(path).map(|slot| &slot.state)
     }
 
     /// Makes the folders that files need, and keeps those that are not empty. Returns the paths that
@@ -177,6 +190,8 @@ impl<'a> Draft<'a> {
                 after: slot.state.clone(),
                 merged: slot.merged,
                 forced: slot.forced,
+                overwritten: slot.overwritten.clone(),
+                markers: slot.markers,
                 incidental: slot.incidental,
                 counts: Comparison::new(&slot.on_disk, &slot.state, self.workspace).counts(),
             })

@@ -13,7 +13,7 @@ impl ObstacleReason {
     }
 
     /// Whether `force` writes the file all the same.
-    pub(super) fn yields_to_force(self) -> bool {
+    pub fn yields_to_force(self) -> bool {
         matches!(self, Self::Conflict | Self::InUse | Self::HardLinked | Self::OnlyCopy)
     }
 }

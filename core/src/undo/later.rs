@@ -1,79 +1,122 @@
-//! What happened to a file after the change that is being taken back.
+//! What happened to a file after a change, under whatever names it has had.
 
-use super::draft::Draft;
-use super::reverse::{Reversal, reverse};
 use super::{Culprit, Workspace};
-use crate::history::{Edit, State};
+use crate::history::{Author, Edit, State, Status};
 use crate::review::net_change::fold;
-use std::collections::HashMap;
+use crate::unpick::Step;
+use std::collections::{HashMap, HashSet};
 
 const MAX_RENAMES: usize = 16;
-const MAX_SUSPECTS: usize = 50;
+const MAX_WITNESSES: usize = 16;
 
-/// Where each removal took its file, if anywhere. Worked out once for all that were found together.
+/// The other end of each edit that is half a rename. Worked out once for all that were found together.
 #[derive(Default)]
 pub(super) struct Moves(HashMap<u32, Option<String>>);
 
 impl Moves {
-    fn destination(&mut self, removal: &Edit, workspace: &dyn Workspace) -> Option<String> {
-        if !self.0.contains_key(&removal.id) {
-            for net in fold(&workspace.siblings(removal), workspace) {
-                let destination = |edit: &Edit| (net.from == Some(&edit.path)).then(|| net.path.to_owned());
-                self.0.extend(net.edits.iter().map(|edit| (edit.id, destination(edit))));
+    pub fn other_end(&mut self, edit: &Edit, workspace: &dyn Workspace) -> Option<String> {
+        if edit.before != State::Absent && edit.after != State::Absent {
+            return None;
+        }
+        if !self.0.contains_key(&edit.id) {
+            for net in fold(&workspace.siblings(edit), workspace) {
+                let other = |own: &Edit| net.from.map(|from| if own.path == from { net.path } else { from });
+                self.0.extend(net.edits.iter().map(|own| (own.id, other(own).map(str::to_owned))));
             }
         }
-        self.0.get(&removal.id)?.clone()
+        self.0.get(&edit.id)?.clone()
     }
 
-    /// Where a file that is gone from `path` lives now, or `path` if it was not renamed.
+    /// The last name of a file that is gone from `path`, if it was renamed, and its edits on the way there.
     pub fn follow(
         &mut self,
         path: &str,
         after_edit: u32,
         workspace: &dyn Workspace,
-        draft: &mut Draft,
-    ) -> String {
-        let (mut current, mut since) = (path.to_owned(), after_edit);
+        mut exists: impl FnMut(&str) -> bool,
+    ) -> Option<(String, Vec<Edit>)> {
+        let mut edits = workspace.edits_after(path, after_edit);
+        let mut name = None;
         for _ in 0..MAX_RENAMES {
-            let Some(removal) = workspace.edits_after(&current, since).pop() else { break };
-            let Some(destination) = self.destination(&removal, workspace) else { break };
-            (current, since) = (destination, removal.id);
-            if draft.slot(&current).state != State::Absent {
-                return current;
+            let removal = edits.last().filter(|edit| edit.after == State::Absent).cloned();
+            let moved = removal.and_then(|removal| Some((self.other_end(&removal, workspace)?, removal)));
+            let Some((destination, removal)) = moved else { break };
+            edits.pop();
+            // The two halves are numbered in either order.
+            let mut there = workspace.edits_after(&destination, after_edit);
+            let arrival = there.iter().rposition(|edit| edit.id < removal.id && edit.before == State::Absent);
+            let is_arrival = |at: &usize| {
+                self.0.get(&there[*at].id).is_some_and(|from| *from == Some(removal.path.clone()))
+            };
+            let first =
+                arrival.filter(is_arrival).unwrap_or(there.partition_point(|edit| edit.id < removal.id));
+            edits.extend(there.drain(first..));
+            if exists(name.insert(destination)) {
+                break;
             }
         }
-        path.to_owned()
+        Some((name?, edits))
     }
 }
 
-/// The later edits that changed the very lines in conflict.
-pub(super) fn culprits(
-    path: &str,
-    after_edit: u32,
-    before: &State,
-    after: &State,
-    workspace: &dyn Workspace,
-) -> Vec<Culprit> {
-    let at_stake = |state: &State| match reverse(state, before, after, workspace) {
-        Reversal::Conflict { overlaps, .. } if overlaps.is_empty() => vec![format!("{state:?}")],
-        Reversal::Conflict { overlaps, .. } => overlaps.into_iter().map(|overlap| overlap.current).collect(),
-        _ => Vec::new(),
-    };
-    let later = workspace.edits_after(path, after_edit);
-    let suspects = &later[later.len().saturating_sub(MAX_SUSPECTS)..];
-    let stakes: Vec<_> = suspects.iter().map(|edit| at_stake(&edit.after)).collect();
-    let mut guilty: Vec<&Edit> = Vec::new();
-    for index in 0..suspects.len() {
-        if stakes[index].is_empty() {
-            guilty.clear();
-        } else if index == 0 || stakes[index] != stakes[index - 1] {
-            // An undo or redo that only brings lines back is not who wrote them.
-            let first = stakes.iter().position(|earlier| *earlier == stakes[index]).unwrap_or(index);
-            guilty.push(&suspects[first]);
+/// The versions of a file from a change to the present, and the edits that made them.
+pub(super) struct Trail<'a> {
+    pub steps: Vec<Step<'a>>,
+    /// One for each step. A step that the plan itself drafted has none.
+    edits: Vec<Option<&'a Edit>>,
+}
+
+impl<'a> Trail<'a> {
+    pub fn new(later: &'a [Edit], current: &'a State) -> Trail<'a> {
+        let made = later.iter().filter_map(|edit| Some((edit.after.hash()?, Some(edit))));
+        let mut versions: Vec<(&str, Option<&Edit>)> = made.collect();
+        versions.extend(
+            current
+                .hash()
+                .filter(|hash| versions.last().is_none_or(|last| last.0 != *hash))
+                .map(|hash| (hash, None)),
+        );
+        let step = |&(hash, edit): &(&'a str, Option<&Edit>)| Step {
+            hash,
+            is_undo: edit.is_none_or(|edit| edit.author == Author::Undo),
+        };
+        Trail {
+            steps: versions.iter().map(step).collect(),
+            edits: versions.into_iter().map(|it| it.1).collect(),
         }
     }
-    guilty.dedup_by_key(|edit| (edit.author, edit.turn));
-    guilty.into_iter().map(Culprit::of).collect()
+
+    pub fn edit(&self, step: usize) -> Option<&'a Edit> {
+        self.edits[step]
+    }
+
+    /// The versions from which earlier undos have brought lines back, newest first.
+    pub fn witnesses(&self, path: &str, target: u32, workspace: &dyn Workspace) -> Vec<String> {
+        if !self.edits.iter().flatten().any(|edit| edit.author == Author::Undo) {
+            return Vec::new();
+        }
+        let is_witness =
+            |edit: &Edit| edit.id < target && edit.author != Author::Undo && edit.review.has(Status::Undone);
+        let earlier = workspace.edits_after(path, 0).into_iter().rev().filter(is_witness);
+        earlier.filter_map(|edit| edit.before.hash().map(str::to_owned)).take(MAX_WITNESSES).collect()
+    }
+}
+
+/// Who wrote what these edits left, once each. An undo or a redo only brings back what others wrote.
+pub(super) fn culprits<'a>(edits: impl IntoIterator<Item = &'a Edit>) -> Vec<Culprit> {
+    let mut edits: Vec<&Edit> = edits.into_iter().collect();
+    edits.sort_by_key(|edit| edit.id);
+    let stands = |edit: &&Edit| {
+        !matches!(edit.author, Author::Undo | Author::Redo) && edit.review.status != Status::Undone
+    };
+    if edits.iter().any(stands) {
+        edits.retain(stands);
+    }
+    let mut named = HashSet::new();
+    edits.retain(|edit| {
+        named.insert((edit.author as u8, edit.turn.filter(|_| edit.author != Author::Outside)))
+    });
+    edits.into_iter().map(Culprit::of).collect()
 }
 
 impl Culprit {

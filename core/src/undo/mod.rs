@@ -1,32 +1,42 @@
 //! Plans for undo, redo and keep. A plan only says what to write; the caller writes it.
 
 mod actions;
-mod comeback;
+mod by_lines;
 mod databases;
 mod draft;
 mod hazards;
 mod later;
 mod latest;
+mod markers;
 mod only_copy;
+mod overwritten;
 mod plan;
+mod presence;
+mod redo;
+mod removal;
 mod request;
 pub(crate) mod reverse;
 mod select;
 mod status_change;
+mod take;
+mod uses;
+mod ways;
 
-pub use actions::{Keeping, Redo, redo, revert, set_status, undo};
-pub use comeback::{Comebacks, comebacks};
+pub use actions::{Keeping, revert, set_status, undo};
 pub use draft::Write;
 pub use latest::{Remainder, remainder};
 pub use plan::Plan;
+pub use presence::{News, follow_disk, with_cancelled};
+pub use redo::{Redo, Undone, redo};
 pub use request::*;
 pub use status_change::{StatusChange, lift_marks, note_for_agent};
 
 use crate::history::{Edit, State};
+use crate::unpick::Parser;
 use crate::versions::Versions;
 
 /// What a plan may ask about the tree and the record.
-pub trait Workspace: Versions {
+pub trait Workspace: Versions + Parser {
     /// What the path holds now, with its bytes stored. Absent if a folder above it is not a real folder.
     fn state(&self, path: &str) -> State;
     /// Everything in a folder, in view or not.
@@ -34,6 +44,8 @@ pub trait Workspace: Versions {
     fn is_intact(&self, hash: &str) -> bool;
     /// The path's edits after the one with this id, oldest first.
     fn edits_after(&self, path: &str, edit: u32) -> Vec<Edit>;
+    /// The newest edits of any path after that one, oldest first.
+    fn latest_edits(&self, edit: u32, limit: u32) -> Vec<Edit>;
     /// The edits that were found in the same look at the disk as this one.
     fn siblings(&self, edit: &Edit) -> Vec<Edit>;
     fn is_imported(&self, turn: u32) -> bool;

@@ -11,6 +11,9 @@ pub enum Scope {
     Turn {
         turn: u32,
     },
+    Turns {
+        turns: Vec<u32>,
+    },
     /// The turn and the same session's later ones. Undoing this restores the checkpoint.
     Since {
         turn: u32,
@@ -99,11 +102,39 @@ pub struct UndoOptions {
     pub partial: bool,
     /// Take uncertain edits too.
     pub uncertain: bool,
-    /// Let `before` win conflicts.
+    /// Overwrite the lines that clash.
     pub force: bool,
+    /// Also take back the later hunks that depend on the target.
+    pub with_later: bool,
+    /// Write git's markers at each conflict. Those files stay pending until `resolved`.
+    pub merge: bool,
+    /// The conflicts were settled in the files, so leave them as they are.
+    pub resolved: bool,
+    /// These come before the options above.
+    pub choices: Vec<Choice>,
     pub dry_run: bool,
     /// The `digest` of a previewed outcome. Nothing is written if the plan is no longer that one.
     pub expect: Option<String>,
+}
+
+/// How to settle one conflict.
+#[apply(wire)]
+pub struct Choice {
+    /// Its `id`, or a path for every conflict in that file.
+    pub conflict: String,
+    pub take: Take,
+    /// For `text`. It is given the file's encoding and line ends.
+    #[serde(default)]
+    pub text: Option<String>,
+}
+
+#[apply(wire)]
+#[derive(Copy)]
+pub enum Take {
+    Current,
+    Wanted,
+    Suggestion,
+    Text,
 }
 
 #[apply(wire)]
@@ -127,6 +158,8 @@ pub struct Outcome {
     pub files: Vec<FileWrite>,
     /// What is left as it is, and why.
     pub obstacles: Vec<Obstacle>,
+    /// Later work that may break. It blocks nothing.
+    pub uses: Vec<Use>,
     /// The options that would change the answer.
     pub remedies: Vec<Remedy>,
     /// Turns that have not reported their end, so an agent may still be writing. 0 is one not yet numbered.
@@ -141,7 +174,18 @@ pub struct Outcome {
 pub enum Remedy {
     Partial,
     Uncertain,
+    WithLater,
+    Merge,
     Force,
+}
+
+/// A name that the undo takes the definition of, in lines that were written later.
+#[apply(wire)]
+pub struct Use {
+    pub name: String,
+    /// Where it is used.
+    pub path: String,
+    pub by: Culprit,
 }
 
 #[apply(wire)]
@@ -155,6 +199,10 @@ pub struct FileWrite {
     pub merged: bool,
     /// Later changes to the file are overwritten.
     pub forced: bool,
+    /// Whose they were.
+    pub overwritten: Vec<Culprit>,
+    /// How many conflicts are written with markers.
+    pub markers: u32,
     /// It counts as the agent's only because it changed during a long command.
     pub incidental: bool,
     #[serde(flatten)]
@@ -169,17 +217,31 @@ pub struct Obstacle {
     pub blocking: bool,
     pub doubt: Option<Doubt>,
     /// For a conflict in text, the lines at stake.
-    pub overlaps: Vec<Overlap>,
+    pub overlaps: Vec<Conflict>,
     /// For a conflict, who made the later changes.
     pub by: Vec<Culprit>,
+    /// Whose changes `withLater` would take back: those, and any that build on them.
+    pub dependents: Vec<Culprit>,
+    /// For a conflict in text.
+    pub sides: Option<MergeSides>,
     /// The process that has the file open, or the path that its contents came from.
     pub detail: Option<String>,
 }
 
 impl Obstacle {
     pub fn new(path: &str, reason: ObstacleReason) -> Obstacle {
-        let (doubt, overlaps, by, detail) = Default::default();
-        Obstacle { path: path.to_owned(), reason, blocking: true, doubt, overlaps, by, detail }
+        let (doubt, overlaps, by, dependents, sides, detail) = Default::default();
+        Obstacle {
+            path: path.to_owned(),
+            reason,
+            blocking: true,
+            doubt,
+            overlaps,
+            by,
+            dependents,
+            sides,
+            detail,
+        }
     }
 }
 
@@ -188,6 +250,10 @@ impl Obstacle {
 pub enum ObstacleReason {
     /// Changed since, in a way that does not merge.
     Conflict,
+    /// It still holds the markers that `merge` wrote.
+    Unresolved,
+    /// The result holds a character that the file's encoding lacks.
+    Unencodable,
     Uncertain,
     /// The earlier or the present bytes are not in the store.
     Uncaptured,
@@ -215,13 +281,34 @@ pub enum ObstacleReason {
     OnlyCopy,
 }
 
+/// A place where later work depends on the target. Its texts are decoded, with `\n` for line ends.
 #[apply(wire)]
-pub struct Overlap {
+pub struct Conflict {
+    /// Names it in a `Choice`, for as long as its sides stay the same.
+    pub id: String,
     /// In the file as it is now.
     pub lines: Span,
+    /// What the target left there.
+    pub written: String,
+    /// The target's turn.
+    pub turn: Option<u32>,
     pub current: String,
+    /// Who made `current` of `written`.
+    pub by: Vec<Culprit>,
     /// What `force` would put there.
     pub wanted: String,
+    /// The undo made word by word. It can be wrong and still parse.
+    pub suggestion: Option<String>,
+    /// A text is too long to be given whole, so it must not be offered for editing.
+    pub cut: bool,
+}
+
+/// The whole file with the rest of the undo made, and one side at every conflict, for a merge editor.
+#[apply(wire)]
+pub struct MergeSides {
+    pub written: State,
+    pub current: State,
+    pub wanted: State,
 }
 
 #[apply(wire)]

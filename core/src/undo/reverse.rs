@@ -1,6 +1,5 @@
-//! Taking one change back out of whatever a path holds now.
+//! Taking one change back out of whatever a path holds now, as far as states alone can tell.
 
-use super::Overlap;
 use crate::history::State;
 use crate::merge::merge;
 use crate::text::is_binary;
@@ -12,13 +11,12 @@ pub enum Reversal {
         state: State,
         merged: bool,
     },
-    /// `forced` is the result if `before` wins.
-    Conflict {
-        forced: State,
-        overlaps: Vec<Overlap>,
+    /// Three different files, so it depends on their lines.
+    Merge {
+        mode: u32,
     },
+    Conflict,
     Uncaptured,
-    Damaged,
 }
 
 fn exactly(state: &State) -> Reversal {
@@ -30,7 +28,7 @@ fn reverse_mode(current: u32, before: u32, after: u32) -> u32 {
     current ^ ((current ^ before) & (before ^ after))
 }
 
-pub fn reverse(current: &State, before: &State, after: &State, versions: &dyn Versions) -> Reversal {
+pub fn reverse(current: &State, before: &State, after: &State) -> Reversal {
     use State::{File, Folder};
     match (current, before, after) {
         _ if before.is_uncaptured() => Reversal::Uncaptured,
@@ -47,33 +45,33 @@ pub fn reverse(current: &State, before: &State, after: &State, versions: &dyn Ve
         _ if current.is_uncaptured() => Reversal::Uncaptured,
         _ if current == after => exactly(before),
         (File { hash, mode }, File { hash: old, mode: old_mode }, File { hash: new, mode: new_mode }) => {
-            reverse_bytes([hash, old, new], reverse_mode(*mode, *old_mode, *new_mode), versions)
+            let mode = reverse_mode(*mode, *old_mode, *new_mode);
+            match () {
+                _ if hash == new => exactly(&File { hash: old.clone(), mode }),
+                _ if hash == old || old == new => {
+                    Reversal::Clean { state: File { hash: hash.clone(), mode }, merged: hash != old }
+                }
+                _ => Reversal::Merge { mode },
+            }
         }
         (File { hash, .. }, File { hash: old, .. }, _) if hash == old => exactly(current),
-        _ => Reversal::Conflict { forced: before.clone(), overlaps: Vec::new() },
+        _ => Reversal::Conflict,
     }
 }
 
-fn reverse_bytes(hashes: [&String; 3], mode: u32, versions: &dyn Versions) -> Reversal {
-    let [current, before, after] = hashes;
-    let file = |hash: &String| State::File { hash: hash.clone(), mode };
-    if current == after {
-        return exactly(&file(before));
-    }
-    if current == before || before == after {
-        return Reversal::Clean { state: file(current), merged: current != before };
-    }
-    let [Some(ours), Some(theirs), Some(base)] = hashes.map(|hash| versions.read(hash)) else {
-        return Reversal::Damaged;
+/// The result, if no later change touches this one's lines.
+pub fn reverse_apart(
+    current: &State,
+    before: &State,
+    after: &State,
+    versions: &dyn Versions,
+) -> Option<State> {
+    let mode = match reverse(current, before, after) {
+        Reversal::Clean { state, .. } => return Some(state),
+        Reversal::Merge { mode } => mode,
+        Reversal::Conflict | Reversal::Uncaptured => return None,
     };
-    if [&ours, &theirs, &base].iter().any(|bytes| is_binary(bytes)) {
-        return Reversal::Conflict { forced: file(before), overlaps: Vec::new() };
-    }
-    let result = merge(&base, &ours, &theirs);
-    let state = file(&versions.offer(&result.bytes));
-    if result.overlaps.is_empty() {
-        Reversal::Clean { state, merged: true }
-    } else {
-        Reversal::Conflict { forced: state, overlaps: result.overlaps }
-    }
+    let text = |state: &State| versions.read(state.hash()?).filter(|bytes| !is_binary(bytes));
+    let merged = merge(&text(after)?, &text(current)?, &text(before)?);
+    merged.overlaps.is_empty().then(|| State::File { hash: versions.offer(&merged.bytes), mode })
 }

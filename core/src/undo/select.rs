@@ -46,21 +46,46 @@ impl<'a> Pick<'a> {
                 _ => *own = status,
             }
         }
+        let mut decision = Decision::new(net, &parts, &statuses, comparison.as_ref(), versions);
+        // To ask for the undo of what is out already is a decision too, of which the agent is told.
+        decision.review.departure.is_found &= status != Status::Undone;
+        Decision { spares_kept, ..decision }
+    }
+}
+
+impl<'a> Decision<'a> {
+    fn new(
+        net: &'a NetChange<'a>,
+        parts: &Parts,
+        statuses: &[Status],
+        comparison: Option<&Comparison>,
+        versions: &dyn Versions,
+    ) -> Self {
         let outcome = |statuses: &[Status]| {
             let (path, state) = parts.outcome(statuses, versions);
             (net.paths().find(|own| *own == path).unwrap_or(net.path), state)
         };
         Decision {
             from: outcome(&parts.statuses),
-            to: outcome(&statuses),
+            to: outcome(statuses),
             review: if statuses == parts.statuses {
                 net.last().review.clone()
             } else {
-                parts.review(&statuses)
+                parts.review(statuses)
             },
-            spares_kept,
-            damaged: comparison.as_ref().is_some_and(|comparison| comparison.content == Content::Damaged),
+            spares_kept: false,
+            damaged: comparison.is_some_and(|comparison| comparison.content == Content::Damaged),
         }
+    }
+
+    /// Making an undone change again: as far as it was before an undo, given its review then, or else all of it.
+    pub fn again(net: &'a NetChange<'a>, earlier: Option<&Review>, versions: &dyn Versions) -> Self {
+        let comparison = Comparison::new(&net.before, &net.after, versions);
+        let parts = Parts::new(net, Some(&comparison));
+        let back = |status: &Status| net.last().review.regained(*status);
+        let statuses = earlier
+            .map_or_else(|| parts.statuses.iter().map(back).collect(), |review| parts.statuses_in(review));
+        Decision::new(net, &parts, &statuses, Some(&comparison), versions)
     }
 }
 

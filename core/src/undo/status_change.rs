@@ -17,6 +17,8 @@ pub struct StatusChange {
     pub listed: bool,
     pub before: Review,
     pub after: Review,
+    /// When it was taken back, if all that is left of it is for the agent to hear of that.
+    pub redone_at: Option<f64>,
 }
 
 impl StatusChange {
@@ -34,6 +36,7 @@ impl StatusChange {
                 listed,
                 before: edit.review.clone(),
                 after: review.clone(),
+                redone_at: None,
             })
             .collect()
     }
@@ -64,25 +67,43 @@ pub fn lift_marks(edits: Vec<Edit>, marks: &[StatusChange]) -> Vec<Edit> {
     edits.into_values().collect()
 }
 
-/// What to tell an agent about the undos, oldest first, of its changes.
-pub fn note_for_agent(marks: &[StatusChange]) -> Option<String> {
-    let mut wholly: BTreeMap<&str, bool> = BTreeMap::new();
-    for mark in marks.iter().filter(|mark| mark.listed) {
-        wholly.insert(&mark.paths[0], mark.after.status == Status::Undone);
-    }
+fn file_list(files: &BTreeMap<&str, bool>) -> String {
     let line = |(path, wholly): (&&str, &bool)| {
         format!("- {}{}\n", serde_json::Value::from(*path), if *wholly { "" } else { " (in part)" })
     };
-    let mut list: String = wholly.iter().take(MAX_FILES_IN_NOTE).map(line).collect();
-    if wholly.len() > MAX_FILES_IN_NOTE {
-        list += &format!("- and {} more\n", wholly.len() - MAX_FILES_IN_NOTE);
+    let mut list: String = files.iter().take(MAX_FILES_IN_NOTE).map(line).collect();
+    if files.len() > MAX_FILES_IN_NOTE {
+        list += &format!("- and {} more\n", files.len() - MAX_FILES_IN_NOTE);
     }
-    (!wholly.is_empty()).then(|| {
+    list
+}
+
+/// What to tell an agent about the undos and redos, oldest first, of its changes.
+pub fn note_for_agent(marks: &[StatusChange]) -> Option<String> {
+    let latest: BTreeMap<u32, &StatusChange> =
+        marks.iter().filter(|mark| mark.listed).map(|mark| (mark.edit, mark)).collect();
+    let (mut undone, mut redone) = (BTreeMap::new(), BTreeMap::new());
+    for mark in latest.into_values() {
+        match mark.redone_at {
+            Some(_) => redone.insert(&*mark.paths[0], true),
+            None => undone.insert(&*mark.paths[0], mark.after.status == Status::Undone),
+        };
+    }
+    let undone = (!undone.is_empty()).then(|| {
         format!(
-            "The user undid changes that you made to these files:\n{list}\
-             Read them again before you edit them, and do not repeat those changes unless asked."
+            "The user undid changes that you made to these files:\n{}\
+             Read them again before you edit them, and do not repeat those changes unless asked.",
+            file_list(&undone)
         )
-    })
+    });
+    let redone = (!redone.is_empty()).then(|| {
+        format!(
+            "The user brought back changes of yours that had been undone, in these files:\n{}\
+             Read them again before you edit them.",
+            file_list(&redone)
+        )
+    });
+    undone.into_iter().chain(redone).reduce(|one, other| format!("{one}\n\n{other}"))
 }
 
 pub(super) fn paths_of<'a>(marks: impl Iterator<Item = &'a StatusChange>) -> BTreeSet<&'a str> {

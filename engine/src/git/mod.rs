@@ -53,6 +53,17 @@ impl Git {
         self.folder().map_or(0.0, |folder| self.reflog_offset_in(&folder))
     }
 
+    /// When the newest stash was made.
+    pub fn stashed_at(&self) -> Option<f64> {
+        let folder = self.common_folder()?;
+        let stat = |name| local::stat(&*self.world, &format!("{folder}/{name}"));
+        if stat(REFTABLES).is_none() {
+            return Some(stat("logs/refs/stash")?.modified_at);
+        }
+        let seconds = self.output(&["log", "-1", "--format=%ct", "refs/stash", "--"])?;
+        Some(String::from_utf8_lossy(&seconds).trim().parse::<f64>().ok()? * 1000.0)
+    }
+
     pub fn head(&self) -> Option<Head> {
         let folder = self.folder()?;
         Some(Head {

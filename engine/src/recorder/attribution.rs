@@ -5,22 +5,27 @@ use crate::store::Store;
 use crate::{Result, local};
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
-use turnback_core::agents::call_ending;
+use turnback_core::agents::{call_ending, hooks_ended};
 use turnback_core::history::{Call, Edit, Head};
 use turnback_core::record::{self, Cause, Context, Ending, Entries, HostEvent, Seen, Snapshot, Sources};
+use turnback_core::unpick::is_layout;
 
 const TRANSCRIPT_TAIL_BYTES: usize = 1 << 20;
 
 /// When a call really ended, where its agent's log says.
 pub(super) fn logged_ending(context: &WorkspaceContext, call: &Call) -> Option<Ending> {
-    let tail = local::read_tail(&*context.world, call.transcript.as_ref()?, 0, TRANSCRIPT_TAIL_BYTES).ok()?;
-    call_ending(&tail, call.id, &call.key)
+    call_ending(&log_tail(context, call)?, call.id, &call.key)
+}
+
+fn log_tail(context: &WorkspaceContext, call: &Call) -> Option<Vec<u8>> {
+    local::read_tail(&*context.world, call.transcript.as_ref()?, 0, TRANSCRIPT_TAIL_BYTES).ok()
 }
 
 /// The core asks again for each changed path, so the costly answers are kept.
 struct Lookups<'a> {
     context: &'a WorkspaceContext,
     endings: RefCell<HashMap<u32, Option<Ending>>>,
+    hook_ends: RefCell<HashMap<u32, Option<f64>>>,
     recent: OnceCell<Vec<Call>>,
 }
 
@@ -35,6 +40,21 @@ impl Sources for Lookups<'_> {
 
     fn ending(&self, call: &Call) -> Option<Ending> {
         self.endings.borrow_mut().entry(call.id).or_insert_with(|| logged_ending(self.context, call)).clone()
+    }
+
+    fn hooks_ended(&self, call: u32) -> Option<f64> {
+        *self.hook_ends.borrow_mut().entry(call).or_insert_with(|| {
+            let call = self.recent_calls().iter().find(|own| own.id == call)?;
+            hooks_ended(&log_tail(self.context, call)?, &call.key)
+        })
+    }
+
+    fn last_edit(&self, path: &str) -> Option<Edit> {
+        self.context.store.defer(self.context.store.edits_before(path, u32::MAX, 1))?.pop()
+    }
+
+    fn is_layout(&self, path: &str, before: &str, after: &str) -> bool {
+        is_layout(path, [before, after], &self.context.store.versions, self.context)
     }
 
     fn recent_calls(&self) -> &[Call] {
@@ -58,7 +78,12 @@ pub(super) fn judge(
     snapshot: &Snapshot,
     now: f64,
 ) -> Entries {
-    let lookups = Lookups { context, endings: RefCell::default(), recent: OnceCell::new() };
+    let lookups = Lookups {
+        context,
+        endings: RefCell::default(),
+        hook_ends: RefCell::default(),
+        recent: OnceCell::new(),
+    };
     record::record(cause, known, snapshot, now, &lookups, &context.store.versions)
 }
 

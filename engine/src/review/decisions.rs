@@ -1,13 +1,13 @@
 //! Undo, redo, revert, keep and "reviewed".
 
 use super::perform::{Job, Owner};
-use super::{Review, TreeView, comeback, commits};
+use super::{Review, TreeView, commits};
 use crate::store::StoredStatusChange;
 use crate::{Error, Result};
 use std::collections::{BTreeSet, HashMap};
 use turnback_core::history::{Author, Edit, State, Status};
 use turnback_core::undo::{
-    self, Keeping, Outcome, Plan, Redo, Scope, StatusChange, Target, UndoOptions, Verdict,
+    self, Keeping, Outcome, Plan, Redo, Scope, StatusChange, Target, UndoOptions, Undone, Verdict,
 };
 use turnback_core::wire::{apply, wire};
 
@@ -81,7 +81,7 @@ impl Review {
             self.save_status_changes(&plan.marks)?;
             let undo = store.add_undo(self.context.now(), &plan.marks)?;
             self.save_writes(&plan.writes, Author::Undo, Owner::default(), Some(undo))?;
-            comeback::await_in(&self.context, undo, plan.comeback_paths.clone()).map(|()| Some(undo))
+            Ok(Some(undo))
         };
         let paths = store
             .edits_in(&target.scope)?
@@ -93,7 +93,7 @@ impl Review {
     }
 
     pub fn redo(&self, request: &RedoRequest) -> Result<Outcome> {
-        self.recorder.catch_up()?;
+        self.catch_up_fully()?;
         let store = &self.context.store;
         let plan = |view: &TreeView| match (request.undo, request.turn) {
             (Some(undo), _) => self.plan_redo(
@@ -107,6 +107,7 @@ impl Review {
             _ => self.plan_latest_redo(request, view),
         };
         let remember = |plan: &Plan, Lifting { undos, changes }: &Lifting| {
+            store.announce_return(changes, self.context.now())?;
             let (ids, changes): (Vec<u32>, Vec<_>) =
                 changes.iter().map(|own| (own.id, own.change.clone())).unzip();
             store.save_edits(&undo::lift_marks(self.edits_changed_by(&changes)?, &changes))?;
@@ -141,8 +142,12 @@ impl Review {
         let changes: Vec<StatusChange> = stored.iter().map(|own| own.change.clone()).collect();
         let named: Vec<String> = request.path.iter().chain(&request.paths).cloned().collect();
         let only = (request.turn, &*named);
-        let Redo { plan, lifted } =
-            undo::redo(&store.edits_of_undos(&undos)?, &changes, only, &request.options, view);
+        let edits = match request.turn {
+            Some(turn) => store.edits_of_turn(turn)?,
+            None => self.edits_changed_by(&changes)?,
+        };
+        let undone = Undone { written: &store.edits_of_undos(&undos)?, marks: &changes, edits: &edits };
+        let Redo { plan, lifted } = undo::redo(&undone, only, &request.options, view);
         let changes = (0..)
             .zip(stored)
             .filter(|(place, _)| lifted.binary_search(place).is_ok())

@@ -1,7 +1,6 @@
 //! The review service: what the history holds, and the user's decisions on it. Every view and command calls this.
 
 mod changes;
-mod comeback;
 mod comments;
 mod commit_message;
 mod commits;
@@ -12,6 +11,7 @@ mod export_secrets;
 mod hindrances;
 mod log;
 mod perform;
+mod presence;
 mod tree_view;
 
 pub use changes::{ChangesRequest, ContentRequest, Encoding, Pair, RowsRequest, Side};
@@ -21,6 +21,7 @@ pub use editor::Opened;
 pub use export::Export;
 pub use log::{CallSummary, FileVersion, HistoryRequest};
 pub use perform::Owner;
+pub use presence::follow_record;
 pub use tree_view::TreeView;
 
 use crate::Result;
@@ -74,6 +75,7 @@ impl Review {
     /// and must work on a full disk. What fails is tried again at the next request.
     fn refresh(&self) {
         let _ = self.context.store.without_waiting(|| commits::keep_committed(&self.context));
+        let _ = self.context.store.without_waiting(|| self.follow_disk());
     }
 
     pub fn status(&self) -> Result<WorkspaceStatus> {
@@ -113,11 +115,10 @@ impl Review {
 
     /// What must be read before `catch_up` or an undo.
     pub fn need_to_catch_up(&self) -> Result<Option<Need>> {
-        let for_comebacks = || Ok(comeback::is_possible(&self.context)?.then_some(Need::EVERYTHING));
-        self.recorder.need_to_catch_up()?.map_or_else(for_comebacks, |need| Ok(Some(need)))
+        self.recorder.need_to_catch_up()
     }
 
-    /// Lists what interrupted calls have changed, and reopens the undone changes that have come back. Call it
+    /// Lists what interrupted calls have changed, and brings statuses up to the disk. Call it
     /// when the user opens a view; an undo does it itself. It is left to whichever process is writing, if one is.
     pub fn catch_up(&self) -> Result<()> {
         match self.context.store.without_waiting(|| self.catch_up_fully()) {
@@ -128,11 +129,7 @@ impl Review {
 
     fn catch_up_fully(&self) -> Result<()> {
         self.recorder.catch_up()?;
-        if comeback::is_possible(&self.context)? {
-            self.recorder.snapshot_everything()?;
-            self.context.store.transaction(|| comeback::reopen(&self.context))?;
-        }
-        Ok(())
+        self.follow_disk()
     }
 
     /// Which of these paths hold contents that must reach no export and no agent.

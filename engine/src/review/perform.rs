@@ -119,7 +119,8 @@ impl Review {
                 return Ok(None);
             }
             let remembered = remember()?;
-            self.take_into_tree(writes).map(|()| Some(remembered))
+            self.take_into_tree(writes)?;
+            super::follow_record(context).map(|()| Some(remembered))
         });
         written.map_err(|cause| {
             let message = match self.roll_back() {

@@ -11,9 +11,12 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use turnback_core::history::{Edit, State, UncapturedReason};
+use turnback_core::outline::Outline;
 use turnback_core::paths;
+use turnback_core::query::Syntax;
 use turnback_core::record::visibility::Visibility;
 use turnback_core::undo::{Obstacle, Workspace, Write};
+use turnback_core::unpick::Parser;
 use turnback_core::versions::Versions;
 
 const UNREADABLE: State = State::Uncaptured { reason: UncapturedReason::Unreadable };
@@ -106,6 +109,16 @@ impl Versions for TreeView<'_> {
     }
 }
 
+impl Parser for TreeView<'_> {
+    fn check_text(&self, path: &str, text: &str) -> Syntax {
+        self.context.check_text(path, text)
+    }
+
+    fn outline_text(&self, path: &str, text: &str) -> Option<Outline> {
+        self.context.outline_text(path, text)
+    }
+}
+
 impl Workspace for TreeView<'_> {
     fn state(&self, path: &str) -> State {
         let lineage = || [path].into_iter().chain(paths::ancestors(path));
@@ -131,6 +144,10 @@ impl Workspace for TreeView<'_> {
 
     fn edits_after(&self, path: &str, edit: u32) -> Vec<Edit> {
         self.lookup(self.context.store.edits_after(path, edit))
+    }
+
+    fn latest_edits(&self, edit: u32, limit: u32) -> Vec<Edit> {
+        self.lookup(self.context.store.latest_edits(edit, limit))
     }
 
     fn siblings(&self, edit: &Edit) -> Vec<Edit> {

@@ -5,7 +5,7 @@ use super::database::{ToSql, Values, to_json};
 use crate::{Error, Result};
 use std::collections::BTreeSet;
 use turnback_core::history::{Call, Edit};
-use turnback_core::undo::Scope;
+use turnback_core::undo::{Scope, with_cancelled};
 
 /// For a JSON array that is bound as one value.
 pub(super) const IN_LIST: &str = "IN (SELECT value FROM json_each(?))";
@@ -64,6 +64,13 @@ impl Store {
         self.db.records(&sql, &[&path, &edit, &limit])
     }
 
+    /// The newest so many of any path, after this one.
+    pub fn latest_edits(&self, edit: u32, limit: u32) -> Result<Vec<Edit>> {
+        let newest =
+            format!("id IN (SELECT id FROM edits WHERE id > ? AND {FROM_SNAPSHOT} ORDER BY id DESC LIMIT ?)");
+        self.edits_where(&newest, &[&edit, &limit])
+    }
+
     /// The edits that one snapshot found together with this one.
     pub fn edits_found_with(&self, edit: u32) -> Result<Vec<Edit>> {
         self.edits_where("look = (SELECT look FROM edits WHERE id = ?)", &[&edit])
@@ -99,12 +106,45 @@ impl Store {
         self.db.records("SELECT DISTINCT json_quote(path) AS data FROM timeline", &[])
     }
 
+    /// The files in view that the latest so many edits changed, and as many of the latest pending ones.
+    pub fn lately_edited_files(&self, limit: u32) -> Result<Vec<String>> {
+        let sql = "SELECT DISTINCT json_quote(path) AS data FROM edits WHERE id IN (
+                SELECT * FROM (SELECT id FROM edits ORDER BY id DESC LIMIT ?1)
+                UNION SELECT * FROM (SELECT id FROM edits WHERE pending ORDER BY id DESC LIMIT ?1))
+            AND ifnull(before, after) NOTNULL AND NOT edits.data ->> 'ignored' AND edits.data ->> 'origin' IS NULL";
+        self.db.records(sql, &[&limit])
+    }
+
+    /// The paths where an edit after this one may bear on the status of an earlier one.
+    pub fn paths_edited_again(&self, edit: u32) -> Result<Vec<String>> {
+        let sql = "SELECT DISTINCT json_quote(path) AS data FROM edits AS new WHERE id > ? AND EXISTS (
+            SELECT 1 FROM edits AS old WHERE old.path = new.path AND old.id < new.id AND old.undo IS NULL
+            AND (new.undo IS NULL OR old.data ->> '$.review.status' != 'undone'
+                OR old.data ->> '$.review.departure.by[0]' NOTNULL))";
+        self.db.records(sql, &[&edit])
+    }
+
     /// At least the scope's edits; the core narrows them.
     pub fn edits_in(&self, scope: &Scope) -> Result<Vec<Edit>> {
+        let mut edits = self.own_edits_of(scope)?;
+        if let Scope::Pending { .. } = scope {
+            let paths: BTreeSet<&str> = edits.iter().map(|edit| &*edit.path).collect();
+            let condition =
+                format!("path {IN_LIST} AND NOT +pending AND data ->> '$.review.departure.by[0]' NOTNULL");
+            edits.extend(self.edits_where(&condition, &[&to_json(&paths)])?);
+        }
+        Ok(with_cancelled(edits))
+    }
+
+    fn own_edits_of(&self, scope: &Scope) -> Result<Vec<Edit>> {
         const OF_SESSION: &str =
             "turn IN (SELECT turn FROM turns WHERE session = ? UNION ALL SELECT value FROM json_each(?))";
         match scope {
             Scope::Turn { turn } => self.edits_of_turn(self.existing_turn(*turn)?.turn),
+            Scope::Turns { turns } => {
+                turns.iter().try_for_each(|turn| self.existing_turn(*turn).map(drop))?;
+                self.edits_where(&format!("turn {IN_LIST}"), &[&to_json(turns)])
+            }
             Scope::Since { turn, forks } => {
                 let sessions = [&[self.existing_turn(*turn)?.session], &forks[..]].concat();
                 let condition = format!(

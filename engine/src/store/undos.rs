@@ -4,6 +4,7 @@ use super::Store;
 use super::database::{ToSql, to_json};
 use super::edits::IN_LIST;
 use crate::Result;
+use turnback_core::history::Edit;
 use turnback_core::undo::StatusChange;
 
 #[derive(serde::Deserialize)]
@@ -32,7 +33,7 @@ impl Store {
     }
 
     pub fn undos_of_turn(&self, turn: u32) -> Result<Vec<u32>> {
-        self.db.records("SELECT DISTINCT undo AS data FROM marks WHERE turn = ?", &[&turn])
+        self.db.records("SELECT DISTINCT undo AS data FROM marks WHERE turn = ? AND undo > 0", &[&turn])
     }
 
     pub fn status_changes(&self, undos: &[u32]) -> Result<Vec<StoredStatusChange>> {
@@ -57,14 +58,33 @@ impl Store {
     pub fn status_changes_since(&self, at: f64, turns: &[u32]) -> Result<Vec<StatusChange>> {
         let sql = format!(
             "SELECT data FROM marks WHERE turn {IN_LIST}
-            AND (SELECT at FROM undos WHERE undos.id = marks.undo) >= ? ORDER BY id"
+            AND ifnull(data ->> 'redoneAt', (SELECT at FROM undos WHERE undos.id = marks.undo)) >= ? ORDER BY id"
         );
         self.db.records(&sql, &[&to_json(turns), &at])
     }
 
-    /// These no longer hold, so the agent is not to hear of them.
-    pub fn silence_status_changes(&self, ids: &[u32]) -> Result<()> {
-        self.db.run(&format!("UPDATE marks SET told = 1 WHERE id {IN_LIST}"), &[&to_json(ids)]).map(drop)
+    /// What undos have done to these edits.
+    pub fn marks_of_edits<'a>(
+        &self,
+        edits: impl Iterator<Item = &'a Edit>,
+    ) -> Result<Vec<StoredStatusChange>> {
+        let (turns, ids): (Vec<_>, Vec<_>) = edits.map(|edit| (edit.turn, edit.id)).unzip();
+        let sql = format!(
+            "SELECT json_object('id', id, 'change', json(data)) AS data FROM marks
+            WHERE turn {IN_LIST} AND undo > 0 AND marks.data ->> 'edit' {IN_LIST} ORDER BY id"
+        );
+        self.db.records(&sql, &[&to_json(&turns), &to_json(&ids)])
+    }
+
+    /// These no longer hold. An agent that has heard of them is to hear of that too, by marks of no undo.
+    pub fn announce_return(&self, changes: &[StoredStatusChange], at: f64) -> Result<()> {
+        let ids = to_json(&changes.iter().map(|own| own.id).collect::<Vec<_>>());
+        let sql = format!(
+            "INSERT INTO marks (undo, told, data)
+            SELECT 0, told != 1, json_set(data, '$.redoneAt', ?) FROM marks WHERE id {IN_LIST} AND told != 2"
+        );
+        self.db.run(&sql, &[&at, &ids])?;
+        self.db.run(&format!("UPDATE marks SET told = 2 WHERE id {IN_LIST}"), &[&ids]).map(drop)
     }
 
     /// Those on a session's turns that its agent has not been told of. Each is returned once.

@@ -83,7 +83,7 @@ for (const name of AGENTS) {
       });
     }
 
-    test("an interrupted command's file is uncertain, and a later hand edit is not", async (t) => {
+    test("an interrupted command is undone with no flag, and a later hand edit stays", async (t) => {
       const { agent, model, project, start, turnback, log } = await setUpAgent(t, name, { files });
       const session = await start();
       const ended = session.prompt(model.script([agent.shell("echo a > during.txt; sleep 60")]));
@@ -94,9 +94,8 @@ for (const name of AGENTS) {
       writeFileSync(join(project, "mine.txt"), "by hand\n");
 
       assert.deepEqual(log().map(filesOf), [["created during.txt"]]);
-      assert.deepEqual(log().map(uncertainOf), [["during.txt"]]);
-      assert.equal(turnback("undo").status, 1);
-      assert.equal(turnback("undo", "--uncertain").status, 0);
+      assert.deepEqual(log().map(uncertainOf), [[]]);
+      assert.equal(turnback("undo").status, 0);
       assert.equal(existsSync(join(project, "during.txt")), false);
       assert.equal(readFileSync(join(project, "mine.txt"), "utf8"), "by hand\n");
       await session.prompt(model.script([]));

@@ -2,7 +2,7 @@
 
 use crate::memory::Memory;
 use turnback_core::history::{Author, Status};
-use turnback_core::undo::{self, Outcome, Plan, Redo, StatusChange, Target, Verdict};
+use turnback_core::undo::{self, Outcome, Plan, Redo, StatusChange, Target, Undone, Verdict};
 use turnback_engine::review::{Decided, RedoRequest, UndoRequest};
 use turnback_engine::{Error, Result};
 
@@ -40,7 +40,9 @@ impl Memory {
         let written = self.edits_where(|edit| undos().any(|undo| undo.written.contains(&edit.id)));
         let changes: Vec<StatusChange> = undos().flat_map(|undo| undo.changes.clone()).collect();
         let only = (request.turn, request.path.as_slice());
-        let Redo { plan, lifted } = undo::redo(&written, &changes, only, &request.options, self);
+        let edits = self.edits_where(|edit| changes.iter().any(|change| change.edit == edit.id));
+        let undone = Undone { written: &written, marks: &changes, edits: &edits };
+        let Redo { plan, lifted } = undo::redo(&undone, only, &request.options, self);
         if goes_ahead(&plan.outcome) {
             let lifted: Vec<StatusChange> = lifted.iter().map(|&at| changes[at as usize].clone()).collect();
             self.edits = undo::lift_marks(std::mem::take(&mut self.edits), &lifted);

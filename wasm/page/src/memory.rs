@@ -5,7 +5,10 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use turnback_core::history::{Author, Edit, State, Turn};
+use turnback_core::outline::Outline;
+use turnback_core::query::Syntax;
 use turnback_core::undo::{Obstacle, Scope, Workspace, Write};
+use turnback_core::unpick::Parser;
 use turnback_core::versions::{Versions, hash_of};
 
 #[derive(Default)]
@@ -52,6 +55,7 @@ impl Memory {
     pub fn edits_in(&self, scope: &Scope) -> Vec<Edit> {
         self.edits_where(|edit| match scope {
             Scope::Turn { turn } => edit.turn == Some(*turn),
+            Scope::Turns { turns } => edit.turn.is_some_and(|turn| turns.contains(&turn)),
             Scope::Since { turn, .. } => edit.turn >= Some(*turn),
             Scope::Call { key, .. } => edit.call.is_some_and(|call| key.parse() == Ok(call)),
             Scope::Change { id } => id.split(',').any(|own| own.parse() == Ok(edit.id)),
@@ -69,6 +73,17 @@ impl Versions for Memory {
         let hash = hash_of(bytes);
         self.versions.borrow_mut().insert(hash.clone(), bytes.into());
         hash
+    }
+}
+
+/// A page carries no parsers.
+impl Parser for Memory {
+    fn check_text(&self, _: &str, _: &str) -> Syntax {
+        Syntax::Unchecked { reason: "no parser".to_owned() }
+    }
+
+    fn outline_text(&self, _: &str, _: &str) -> Option<Outline> {
+        None
     }
 }
 
@@ -90,6 +105,10 @@ impl Workspace for Memory {
 
     fn edits_after(&self, path: &str, edit: u32) -> Vec<Edit> {
         self.edits_where(|later| later.path == path && later.id > edit)
+    }
+
+    fn latest_edits(&self, edit: u32, _: u32) -> Vec<Edit> {
+        self.edits_where(|later| later.id > edit)
     }
 
     fn siblings(&self, edit: &Edit) -> Vec<Edit> {

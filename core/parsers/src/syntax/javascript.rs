@@ -1,12 +1,23 @@
 //! JavaScript, TypeScript and JSX.
 
+use super::builder::{Shape, Spans, Token};
 use super::{Findings, Language};
+use crate::outline::Outline;
 use oxc_allocator::Allocator;
-use oxc_parser::{ParseOptions, Parser};
+use oxc_ast::AstKind;
+use oxc_ast_visit::Visit;
+use oxc_parser::config::RuntimeParserConfig;
+use oxc_parser::{ParseOptions, Parser, ParserReturn};
 use oxc_semantic::SemanticBuilder;
-use oxc_span::SourceType;
+use oxc_span::{GetSpan, SourceType, Span};
+use std::ops::Range;
 
-pub fn check(text: &str, language: Language) -> Findings {
+fn parse<'a>(
+    allocator: &'a Allocator,
+    text: &'a str,
+    language: Language,
+    is_outline: bool,
+) -> ParserReturn<'a> {
     let source_type = match language {
         Language::Mjs => SourceType::mjs().with_jsx(true),
         Language::Cjs => SourceType::cjs().with_jsx(true),
@@ -21,10 +32,16 @@ pub fn check(text: &str, language: Language) -> Findings {
         // Node wraps a CommonJS file in a function.
         allow_return_outside_function: matches!(language, Language::Cjs)
             || matches!(language, Language::Js) && !text.lines().any(starts_module_statement),
+        preserve_parens: !is_outline,
         ..ParseOptions::default()
     };
+    let config = RuntimeParserConfig::new(is_outline);
+    Parser::new(allocator, text, source_type).with_options(options).with_config(config).parse()
+}
+
+pub fn check(text: &str, language: Language) -> Findings {
     let allocator = Allocator::default();
-    let parsed = Parser::new(&allocator, text, source_type).with_options(options).parse();
+    let parsed = parse(&allocator, text, language, false);
     if parsed.is_flow_language {
         return Err("written in Flow");
     }
@@ -42,4 +59,48 @@ pub fn check(text: &str, language: Language) -> Findings {
 
 fn starts_module_statement(line: &str) -> bool {
     line.starts_with("import ") || line.starts_with("export ")
+}
+
+pub fn outline(text: &str, language: Language) -> Outline {
+    let allocator = Allocator::default();
+    let parsed = parse(&allocator, text, language, true);
+    let mut spans = Spans::default();
+    spans.visit_program(&parsed.program);
+    let code = parsed.tokens.iter().map(|token| (range(token.span()), Token::Code));
+    let comments = parsed.program.comments.iter().map(|comment| (range(comment.span), Token::Comment));
+    spans.outline(text, code.chain(comments).collect())
+}
+
+fn range(span: Span) -> Range<usize> {
+    span.start as usize..span.end as usize
+}
+
+/// As JSX reads it: space that holds a line end counts as one space between words, and else as none.
+fn jsx_text(text: &str) -> String {
+    let last = text.matches('\n').count();
+    let trimmed = text.split('\n').enumerate().map(|(index, line)| {
+        let line = if index > 0 { line.trim_ascii_start() } else { line };
+        if index < last { line.trim_ascii_end() } else { line }
+    });
+    trimmed.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+impl<'a> Visit<'a> for Spans {
+    fn enter_node(&mut self, kind: AstKind<'a>) {
+        use AstKind::*;
+        let place = range(kind.span());
+        let shape = match kind {
+            Program(_) => return,
+            StringLiteral(literal) => return self.value(place, format!("'{}", literal.value)),
+            NumericLiteral(literal) => return self.value(place, format!("#{}", literal.value)),
+            JSXText(text) => return self.value(place, jsx_text(&text.value)),
+            ForStatement(_) => Shape::Punctuated,
+            ArrayExpression(_) | ArrayPattern(_) | ObjectExpression(_) | ObjectPattern(_) => Shape::List,
+            CallExpression(_) | NewExpression(_) | FormalParameters(_) => Shape::List,
+            ImportDeclaration(_) | ExportNamedDeclaration(_) | ExportFromDeclaration(_) => Shape::List,
+            TSEnumBody(_) | TSTupleType(_) => Shape::List,
+            _ => Shape::Plain,
+        };
+        self.node(place, kind.ty() as u32, shape);
+    }
 }

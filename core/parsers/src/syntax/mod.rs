@@ -1,12 +1,15 @@
 //! Whether a text parses, and where it does not.
 
+mod builder;
 mod data;
+mod data_outline;
 mod javascript;
 mod language;
 mod python;
 mod rust;
 
 pub use crate::findings::{Syntax, SyntaxProblem};
+use crate::outline::Outline;
 pub use language::{Language, language_of};
 
 /// A syntax tree takes many times the memory of its text, and wasm never gives memory back.
@@ -43,6 +46,18 @@ pub fn check(text: &str, language: Language) -> Syntax {
             Syntax::Broken { errors: first.map(|(offset, message)| locate(text, offset, &message)).collect() }
         }
     }
+}
+
+/// Nothing unless the text parses. It has no byte order mark.
+pub fn outline(text: &str, language: Language) -> Option<Outline> {
+    (check(text, language) == Syntax::Clean).then(|| match language {
+        Language::Json | Language::Jsonc => data_outline::json(text),
+        Language::Toml => data_outline::toml(text),
+        Language::Yaml => data_outline::yaml(text),
+        Language::Python => python::outline(text),
+        Language::Rust => rust::outline(text),
+        _ => javascript::outline(text, language),
+    })
 }
 
 fn locate(text: &str, offset: usize, message: &str) -> SyntaxProblem {

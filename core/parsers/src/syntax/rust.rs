@@ -1,4 +1,8 @@
 use super::Findings;
+use super::builder::{Builder, Shape, Token};
+use crate::outline::Outline;
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use std::ops::Range;
 
 pub fn check(text: &str) -> Findings {
     let errors = syn::parse_file(text).err().into_iter().flatten();
@@ -17,4 +21,82 @@ pub fn check(text: &str) -> Findings {
     // proc-macro2 otherwise keeps a copy of every text it has read.
     proc_macro2::extra::invalidate_current_thread_spans();
     Ok(found)
+}
+
+/// Of the token trees, which is all the tree that the inside of a macro has.
+pub fn outline(text: &str) -> Outline {
+    let mut walk = Walk { text, builder: Builder::new(text), passed: 0 };
+    walk.stream(text.parse().unwrap_or_default());
+    walk.comments_before(text.len());
+    proc_macro2::extra::invalidate_current_thread_spans();
+    walk.builder.finish()
+}
+
+struct Walk<'a> {
+    text: &'a str,
+    builder: Builder<'a>,
+    passed: usize,
+}
+
+fn count(group: &Group, wanted: char) -> usize {
+    let is_wanted = |tree: &TokenTree| matches!(tree, TokenTree::Punct(punct) if punct.as_char() == wanted);
+    group.stream().into_iter().filter(is_wanted).count()
+}
+
+/// Whether parentheses after this hold arguments. Elsewhere `(a,)` and `(a)` differ.
+fn is_callee(tree: &TokenTree) -> bool {
+    match tree {
+        TokenTree::Ident(_) => syn::parse2::<syn::Ident>(tree.clone().into()).is_ok(),
+        TokenTree::Punct(punct) => punct.as_char() == '!',
+        _ => false,
+    }
+}
+
+impl Walk<'_> {
+    /// The lexer drops comments, so they are whatever stands between its tokens.
+    fn comments_before(&mut self, end: usize) {
+        for line in self.text[self.passed..end].split_inclusive('\n') {
+            if !line.trim().is_empty() {
+                let start = self.passed + line.len() - line.trim_start().len();
+                self.builder.token(start..self.passed + line.trim_end().len(), Token::Comment);
+            }
+            self.passed += line.len();
+        }
+    }
+
+    fn token(&mut self, place: Range<usize>, token: Token) {
+        self.comments_before(place.start);
+        self.passed = place.end;
+        self.builder.token(place, token);
+    }
+
+    fn stream(&mut self, stream: TokenStream) {
+        let mut previous = None;
+        for tree in stream {
+            let place = tree.span().byte_range();
+            match &tree {
+                // A doc comment is lexed as several tokens in one place.
+                _ if place.start < self.passed => {}
+                TokenTree::Group(group) => self.group(group, previous.as_ref()),
+                TokenTree::Punct(punct) if punct.as_char() == ';' => {
+                    self.token(place, Token::Value(";".into()))
+                }
+                _ => self.token(place, Token::Code),
+            }
+            previous = Some(tree);
+        }
+    }
+
+    fn group(&mut self, group: &Group, previous: Option<&TokenTree>) {
+        let is_tuple = group.delimiter() == Delimiter::Parenthesis && !previous.is_some_and(is_callee);
+        let is_list = count(group, ';') == 0 && (!is_tuple || count(group, ',') > 0);
+        let shape = if is_list { Shape::List } else { Shape::Punctuated };
+        let kind = group.delimiter() as u32 * 2 + u32::from(is_tuple && is_list);
+        self.comments_before(group.span().byte_range().start);
+        self.builder.enter(group.span().byte_range().start, kind, shape);
+        self.token(group.span_open().byte_range(), Token::Code);
+        self.stream(group.stream());
+        self.token(group.span_close().byte_range(), Token::Code);
+        self.builder.leave(self.passed);
+    }
 }

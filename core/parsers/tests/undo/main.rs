@@ -1,0 +1,7 @@
+//! The core's undo with the real parsers, on a workspace in memory.
+
+mod lines;
+mod memory;
+mod parsed;
+mod properties;
+mod ways;

@@ -1,0 +1,235 @@
+//! Status is a fact about the disk. A hunk is undone when its place holds its earlier lines again, whoever
+//! did that, and regains its status when its own lines come back.
+
+use super::Workspace;
+use super::later::{Moves, Trail};
+use super::reverse::{Reversal, reverse};
+use crate::history::{Author, Departure, Edit, Review, State, Status};
+use crate::review::compare::Comparison;
+use crate::review::net_change::{NetChange, fold};
+use crate::review::parts::Parts;
+use crate::unpick::{self, Course, Fate};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+/// Of one file's changes, the newest so many are followed line by line. An agent seldom goes far back, and
+/// its next prompt waits for this.
+const MAX_FOLLOWED_AFTER_AGENT: usize = 10;
+const MAX_FOLLOWED: usize = 200;
+const MAX_BYTES_FOLLOWED: usize = 32 << 20;
+const MAX_RENAMES: usize = 16;
+const MAX_TAKERS: usize = 32;
+/// Git counts whole seconds.
+const ROUNDING_MS: f64 = 1000.0;
+
+/// What has happened since statuses were last brought up to date.
+pub struct News<'a> {
+    /// The latest edit at that time.
+    pub since: u32,
+    /// Those with later edits.
+    pub paths: &'a [String],
+    /// When git's newest stash was made.
+    pub stashed_at: &'a dyn Fn() -> Option<f64>,
+}
+
+/// The edits whose status the news changes, as they should be stored.
+pub fn follow_disk(news: &News, workspace: &dyn Workspace) -> Vec<Edit> {
+    let mut moves = Moves::default();
+    let mut paths = BTreeSet::new();
+    for path in news.paths {
+        let earlier_name = |path: &String| {
+            let arrival =
+                workspace.edits_after(path, 0).into_iter().rfind(|edit| edit.before == State::Absent)?;
+            moves.other_end(&arrival, workspace)
+        };
+        paths.extend(std::iter::successors(Some(path.clone()), earlier_name).take(MAX_RENAMES));
+    }
+    paths.iter().flat_map(|path| File::of(path, news, &mut moves, workspace).changed_edits(path)).collect()
+}
+
+/// Puts back the decisions on changes that one of these edits took out, since the two together change nothing.
+pub fn with_cancelled(mut edits: Vec<Edit>) -> Vec<Edit> {
+    let standing: HashSet<u32> = edits
+        .iter()
+        .filter(|edit| edit.review.status != Status::Undone && edit.author != Author::Outside)
+        .map(|edit| edit.id)
+        .collect();
+    for Edit { review, .. } in &mut edits {
+        if review.departure.by.iter().any(|taker| standing.contains(taker)) {
+            review.hunks.retain(|_, status| *status != Status::Undone);
+            review.status = review.regained(review.status);
+        }
+    }
+    edits
+}
+
+struct File<'a> {
+    /// All its edits, under later names too.
+    edits: Vec<Edit>,
+    /// How many of them are not news.
+    known: usize,
+    news: &'a News<'a>,
+    workspace: &'a dyn Workspace,
+}
+
+impl<'a> File<'a> {
+    fn of(path: &str, news: &'a News, moves: &mut Moves, workspace: &'a dyn Workspace) -> File<'a> {
+        let exists =
+            |path: &str| workspace.edits_after(path, 0).pop().is_some_and(|last| last.after != State::Absent);
+        let mut edits = workspace.edits_after(path, 0);
+        if edits.last().is_some_and(|last| last.after == State::Absent)
+            && let Some((name, moved)) = moves.follow(path, 0, workspace, exists)
+        {
+            // A file that is back under the name it came from has not moved on.
+            let arrival = edits.iter().rfind(|edit| edit.before == State::Absent);
+            if arrival.and_then(|edit| moves.other_end(edit, workspace)) != Some(name) {
+                edits = moved;
+            }
+        }
+        let known = edits.iter().position(|edit| edit.id > news.since).unwrap_or(edits.len());
+        File { edits, known, news, workspace }
+    }
+
+    fn changed_edits(&self, path: &str) -> Vec<Edit> {
+        let Some(latest) = self.edits[self.known..].last() else { return Vec::new() };
+        let mut by_turn: BTreeMap<u32, Vec<&Edit>> = BTreeMap::new();
+        for edit in self
+            .edits
+            .iter()
+            .filter(|edit| edit.path == path && matches!(edit.author, Author::Agent | Author::Uncertain))
+        {
+            by_turn.entry(edit.turn.unwrap_or_default()).or_default().push(edit);
+        }
+        let is_agents = self.edits[self.known..].iter().all(|edit| edit.author == Author::Agent);
+        let size = std::cell::LazyCell::new(|| {
+            latest.after.hash().and_then(|hash| self.workspace.read(hash)).map_or(0, |bytes| bytes.len())
+        });
+        let most = if is_agents { MAX_FOLLOWED_AFTER_AGENT } else { MAX_FOLLOWED };
+        let mut changed = Vec::new();
+        for (age, edits) in by_turn.into_values().rev().enumerate() {
+            let is_followed = age < most && (age < 2 || age * *size <= MAX_BYTES_FOLLOWED);
+            let is_whole_run = edits.windows(2).all(|pair| pair[0].after == pair[1].before);
+            if !is_followed && !is_whole_run {
+                continue;
+            }
+            for net in fold(edits, self.workspace).iter().filter(|net| net.is_listed()) {
+                let review = self.review_of(net, is_followed);
+                changed.extend(review.iter().flat_map(|review| {
+                    net.edits.iter().map(|&edit| Edit { review: review.clone(), ..edit.clone() })
+                }));
+            }
+        }
+        changed
+    }
+
+    /// Nothing if it stays as it is.
+    fn review_of(&self, net: &NetChange, is_followed: bool) -> Option<Review> {
+        let (review, end) = (&net.last().review, self.edits.len());
+        let first_later = self.edits.iter().position(|edit| edit.id == net.last().id)? + 1;
+        let fresh = &self.edits[self.known.max(first_later)..];
+        let has_returned =
+            self.edits[first_later - 1..end - 1].iter().any(|edit| edit.after == self.edits[end - 1].after);
+        let departure = &review.departure;
+        let may_return = review.has(Status::Undone)
+            && match fresh.last()?.author {
+                _ if departure.is_stashed => true,
+                Author::Undo | Author::Redo => !departure.by.is_empty(),
+                // An agent that does the same work again has done new work.
+                Author::Agent | Author::Uncertain => {
+                    has_returned
+                        && self
+                            .edits
+                            .iter()
+                            .any(|it| it.author != Author::Outside && departure.by.contains(&it.id))
+                }
+                Author::Outside => {
+                    has_returned
+                        || fresh.iter().any(|it| {
+                            self.edits[first_later - 1..self.known.max(first_later)]
+                                .iter()
+                                .any(|old| old.after == it.after)
+                        })
+                }
+            };
+        let is_all_undone = review.status == Status::Undone && review.hunks.is_empty();
+        if fresh.is_empty() || (is_all_undone && !may_return) {
+            return None;
+        }
+        let whole = self.whole_fate(net, first_later, end);
+        if whole.is_none() && !is_followed || (whole.is_some_and(|fate| fate != Fate::Out) && !may_return) {
+            return None;
+        }
+        let is_by_hunk = whole.is_none() || may_return || !review.hunks.is_empty();
+        let comparison = is_by_hunk.then(|| Comparison::new(&net.before, &net.after, self.workspace));
+        let parts = Parts::new(net, comparison.as_ref());
+        let fates = |end: usize, since: usize| self.fates(net, &parts, first_later..end, since);
+        let now = fates(end, if may_return { 0 } else { self.known.saturating_sub(first_later) });
+        let earlier = may_return.then(|| fates(end - fresh.len(), 0));
+        let status_of = |(part, &status): (usize, &Status)| match now[part] {
+            Fate::Out => Status::Undone,
+            Fate::Conflict if !has_returned && fresh.iter().all(|edit| edit.author != Author::Undo) => status,
+            _ if earlier.as_ref().is_some_and(|earlier| earlier[part] == Fate::Out) => {
+                review.regained(status)
+            }
+            _ => status,
+        };
+        let statuses: Vec<Status> = parts.statuses.iter().enumerate().map(status_of).collect();
+        let has_left =
+            parts.statuses.iter().zip(&statuses).any(|(old, new)| old != new && *new == Status::Undone);
+        let mut review = (statuses != parts.statuses).then(|| parts.review(&statuses))?;
+        let Departure { is_found, is_stashed, by, .. } = &mut review.departure;
+        *is_found = has_left;
+        *is_stashed =
+            has_left && (self.news.stashed_at)().is_some_and(|at| at + ROUNDING_MS >= net.last().at);
+        by.extend(
+            fresh.iter().filter(|_| has_left).map(|edit| edit.id).take(MAX_TAKERS.saturating_sub(by.len())),
+        );
+        Some(review)
+    }
+
+    /// Where the file's states alone can tell, once it has had `end` edits.
+    fn whole_fate(&self, net: &NetChange, first_later: usize, end: usize) -> Option<Fate> {
+        let current = &self.edits[end - 1].after;
+        let mut older = self.edits[..first_later].iter().take_while(|edit| edit.id != net.edits[0].id);
+        match reverse(current, &net.before, &net.after) {
+            Reversal::Uncaptured => Some(Fate::Conflict),
+            _ if *current == net.after => Some(Fate::Clear),
+            Reversal::Clean { state, .. } => Some(if state == *current { Fate::Out } else { Fate::Clear }),
+            // The file has gone back to a time before the change.
+            _ if older.any(|edit| edit.before == *current) => Some(Fate::Out),
+            Reversal::Conflict => Some(Fate::Conflict),
+            Reversal::Merge { .. } => None,
+        }
+    }
+
+    /// One for each part. Only places that a step from `since` on has touched are shown to the parser.
+    fn fates(
+        &self,
+        net: &NetChange,
+        parts: &Parts,
+        later: std::ops::Range<usize>,
+        since: usize,
+    ) -> Vec<Fate> {
+        let all = |fate| vec![fate; parts.statuses.len()];
+        if let Some(fate) = self.whole_fate(net, later.start, later.end) {
+            return all(fate);
+        }
+        let trail = Trail::new(&self.edits[later.clone()], &self.edits[later.end - 1].after);
+        let earlier = trail.witnesses(net.path, net.last().id, self.workspace);
+        let Some(((before, after), diff)) = net.before.hash().zip(net.after.hash()).zip(parts.hunks) else {
+            return all(Fate::Conflict);
+        };
+        let course = Course { path: net.path, before, after, later: &trail.steps, earlier: &earlier };
+        let mut fates = vec![None; parts.statuses.len()];
+        for (origin, fate) in unpick::fates(&course, since, self.workspace, self.workspace) {
+            let first = diff.hunks().partition_point(|hunk| hunk.after.end() < origin.after.start);
+            let count = diff.hunks()[first..]
+                .iter()
+                .take_while(|hunk| hunk.after.start <= origin.after.end())
+                .count();
+            for own in &mut fates[first..first + count] {
+                *own = Some(if own.is_none_or(|own| own == fate) { fate } else { Fate::Conflict });
+            }
+        }
+        fates.into_iter().map(|fate| fate.unwrap_or(Fate::Conflict)).collect()
+    }
+}

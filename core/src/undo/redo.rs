@@ -1,0 +1,132 @@
+//! Taking undos back: whole, or for one turn or file.
+
+use super::plan::{Plan, plan_with};
+use super::select::{Decision, Pick, folders_above};
+use super::status_change::paths_of;
+use super::{ObstacleReason, StatusChange, UndoOptions, Verdict, Workspace, lift_marks};
+use crate::history::{Author, Edit, Review, Status};
+use crate::paths;
+use crate::review::net_change::{NetChange, fold};
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+/// What some undos did.
+pub struct Undone<'a> {
+    pub written: &'a [Edit],
+    pub marks: &'a [StatusChange],
+    /// The edits that they marked and, if a turn is named, all of that turn's.
+    pub edits: &'a [Edit],
+}
+
+pub struct Redo {
+    pub plan: Plan,
+    /// The places, among the marks given, of those to take back.
+    pub lifted: Vec<u32>,
+}
+
+/// Where undos wrote for the wanted changes alone, their writes are taken back, which also brings back what
+/// they overwrote. Elsewhere each change is made again by itself.
+pub fn redo(
+    undone: &Undone,
+    only: (Option<u32>, &[String]),
+    options: &UndoOptions,
+    workspace: &dyn Workspace,
+) -> Redo {
+    let (turn, named) = only;
+    let is_named = |own: &str| named.is_empty() || named.iter().any(|path| paths::is_within(own, path));
+    let is_of_turn = |own: Option<u32>| turn.is_none() || own == turn;
+    let is_wanted =
+        |mark: &&StatusChange| is_of_turn(mark.turn) && mark.paths.iter().any(|own| is_named(own));
+    let marks = undone.marks;
+    let wanted = paths_of(marks.iter().filter(is_wanted));
+    let is_everything = marks.iter().all(|mark| is_wanted(&mark));
+    let is_picked = |net: &&NetChange| match marks {
+        // A revert marks nothing.
+        [] => net.paths().any(is_named),
+        _ => is_everything || net.paths().any(|own| wanted.contains(own)),
+    };
+    let writes = fold(undone.written, workspace);
+    let is_asked = |edit: &&Edit| {
+        is_of_turn(edit.turn) && edit.author != Author::Outside && edit.review.has(Status::Undone)
+    };
+    let mut changes = fold(undone.edits.iter().filter(is_asked), workspace);
+    changes.retain(|net| net.is_listed() && net.paths().any(|own| is_named(own) || wanted.contains(own)));
+    changes.sort_by_key(|net| net.last().id);
+    let own_marks: Vec<StatusChange> = marks.iter().filter(is_wanted).cloned().collect();
+    let reviews: HashMap<u32, Review> = (lift_marks(undone.edits.to_vec(), &own_marks).into_iter())
+        .map(|edit| (edit.id, edit.review))
+        .collect();
+    let written: HashSet<&str> = (writes.iter().filter(is_picked))
+        .filter(|net| net.last().review.status != Status::Undone)
+        .flat_map(NetChange::paths)
+        .collect();
+    let shared = paths_of(marks.iter().filter(|mark| mark.listed && !is_of_turn(mark.turn)));
+
+    let plan_apart = |apart: &BTreeSet<&str>| {
+        let is_apart = |net: &NetChange| net.paths().any(|own| apart.contains(own));
+        let picked = writes.iter().filter(is_picked).filter(|net| !is_apart(net));
+        let mut picks: Vec<Pick> =
+            picked.map(|net| Pick { net, hunk: None, named: !named.is_empty() }).collect();
+        picks.extend(folders_above(&picks, &writes));
+        plan_with(workspace, options, false, |planner| {
+            planner.draft.is_redo = true;
+            planner.take_back(&picks);
+            for net in &changes {
+                let is_unwritten = || {
+                    let own = own_marks
+                        .iter()
+                        .filter(|mark| mark.edit == net.last().id)
+                        .flat_map(|mark| &mark.paths);
+                    !own.map(String::as_str).chain(net.paths()).any(|own| written.contains(own))
+                };
+                let lifted = &reviews[&net.last().id];
+                let is_marked = *lifted != net.last().review;
+                if (is_apart(net) && is_marked) || (turn.is_some() && is_unwritten()) {
+                    let decision = Decision::again(net, is_marked.then_some(lifted), workspace);
+                    let undo = undone.written.iter().find(|edit| edit.path == net.path);
+                    planner.make_again(&Pick { net, hunk: None, named: !named.is_empty() }, &decision, undo);
+                }
+            }
+            // With their last change back, these writes have nothing left to redo.
+            let spent = writes
+                .iter()
+                .filter(is_picked)
+                .filter(|net| is_apart(net) && !net.paths().any(|own| shared.contains(own)));
+            spent.for_each(|net| planner.mark_spent(net));
+        })
+    };
+    let mut plan = plan_apart(&shared);
+    let is_partly_redone = |path: &str| {
+        let first = undone.written.iter().find(|edit| edit.path == path);
+        first.is_some_and(|first| {
+            workspace.edits_after(path, first.id).iter().any(|edit| edit.author == Author::Redo)
+        })
+    };
+    let conflicts =
+        plan.outcome.obstacles.iter().filter(|obstacle| obstacle.reason == ObstacleReason::Conflict);
+    let again: Vec<&str> = conflicts
+        .filter_map(|it| wanted.get(&*it.path).copied())
+        .filter(|path| is_partly_redone(path))
+        .collect();
+    if !again.is_empty() {
+        plan = plan_apart(&shared.iter().copied().chain(again).collect());
+    }
+
+    let redone = paths_of(plan.marks.iter());
+    let stuck: HashSet<&String> = plan.outcome.obstacles.iter().map(|obstacle| &obstacle.path).collect();
+    let is_lifted = |mark: &StatusChange| {
+        (is_of_turn(mark.turn) || !mark.listed)
+            && mark.paths.iter().any(|own| wanted.contains(&**own) || redone.contains(&**own))
+            && !mark.paths.iter().any(|own| stuck.contains(own))
+    };
+    let lifts_all_files = !wanted.is_empty() && marks.iter().filter(|mark| mark.listed).all(is_lifted);
+    let lifted: Vec<u32> = (0..)
+        .zip(marks)
+        .filter(|(_, mark)| is_lifted(mark) || (lifts_all_files && !mark.listed))
+        .map(|(place, _)| place)
+        .collect();
+    // An undo that found nothing to write still changed statuses.
+    if plan.outcome.verdict == Verdict::Nothing && !lifted.is_empty() {
+        plan.outcome.verdict = Verdict::Done;
+    }
+    Redo { plan, lifted }
+}

@@ -1,0 +1,282 @@
+//! Carries places across one edit.
+
+use super::form::{Text, lines_of};
+use super::nesting::{self, filled, has_substance, indentation, is_blank, is_import};
+use super::place::{Clash, Place, Reach, overlaps};
+use super::split::{split, words};
+use crate::diff::Block;
+use std::ops::Range;
+
+/// So many lines together are the same lines, wherever they turn up.
+const LINES_TO_RECOGNISE: usize = 3;
+
+pub(super) struct Crossing<'a> {
+    pub old: &'a Text,
+    pub new: &'a Text,
+    pub step: usize,
+    pub is_undo: bool,
+    pub reach: Reach,
+    /// Earlier versions, by age.
+    pub witness: &'a dyn Fn(usize) -> Option<Text>,
+}
+
+/// The blocks that change these lines, or stand beside them with only blank lines between.
+pub(super) fn surroundings<'a>(blocks: &'a [Block], lines: &Range<u32>, text: &Text) -> &'a [Block] {
+    let blanks = |line: &u32| is_blank(text.lines().get(*line));
+    let top = (0..lines.start).rev().take_while(blanks).last().unwrap_or(lines.start);
+    let bottom = lines.end + (lines.end..text.lines().count()).take_while(blanks).count() as u32;
+    let first = blocks.partition_point(|block| block.before.end() < top);
+    &blocks[first..blocks.partition_point(|block| block.before.start <= bottom).max(first)]
+}
+
+/// Where the gap above a line is afterwards. Lines that were put in that gap are passed, or not.
+fn position(pieces: &[Block], line: u32, passes_added: bool) -> u32 {
+    let is_above = |piece: &Block| piece.before.end() <= line && (passes_added || piece.before.start < line);
+    let passed = pieces.partition_point(is_above);
+    match (pieces[..passed].last(), pieces.get(passed)) {
+        (_, Some(next)) if next.before.start < line => next.after.start,
+        (Some(last), _) => line - last.before.end() + last.after.end(),
+        (None, _) => line,
+    }
+}
+
+impl Crossing<'_> {
+    pub fn carry(&self, places: Vec<Place>, mut blocks: Vec<Block>) -> Vec<Place> {
+        self.slide(&mut blocks, &places);
+        let near = places.iter().flat_map(|place| surroundings(&blocks, &place.lines, self.old));
+        let near: std::collections::HashSet<u32> = near.map(|block| block.before.start).collect();
+        let pieces_of = |block: &Block| match near.contains(&block.before.start) {
+            true => split(*block, self.old.lines(), self.new.lines()),
+            false => vec![*block],
+        };
+        let pieces: Vec<Block> = blocks.iter().flat_map(pieces_of).collect();
+        let places = places.into_iter().flat_map(|place| self.part_from_neighbours(place, &pieces));
+        let places = self.widened(places, &pieces);
+
+        let mut carried: Vec<(Place, Range<u32>)> = Vec::with_capacity(places.len());
+        for mut place in places {
+            let from = place.lines.clone();
+            let (start, end) = (position(&pieces, from.start, true), position(&pieces, from.end, false));
+            place.lines = start.min(end)..end;
+            if !surroundings(&blocks, &from, self.old).is_empty() {
+                place.touched = Some(self.step);
+            }
+            match start > end && place.written.is_empty() {
+                true => carried
+                    .extend(self.place_among(place, end..start).into_iter().map(|it| (it, from.clone()))),
+                false => carried.push((place, from)),
+            }
+        }
+        for index in 0..carried.len() {
+            if carried[index].0.touched == Some(self.step) {
+                let (mut place, from) = carried[index].clone();
+                let others = || carried.iter().enumerate().filter(|it| it.0 != index).map(|it| &it.1.0.lines);
+                let is_free = |lines: &Range<u32>| !others().any(|own| overlaps(own.clone().into(), lines));
+                self.find_again(&mut place, &from, &blocks, &is_free);
+                self.take_in_dependents(&mut place, &from, &pieces, &is_free);
+                self.note_clash(&mut place, &from);
+                carried[index].0 = place;
+            }
+        }
+        let mut places: Vec<Place> = carried.into_iter().map(|(place, _)| place).collect();
+        places.sort_by_key(|place| (place.lines.start, place.lines.end));
+        places
+    }
+
+    fn note_clash(&self, place: &mut Place, from: &Range<u32>) {
+        let now = self.new.join(&place.lines);
+        // An undo of an earlier change may have taken this one along.
+        let is_older =
+            || (1..).map_while(self.witness).any(|text| memchr::memmem::find(&text.bytes, now).is_some());
+        let is_taken_along = self.is_undo && now != self.old.join(from) && is_older();
+        place.was_out = now == place.wanted || (now != place.written && (place.was_out || is_taken_along));
+        if now == place.written && !self.is_undo {
+            place.clashes.clear();
+        } else if now != self.old.join(from) {
+            place.clashes.push(Clash { step: self.step, lines: place.lines.clone() });
+        }
+    }
+
+    /// Cuts a place where lines were put among its own that owe nothing to them.
+    fn part_from_neighbours(&self, mut place: Place, pieces: &[Block]) -> Vec<Place> {
+        let mut places = Vec::new();
+        for piece in surroundings(pieces, &place.lines, self.old) {
+            let line = piece.before.start;
+            let is_added_inside = piece.before.count == 0 && overlaps(piece.before, &place.lines);
+            if !is_added_inside || self.old.join(&place.lines) != place.written {
+                continue;
+            }
+            let (above, below) =
+                (self.old.join(&(place.lines.start..line)), self.old.join(&(line..place.lines.end)));
+            let is_among_imports = || {
+                let around = filled(above).next_back().into_iter().chain(filled(below).next());
+                around.chain(filled(self.new.join(&piece.after.range()))).all(is_import)
+            };
+            let is_line_by_line = lines_of(&place.wanted).count() == place.lines.len();
+            let wanted = match () {
+                _ if place.wanted.is_empty()
+                    && (is_blank(above) || is_blank(below) || is_among_imports()) =>
+                {
+                    0
+                }
+                _ if is_line_by_line && (self.is_undo || is_among_imports()) => {
+                    lines_of(&place.wanted).take((line - place.lines.start) as usize).map(<[u8]>::len).sum()
+                }
+                _ => continue,
+            };
+            let rest = place.cut(line, above.len(), wanted);
+            places.push(std::mem::replace(&mut place, rest));
+        }
+        places.push(place);
+        places
+    }
+
+    fn changes_words(&self, piece: &Block) -> bool {
+        !words(self.old.join(&piece.before.range())).eq(words(self.new.join(&piece.after.range())))
+    }
+
+    fn is_reindented(&self, piece: &Block) -> bool {
+        let [old, new] = [self.old.join(&piece.before.range()), self.new.join(&piece.after.range())];
+        filled(old).zip(filled(new)).next().is_some_and(|(old, new)| indentation(old) != indentation(new))
+            && !self.changes_words(piece)
+    }
+
+    /// The lines of the old version that can no longer be told apart from the place.
+    fn extent(&self, place: &Place, pieces: &[Block]) -> Range<u32> {
+        let (mut extent, lines) = (place.lines.clone(), &place.lines);
+        let is_gap = lines.is_empty() && place.written.is_empty();
+        let near = surroundings(pieces, lines, self.old);
+        for piece in near {
+            let is_taken_in = match overlaps(piece.before, lines) {
+                true if piece.after.count > 0 => true,
+                true if is_gap => {
+                    nesting::holds_parent(self.old.join(&(piece.before.start..lines.start)), &place.wanted)
+                }
+                true => self.reach == Reach::Hunks && !place.wanted.is_empty(),
+                // Lines that are to go back between these need the same indentation.
+                false => is_gap && !is_blank(&place.wanted) && self.is_reindented(piece),
+            };
+            if !is_taken_in {
+                continue;
+            }
+            let mut range = piece.before.range();
+            if self.reach == Reach::Hunks && self.changes_words(piece) {
+                let index = pieces.element_offset(piece).unwrap_or_default();
+                for above in pieces[..index].iter().rev() {
+                    if above.before.end() != range.start || !self.changes_words(above) {
+                        break;
+                    }
+                    range.start = above.before.start;
+                }
+                for below in &pieces[index + 1..] {
+                    if below.before.start != range.end || !self.changes_words(below) {
+                        break;
+                    }
+                    range.end = below.before.end();
+                }
+            }
+            extent = extent.start.min(range.start)..extent.end.max(range.end);
+        }
+        extent
+    }
+
+    /// Each place grown to its extent. Those that then share lines become one.
+    fn widened(&self, places: impl Iterator<Item = Place>, pieces: &[Block]) -> Vec<Place> {
+        let mut groups: Vec<(Place, Range<u32>)> = Vec::new();
+        for mut place in places {
+            let mut extent = self.extent(&place, pieces);
+            while let Some((mut last, own)) = groups.pop_if(|last| last.1.end > extent.start) {
+                last.join(place, self.old);
+                (place, extent) = (last, own.start.min(extent.start)..own.end.max(extent.end));
+            }
+            groups.push((place, extent));
+        }
+        let widen = |(mut place, extent): (Place, Range<u32>)| {
+            place.widen(extent, self.old);
+            place
+        };
+        groups.into_iter().map(widen).collect()
+    }
+
+    /// Looks for the lines where a diff loses them: put back, reordered or moved.
+    fn find_again(
+        &self,
+        place: &mut Place,
+        from: &Range<u32>,
+        blocks: &[Block],
+        is_free: &dyn Fn(&Range<u32>) -> bool,
+    ) {
+        let sought = if place.written.is_empty() { &place.wanted } else { &place.written };
+        if self.new.find_once(sought, &place.lines).is_some() {
+            return;
+        }
+        let near = surroundings(blocks, from, self.old).iter().map(|block| block.after.range());
+        let window =
+            near.fold(place.lines.clone(), |all, next| all.start.min(next.start)..all.end.max(next.end));
+        let is_added = |lines: &Range<u32>| blocks.iter().any(|block| overlaps(block.after, lines));
+        let is_whole_block = |lines: &Range<u32>| *lines == window;
+        let nearby =
+            self.new.find_once(sought, &window).filter(|it| has_substance(sought) || is_whole_block(it));
+        if let Some(lines) = nearby.filter(|lines| is_added(lines) && is_free(lines)) {
+            place.lines = lines;
+            return;
+        }
+        let whole = |text: &Text| 0..text.lines().count();
+        let is_telling = filled(sought).filter(|line| has_substance(line)).count() >= LINES_TO_RECOGNISE
+            || (has_substance(sought) && nesting::first_depth(sought) == Some(0));
+        if is_telling
+            && self.old.join(from) == sought
+            && self.old.find_once(sought, &whole(self.old)).is_some()
+        {
+            let moved = self.new.find_once(&place.written, &whole(self.new));
+            if let Some(lines) = moved.filter(|lines| is_added(lines) && is_free(lines)) {
+                (place.lines, place.has_moved) = (lines, true);
+            }
+        }
+    }
+
+    /// Takes in the new lines beside it that continue it.
+    fn take_in_dependents(
+        &self,
+        place: &mut Place,
+        from: &Range<u32>,
+        pieces: &[Block],
+        is_free: &dyn Fn(&Range<u32>) -> bool,
+    ) {
+        let lines = self.new.lines();
+        if place.lines.is_empty() || self.new.join(&place.lines) == place.wanted {
+            return;
+        }
+        let piece_at = |line: u32| {
+            let piece = pieces.get(pieces.partition_point(|piece| piece.after.end() <= line))?;
+            (piece.after.start <= line).then_some(piece)
+        };
+        while let Some(line) = (place.lines.end..lines.count()).find(|line| !is_blank(lines.get(*line))) {
+            let Some(piece) = piece_at(line) else { break };
+            let earlier = self.old.join(&piece.before.range());
+            let did_already = |line| nesting::continues(self.old.join(from), &place.wanted, line);
+            let end = if earlier.is_empty() { line + 1 } else { piece.after.end() };
+            if !nesting::continues(self.new.join(&place.lines), &place.wanted, lines.get(line))
+                || filled(earlier).next().is_some_and(did_already)
+                || (!earlier.is_empty() && piece.before.start < from.end)
+                || !is_free(&(place.lines.start..end))
+            {
+                break;
+            }
+            let blanks = (place.lines.end..line).filter(|line| piece_at(*line).is_none());
+            for text in blanks.map(|line| lines.get(line)).chain([earlier]) {
+                place.written.extend_from_slice(text);
+                place.wanted.extend_from_slice(text);
+            }
+            place.lines.end = end;
+        }
+        let own = self.new.join(&place.lines);
+        while let Some(line) = place.lines.start.checked_sub(1)
+            && piece_at(line).is_some_and(|piece| piece.before.count == 0)
+            && nesting::leads_into(own, &place.wanted, lines.get(line))
+            && is_free(&(line..place.lines.end))
+        {
+            place.lines.start = line;
+        }
+    }
+}

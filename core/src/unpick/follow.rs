@@ -1,0 +1,60 @@
+//! Carries places from the target's version to the last. Stretches of history that leave them alone are
+//! crossed in one stride, so the work grows with the edits that touch them, and two versions are held at a time.
+
+use super::Course;
+use super::crossing::{Crossing, surroundings};
+use super::form::Text;
+use super::place::{Place, Reach, blocks_between};
+use std::collections::HashMap;
+
+pub struct Step<'a> {
+    pub hash: &'a str,
+    /// An undo wrote it, so the lines that it adds were there before.
+    pub is_undo: bool,
+}
+
+/// The steps that are left once every round trip is cut out, as with a stash or an undo and its redo.
+fn without_round_trips(course: &Course) -> Vec<usize> {
+    let last: HashMap<&str, usize> =
+        course.later.iter().enumerate().map(|(at, step)| (step.hash, at)).collect();
+    let first = last.get(course.after).map_or(0, |at| at + 1);
+    let next = |at: &usize| Some(last[course.later.get(*at)?.hash] + 1);
+    std::iter::successors(Some(first), next).take_while(|at| *at < course.later.len()).collect()
+}
+
+pub(super) fn follow(
+    course: &Course,
+    [before, after, current]: [&Text; 3],
+    open: &dyn Fn(&str) -> Option<Text>,
+    tracks: &mut [(Reach, Vec<Place>)],
+) {
+    let mut steps = without_round_trips(course);
+    let witness = |index: usize| match index.checked_sub(1) {
+        None => Some(before.clone()),
+        Some(index) => course.earlier.get(index).and_then(|hash| open(hash)),
+    };
+    let (mut old, mut passed, mut stride) = (after.clone(), 0, steps.len());
+    while passed < steps.len() {
+        let reached = steps.len().min(passed + stride);
+        let step = steps[reached - 1];
+        let new = if reached == steps.len() { Some(current.clone()) } else { open(course.later[step].hash) };
+        // The next version will show what a binary or damaged one did to the text.
+        let Some(new) = new else {
+            steps.remove(reached - 1);
+            continue;
+        };
+        let blocks = blocks_between(&old, &new);
+        let mut places = tracks.iter().flat_map(|(_, places)| places);
+        let touches = places.any(|place| !surroundings(&blocks, &place.lines, &old).is_empty());
+        if touches && reached - passed > 1 {
+            stride = if passed == 0 { 1 } else { (reached - passed) / 2 };
+            continue;
+        }
+        for (reach, places) in tracks.iter_mut() {
+            let is_undo = course.later[step].is_undo;
+            let crossing = Crossing { old: &old, new: &new, step, is_undo, reach: *reach, witness: &witness };
+            *places = crossing.carry(std::mem::take(places), blocks.clone());
+        }
+        (old, passed, stride) = (new, reached, if touches { 1 } else { stride * 2 });
+    }
+}

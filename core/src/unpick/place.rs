@@ -1,0 +1,114 @@
+//! One block of the target, as it goes from version to version.
+
+use super::form::Text;
+use crate::diff::{Block, diff_in_units};
+use crate::rows::Span;
+use crate::text::Units;
+use std::ops::Range;
+
+/// How much of a later edit a place takes in when the two overlap.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reach {
+    /// Only the lines that came of its own.
+    Lines,
+    /// The whole block.
+    Hunks,
+}
+
+/// A later edit's work on a place.
+#[derive(Clone)]
+pub struct Clash {
+    /// An index into the course's later versions.
+    pub step: usize,
+    /// The place, in that version.
+    pub lines: Range<u32>,
+}
+
+#[derive(Clone)]
+pub(super) struct Place {
+    /// In the target's own two versions.
+    pub origin: Block,
+    /// In the version reached so far.
+    pub lines: Range<u32>,
+    /// What those lines would be had nothing come later, and what they would be without the target either.
+    pub written: Vec<u8>,
+    pub wanted: Vec<u8>,
+    pub clashes: Vec<Clash>,
+    /// The latest step that changed it or the lines beside it.
+    pub touched: Option<usize>,
+    /// At some point it held its earlier lines again.
+    pub was_out: bool,
+    pub has_moved: bool,
+}
+
+pub(super) fn blocks_between(old: &Text, new: &Text) -> Vec<Block> {
+    diff_in_units(&old.bytes, &new.bytes, [Units::Bytes; 2]).blocks
+}
+
+/// Whether a change to `changed` alters `lines`, rather than what stands beside them. Either may be empty.
+pub(super) fn overlaps(changed: Span, lines: &Range<u32>) -> bool {
+    changed.start < lines.end && lines.start < changed.end()
+}
+
+fn hull(one: Span, other: Span) -> Span {
+    Span::from(one.start.min(other.start)..one.end().max(other.end()))
+}
+
+impl Place {
+    pub fn all(before: &Text, after: &Text) -> Vec<Place> {
+        let place = |origin: Block| Place {
+            origin,
+            lines: origin.after.range(),
+            written: after.join(&origin.after.range()).to_vec(),
+            wanted: before.join(&origin.before.range()).to_vec(),
+            clashes: Vec::new(),
+            touched: None,
+            was_out: false,
+            has_moved: false,
+        };
+        blocks_between(before, after).into_iter().map(place).collect()
+    }
+
+    /// Takes in the lines around it, which are the same with the target and without.
+    pub fn widen(&mut self, lines: Range<u32>, text: &Text) {
+        let (above, below) = (lines.start.min(self.lines.start), lines.end.max(self.lines.end));
+        for side in [&mut self.written, &mut self.wanted] {
+            side.splice(..0, text.join(&(above..self.lines.start)).iter().copied());
+            side.extend_from_slice(text.join(&(self.lines.end..below)));
+        }
+        self.lines = above..below;
+    }
+
+    /// Takes in a place further down.
+    pub fn join(&mut self, next: Place, text: &Text) {
+        self.widen(self.lines.start..next.lines.start, text);
+        self.lines.end = next.lines.end;
+        self.written.extend(next.written);
+        self.wanted.extend(next.wanted);
+        self.origin = Block {
+            before: hull(self.origin.before, next.origin.before),
+            after: hull(self.origin.after, next.origin.after),
+        };
+        self.clashes.extend(next.clashes);
+        self.touched = self.touched.max(next.touched);
+        self.was_out &= next.was_out;
+        self.has_moved |= next.has_moved;
+    }
+
+    /// Cuts it in two, at a line of the text and at a count of bytes on each side. Returns the lower half.
+    pub fn cut(&mut self, line: u32, written: usize, wanted: usize) -> Place {
+        let count = |bytes: &[u8]| Units::Bytes.count_line_feeds(bytes);
+        let (written, wanted) = (self.written.split_off(written), self.wanted.split_off(wanted));
+        let cut_span = |span: &mut Span, lower: u32| {
+            let lower = lower.min(span.count);
+            span.count -= lower;
+            Span { start: span.end(), count: lower }
+        };
+        let origin = Block {
+            before: cut_span(&mut self.origin.before, count(&wanted)),
+            after: cut_span(&mut self.origin.after, count(&written)),
+        };
+        let lines = line..std::mem::replace(&mut self.lines.end, line);
+        Place { origin, lines, written, wanted, clashes: self.clashes.clone(), ..*self }
+    }
+}

@@ -1,0 +1,292 @@
+//! What can be done at each place, now that it has been followed to the current version.
+
+use super::Replacement;
+use super::form::{Text, lines_of};
+use super::layout::{Texts, reindented};
+use super::lists::{ListEdit, Rewritten, undo_items};
+use super::nesting::{filled, is_blank, is_import};
+use super::place::{Clash, Place, overlaps};
+use super::split::{split, words};
+use super::suggest::suggest;
+use crate::diff::Block;
+use crate::rows::Span;
+use crate::scan::{common_prefix, common_suffix};
+use crate::text::{LineStarts, Units};
+use std::collections::HashMap;
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fate {
+    /// The place holds its earlier lines again.
+    Out,
+    /// It can be undone with no question.
+    Clear,
+    /// Later work depends on it.
+    Conflict,
+}
+
+pub struct Part {
+    pub fate: Fate,
+    /// The target's block, in its own two versions.
+    pub origin: Block,
+    /// In the current text.
+    pub lines: Range<u32>,
+    pub written: Vec<u8>,
+    /// What is to take the place of the lines; in a conflict, if the undo wins.
+    pub wanted: Vec<u8>,
+    pub suggestion: Option<Vec<u8>>,
+    pub clashes: Vec<Clash>,
+    /// `wanted` keeps the other items of a list.
+    pub(super) is_itemwise: bool,
+    check: Check,
+}
+
+/// What the parser must find in the result.
+enum Check {
+    Nothing,
+    AsBefore,
+    /// Lists of these kinds and lengths.
+    Lists(Vec<(u32, usize)>),
+}
+
+fn part(place: &Place, fate: Fate) -> Part {
+    let Place { origin, lines, written, wanted, clashes, .. } = place.clone();
+    Part {
+        fate,
+        origin,
+        lines,
+        written,
+        wanted,
+        suggestion: None,
+        clashes,
+        is_itemwise: false,
+        check: Check::Nothing,
+    }
+}
+
+fn conflict(place: &Place, texts: &Texts) -> Part {
+    let mut part = part(place, Fate::Conflict);
+    part.suggestion = suggest(&place.written, texts.current.join(&place.lines), &place.wanted);
+    if part.clashes.is_empty() {
+        part.clashes.extend(place.touched.map(|step| Clash { step, lines: 0..0 }));
+    }
+    part
+}
+
+pub(super) fn settle(places: &[Place], texts: &Texts) -> Vec<Part> {
+    let mut parts = Vec::new();
+    for prefers_items in [false, true] {
+        parts.clear();
+        for (index, place) in places.iter().enumerate() {
+            let top = parts.last().map_or(0, |above: &Part| above.lines.end);
+            let room = top..places.get(index + 1).map_or(u32::MAX, |below| below.lines.start);
+            parts.push(settle_one(place, texts, &room, prefers_items));
+        }
+        if is_sound(&mut parts, places, texts) {
+            return parts;
+        }
+    }
+    for (part, place) in parts.iter_mut().zip(places) {
+        if part.fate == Fate::Clear && place.touched.is_some() {
+            *part = conflict(place, texts);
+        }
+    }
+    parts
+}
+
+pub(super) fn fate(place: &Place, since: usize, texts: &Texts) -> Fate {
+    let now = texts.current.join(&place.lines);
+    if now == place.written {
+        return Fate::Clear;
+    }
+    let is_out_to_parser =
+        || texts.holds_earlier(place) || itemwise(place, texts).is_some_and(|part| part.fate == Fate::Out);
+    // Blank lines that are left over are nobody's work.
+    let is_out = place.was_out
+        || filled(now).eq(filled(&place.wanted))
+        || (place.touched >= Some(since) && may_be_out(place, now) && is_out_to_parser());
+    if is_out { Fate::Out } else { Fate::Conflict }
+}
+
+/// Whether it has lost a word that the target added, or regained one that it removed.
+fn may_be_out(place: &Place, now: &[u8]) -> bool {
+    let [wanted, written, now] = [&*place.wanted, &place.written, now].map(|text| {
+        let mut counts: HashMap<&[u8], usize> = HashMap::new();
+        words(text).for_each(|word| *counts.entry(word).or_default() += 1);
+        counts
+    });
+    let mut changed =
+        wanted.keys().chain(written.keys()).filter(|word| wanted.get(*word) != written.get(*word));
+    changed.any(|word| now.get(word) == wanted.get(word))
+}
+
+fn settle_one(place: &Place, texts: &Texts, room: &Range<u32>, prefers_items: bool) -> Part {
+    let now = texts.current.join(&place.lines);
+    let itemwise =
+        || itemwise(place, texts).filter(|it| room.start <= it.lines.start && it.lines.end <= room.end);
+    let has_comma = |text: &[u8]| text.trim_ascii_end().ends_with(b",");
+    if now == place.wanted || place.was_out {
+        return Part { wanted: now.to_vec(), ..part(place, Fate::Out) };
+    }
+    let is_separated_anew = has_comma(now) != has_comma(&place.written);
+    if ((prefers_items && place.touched.is_some()) || is_separated_anew)
+        && let Some(part) = itemwise().filter(|part| part.fate != Fate::Conflict)
+    {
+        return part;
+    }
+    if now == place.written || is_partly_out(place, now) {
+        return part(place, Fate::Clear);
+    }
+    match texts.through_layout(place) {
+        Some(wanted) => Part { wanted, check: Check::AsBefore, ..part(place, Fate::Clear) },
+        None if texts.holds_earlier(place) => Part { wanted: now.to_vec(), ..part(place, Fate::Out) },
+        None => itemwise().unwrap_or_else(|| conflict(place, texts)),
+    }
+}
+
+/// Checks the result of the clear parts. Those that the parser finds wrong become conflicts.
+fn is_sound(parts: &mut [Part], places: &[Place], texts: &Texts) -> bool {
+    let is_clear = |part: &Part| part.fate == Fate::Clear;
+    if !parts.iter().zip(places).any(|(part, place)| is_clear(part) && place.touched.is_some()) {
+        return true;
+    }
+    let is_whole = parts.iter().all(|part| part.fate != Fate::Conflict);
+    let made: Vec<Replacement> =
+        parts.iter().filter(|it| is_clear(it)).map(|it| (it.lines.clone(), &*it.wanted)).collect();
+    let result = texts.current.with(&made);
+    if parts.iter().all(|part| !is_clear(part) || matches!(part.check, Check::Nothing)) {
+        // Half an undo need not parse.
+        return !is_whole || !texts.breaks(&result);
+    }
+    let Some(outline) = texts.outline_of(&result) else {
+        return texts.outline(2).is_none() || texts.outline(0).is_none();
+    };
+    let (mut added, mut removed) = (0, 0);
+    for (part, place) in parts.iter_mut().zip(places).filter(|(part, _)| is_clear(part)) {
+        let old = texts.current.offsets(&part.lines);
+        let start = old.start + added - removed;
+        let bytes = start..start + part.wanted.len();
+        (added, removed) = (added + part.wanted.len(), removed + old.len());
+        let has_list = |expected: &(u32, usize)| {
+            let mut lists =
+                outline.lists.iter().filter(|list| list.start <= bytes.end && bytes.start <= list.end);
+            lists.any(|list| (list.kind, list.items.len()) == *expected)
+        };
+        match &part.check {
+            Check::AsBefore if !texts.is_as_before(place, &outline, &bytes) => *part = conflict(place, texts),
+            Check::Lists(lists) if !lists.iter().all(has_list) => *part = conflict(place, texts),
+            _ => {}
+        }
+    }
+    true
+}
+
+/// Whether the place holds nothing but some of the target's lines and some of the earlier ones.
+fn is_partly_out(place: &Place, now: &[u8]) -> bool {
+    if now.len() > place.wanted.len() + place.written.len() {
+        return false;
+    }
+    let starts = [&place.wanted, &place.written].map(|side| LineStarts::new(side, Units::Bytes));
+    let (wanted, written) = (starts[0].over(&place.wanted), starts[1].over(&place.written));
+    let whole = Block { before: Span::from(0..wanted.count()), after: Span::from(0..written.count()) };
+    let take_piece = |rest: &'_ [u8], piece: Block| {
+        let (old, new) = (wanted.join(piece.before.range()), written.join(piece.after.range()));
+        let left = match (old.is_empty(), new.is_empty()) {
+            (true, _) => lines_of(new).fold(rest, |rest, line| rest.strip_prefix(line).unwrap_or(rest)),
+            (_, true) => rest.strip_prefix(old).unwrap_or(rest),
+            _ => rest.strip_prefix(new).or_else(|| rest.strip_prefix(old))?,
+        };
+        Some(rest.len() - left.len())
+    };
+    let mut pieces = split(whole, wanted, written).into_iter();
+    pieces.try_fold(0, |passed, piece| Some(passed + take_piece(&now[passed..], piece)?)) == Some(now.len())
+}
+
+/// The part of an edit that changes anything: in the current text, and in its own.
+fn trimmed(edit: &ListEdit, texts: &Texts) -> (Range<usize>, Range<usize>) {
+    let old = &texts.current.bytes[edit.bytes.clone()];
+    let head = common_prefix(old, &edit.text);
+    let tail = common_suffix(&old[head..], &edit.text[head..]);
+    (edit.bytes.start + head..edit.bytes.end - tail, head..edit.text.len() - tail)
+}
+
+/// The place undone as one list, or else line by line, each line as a list or as it stands.
+fn itemwise(place: &Place, texts: &Texts) -> Option<Part> {
+    let current = texts.current;
+    let (mut edits, mut lists, mut rewritten) = (Vec::new(), Vec::new(), Rewritten::Nothing);
+    let mut take = |edit: ListEdit, edits: &mut Vec<(Range<usize>, Vec<u8>)>| {
+        let (bytes, text) = trimmed(&edit, texts);
+        edits.push((bytes, edit.text[text].to_vec()));
+        lists.push(edit.expected);
+        rewritten = if edit.rewritten > rewritten { edit.rewritten } else { rewritten };
+    };
+    if let Some(edit) = undo_items(place.origin, &place.lines, texts) {
+        take(edit, &mut edits);
+    } else {
+        let mut understood: Vec<Span> = Vec::new();
+        for piece in split(place.origin, texts.before.lines(), texts.after.lines()) {
+            let (written, wanted) =
+                (texts.after.join(&piece.after.range()), texts.before.join(&piece.before.range()));
+            let found = current.find_once(written, &place.lines);
+            if let Some(lines) = found.or_else(|| texts.find_relaid(&piece.after.range(), &place.lines)) {
+                edits.push((current.offsets(&lines), reindented(wanted, written, current.join(&lines))));
+                understood.push(lines.into());
+            } else {
+                let edit = undo_items(piece, &place.lines, texts)?;
+                understood.push(Span::from(
+                    current.line_at(edit.bytes.start).saturating_sub(1)..current.line_at(edit.bytes.end) + 2,
+                ));
+                take(edit, &mut edits);
+            }
+        }
+        let is_known = |line: u32| {
+            let text = current.lines().get(line);
+            is_blank(text)
+                || is_import(text)
+                || understood.iter().any(|own| overlaps(*own, &(line..line + 1)))
+        };
+        edits.sort_by_key(|edit| edit.0.start);
+        if lists.is_empty()
+            || !place.lines.clone().all(is_known)
+            || !edits.is_sorted_by(|a, b| a.0.end <= b.0.start)
+        {
+            return None;
+        }
+    }
+    let (lines, wanted) = in_whole_lines(&edits, &place.lines, current)?;
+    let is_out = wanted == current.join(&lines);
+    Some(match rewritten {
+        Rewritten::Nothing => {
+            let fate = if is_out { Fate::Out } else { Fate::Clear };
+            Part { lines, wanted, is_itemwise: true, check: Check::Lists(lists), ..part(place, fate) }
+        }
+        Rewritten::Neighbour if lines == place.lines => {
+            Part { suggestion: Some(wanted), ..conflict(place, texts) }
+        }
+        Rewritten::Neighbour => conflict(place, texts),
+        Rewritten::Own => {
+            Part { lines, wanted, suggestion: None, is_itemwise: true, ..conflict(place, texts) }
+        }
+    })
+}
+
+/// The lines that the edits change, along with `own`, and their new text.
+fn in_whole_lines(
+    edits: &[(Range<usize>, Vec<u8>)],
+    own: &Range<u32>,
+    text: &Text,
+) -> Option<(Range<u32>, Vec<u8>)> {
+    let top = text.line_at(edits.first()?.0.start).min(own.start);
+    let (mut copied, mut new) = (text.offsets(&(top..top)).start, Vec::new());
+    for (bytes, replacement) in edits {
+        new.extend_from_slice(&text.bytes[copied..bytes.start]);
+        new.extend_from_slice(replacement);
+        copied = bytes.end;
+    }
+    let line = text.line_at(copied);
+    let is_at_line_end =
+        text.offsets(&(line..line)).start == copied && new.last().is_none_or(|last| *last == b'\n');
+    let bottom = (line + u32::from(!is_at_line_end)).clamp(own.end, text.lines().count());
+    new.extend_from_slice(&text.bytes[copied..text.offsets(&(top..bottom)).end]);
+    Some((top..bottom, new))
+}

@@ -1,0 +1,68 @@
+//! Keeps statuses true to the disk.
+
+use super::{Review, TreeView};
+use crate::Result;
+use crate::context::WorkspaceContext;
+use crate::store::Meta;
+use std::cell::LazyCell;
+use turnback_core::history::{Edit, Phase, Status};
+use turnback_core::record::Cause;
+use turnback_core::undo::{News, follow_disk};
+
+/// The latest edit that statuses take account of.
+const FOLLOWED: Meta<u32> = Meta::new("statusesFollowed");
+/// Every read checks the stamps of the files of so many of the latest edits, and of the latest pending ones.
+const WATCHED_EDITS: u32 = 300;
+
+impl Review {
+    /// Records what has become of the files that were changed lately, and brings statuses up to that.
+    pub(super) fn follow_disk(&self) -> Result<()> {
+        let WorkspaceContext { disk, store, .. } = &*self.context;
+        let (mut restamped, mut may_be_more) = (Vec::new(), false);
+        store.reading(|| {
+            // What a call is writing is recorded when it ends.
+            if store.live_calls(self.context.now())?.iter().any(|call| call.phase == Phase::Open) {
+                return Ok(());
+            }
+            let paths = store.lately_edited_files(WATCHED_EDITS)?;
+            for (path, stamp) in paths.iter().zip(disk.stamps(&paths)) {
+                let known = store.tree.get(path)?.filter(|known| !known.is_absent());
+                if known.as_ref().map(|known| known.stamp) != stamp
+                    && !known.is_some_and(|it| it.is_hidden() || it.is_folder())
+                {
+                    // A file that is gone may have been renamed.
+                    may_be_more |= stamp.is_none() || paths.len() >= WATCHED_EDITS as usize;
+                    restamped.push(path.clone());
+                }
+            }
+            Ok(())
+        })?;
+        if may_be_more {
+            self.recorder.snapshot_everything()?;
+        }
+        if !restamped.is_empty() {
+            self.recorder.snapshot_named(&restamped, false, &Cause::default())?;
+        }
+        follow_record(&self.context)
+    }
+}
+
+/// Brings statuses up to the edits that have been recorded.
+pub fn follow_record(context: &WorkspaceContext) -> Result<()> {
+    let store = &context.store;
+    if store.meta(&FOLLOWED)?.unwrap_or(0) == store.next_edit()? - 1 {
+        return Ok(());
+    }
+    store.transaction(|| {
+        let latest = store.next_edit()? - 1;
+        let since = store.meta(&FOLLOWED)?.unwrap_or(latest.saturating_sub(WATCHED_EDITS));
+        let paths = store.paths_edited_again(since)?;
+        let stashed_at = LazyCell::new(|| context.git.stashed_at());
+        let changed =
+            follow_disk(&News { since, paths: &paths, stashed_at: &|| *stashed_at }, &TreeView::new(context));
+        let is_back = |edit: &&Edit| !edit.review.departure.is_found && !edit.review.has(Status::Undone);
+        store.announce_return(&store.marks_of_edits(changed.iter().filter(is_back))?, context.now())?;
+        store.save_edits(&changed)?;
+        store.set_meta(&FOLLOWED, &latest)
+    })
+}

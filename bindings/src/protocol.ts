@@ -28,6 +28,7 @@ export type {
   ChangeSet,
   ChangesRequest,
   Comment,
+  Conflict,
   Content,
   Counts,
   Culprit,

@@ -17,10 +17,14 @@ sys.exit(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))`;
 
 /** Runs the CLI on a real terminal, and types `key`, or the next of several, when it asks. With no `rows`, nothing is paged. */
 export function onTerminal(project, args, key = "", { env, rows = 0 } = {}) {
-  return spawnSync("python3", ["-c", SCRIPT, JSON.stringify([key].flat()), String(rows), process.execPath, CLI, ...args], {
-    cwd: project.root,
-    env: { PATH: process.env.PATH, TURNBACK_HOME: project.home, TERM: "xterm-256color", ...env },
-    encoding: "utf8",
-    timeout: 60_000,
-  });
+  return spawnSync(
+    "python3",
+    ["-c", SCRIPT, JSON.stringify([key].flat()), String(rows), process.execPath, CLI, ...args],
+    {
+      cwd: project.root,
+      env: { PATH: process.env.PATH, TURNBACK_HOME: project.home, TERM: "xterm-256color", ...env },
+      encoding: "utf8",
+      timeout: 60_000,
+    },
+  );
 }

@@ -59,7 +59,10 @@ const built = [lines({}), lines({ 5: "first" }), lines({ 5: "second", 25: "unrel
 
 test("--with-later takes only the hunks that depend on the turn, and its redo only the turn", (t) => {
   const project = history(t, "a", built);
-  assert.match(project.expect(0, "undo 1 --with-later", lines({ 25: "unrelated" })), /later changes by turn 2/);
+  assert.match(
+    project.expect(0, "undo 1 --with-later", lines({ 25: "unrelated" })),
+    /later changes by turn 2/,
+  );
   assert.equal(project.statuses(), "undone mixed");
   project.expect(0, "redo 1", lines({ 5: "first", 25: "unrelated" }));
   project.expect(0, "redo", built[2]);
@@ -122,5 +125,8 @@ test("at a terminal, conflicts are settled one at a time", { skip: process.platf
 test("a note says which later turn uses what an undo removes", (t) => {
   const project = history(t, "lib.py", ["x = 1\n", "x = 1\ndef rotate():\n    pass\n"]);
   project.run("echo 'from lib import rotate' > main.py");
-  assert.match(project.expect(0, "undo 1", "x = 1\n"), /turn 2 uses `rotate`, which this removes \(main\.py\)/);
+  assert.match(
+    project.expect(0, "undo 1", "x = 1\n"),
+    /turn 2 uses `rotate`, which this removes \(main\.py\)/,
+  );
 });

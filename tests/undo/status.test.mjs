@@ -5,10 +5,15 @@ import { test } from "node:test";
 import { history, lines } from "../support/history.mjs";
 
 const git = (project, command) =>
-  execFileSync("git", ["-c", "user.name=dev", "-c", "user.email=dev@example.invalid", ...command.split(" ")], {
-    cwd: project.root,
-  });
-const inRepository = (project) => ["init -q", "add -A", "commit -qm base"].map((command) => git(project, command));
+  execFileSync(
+    "git",
+    ["-c", "user.name=dev", "-c", "user.email=dev@example.invalid", ...command.split(" ")],
+    {
+      cwd: project.root,
+    },
+  );
+const inRepository = (project) =>
+  ["init -q", "add -A", "commit -qm base"].map((command) => git(project, command));
 const two = [lines({}), lines({ 2: "one" }), lines({ 2: "one", 25: "two" })];
 
 /** One event of Claude Code's. Gives what the model is told. */

@@ -47,10 +47,14 @@ export const laterWork: Plays = {
     await stage.turn((agent) => agent.write("a", text({ 20: "second" })));
     await stage.turn((agent) => agent.write("a", text({ 5: "third", 20: "second" })));
     const { obstacles, remedies } = await stage.refuses(1, ["conflict a"]);
-    assert.deepEqual(obstacles[0]?.overlaps, [
-      { lines: { start: 19, count: 1 }, current: "second\n", wanted: "line 20\n" },
-    ]);
-    assert.deepEqual([obstacles[0]?.by.map(({ turn }) => turn), remedies], [[2], ["force"]]);
+    assert.deepEqual(
+      obstacles[0]?.overlaps.map(({ lines, written, current, wanted }) => [lines, written, current, wanted]),
+      [[{ start: 19, count: 1 }, "first\n", "second\n", "line 20\n"]],
+    );
+    assert.deepEqual(
+      [obstacles[0]?.by.map(({ turn }) => turn), remedies],
+      [[2], ["withLater", "merge", "force"]],
+    );
     await stage.undo(1, { force: true });
     stage.holds({ a: text({ 5: "third" }) });
   },

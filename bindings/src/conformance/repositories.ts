@@ -87,9 +87,9 @@ export const repositories: Plays = {
     await stage.turn((agent) => agent.shell(() => stage.write({ a: text({ 2: "agent" }), b: "b\n" })));
     stage.remove("b");
     await stage.undo(1);
-    stage.write({ a: text({ 2: "agent" }), b: "b\n" });
+    stage.write({ a: text({ 2: "agent", 30: "hand" }), b: "b\n" });
     await stage.undo(1);
-    stage.holds({ a: text({ 2: "agent" }), b: undefined });
+    stage.holds({ a: text({ 2: "agent", 30: "hand" }), b: undefined });
   },
 
   async "an ignored folder that is set aside for a new one is not the agent's work"(stage) {

@@ -6,8 +6,8 @@
  * diffing and drawing it. "From the command" leaves nothing out: it begins before `turnback review` is
  * started, with the browser already open.
  *
- * The first screen is drawn by the server. The page is interactive once its script has taken that over, and
- * complete once it lists every file and the turns. An argument runs only the cases whose names hold it.
+ * The page is interactive once the panel has the focus, and complete once it lists every file and the turns.
+ * An argument runs only the cases whose names hold it.
  */
 import { setTimeout as sleep } from "node:timers/promises";
 import { launchBrowser } from "../support/browser.mjs";

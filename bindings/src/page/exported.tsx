@@ -48,7 +48,7 @@ function Bar() {
 void loadModule().then(() => {
   document.title = `${name} · Turnback`;
   mount(
-    { service: exportedService(), readOnly: true, omit: ["history", "calls"] },
+    { service: exportedService(), readOnly: true, omit: ["history", "calls", "search"] },
     scopes[0],
     <Frame bar={<Bar />}>
       <Workspace scopes={scopes} />

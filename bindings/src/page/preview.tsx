@@ -42,5 +42,9 @@ function Preview() {
 
 void loadModule().then(() => {
   const service = serviceOf(sampleHistory());
-  mount({ service }, { kind: "turn", turn: SAMPLE_TURNS.length }, <Preview />);
+  mount(
+    { service, omit: ["comments", "commit", "search"] },
+    { kind: "turn", turn: SAMPLE_TURNS.length },
+    <Preview />,
+  );
 });

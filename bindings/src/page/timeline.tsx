@@ -1,5 +1,5 @@
-import { Inbox } from "lucide-react";
-import { Fragment, memo, type ReactNode, useState } from "react";
+import { Inbox, Search } from "lucide-react";
+import { Fragment, memo, type ReactNode, useDeferredValue, useState } from "react";
 import type { TurnSummary } from "../protocol.js";
 import { Call } from "../ui/call-diff.js";
 import { Checkpoint } from "../ui/checkpoint-row.js";
@@ -17,7 +17,9 @@ export function Timeline({ selected, note }: { selected?: number | "pending"; no
   const { store, t } = useUi();
   const p = usePageStrings();
   const [limit, setLimit] = useState(PAGE);
-  const { value, ...failure } = useTurns(store, { limit });
+  const [typed, setTyped] = useState("");
+  const search = useDeferredValue(typed.trim()) || undefined;
+  const { value, ...failure } = useTurns(store, { limit, search });
   const turns = useLatest(value);
   const status = useStatus(store);
   const dropped = status.value?.droppedThrough;
@@ -36,7 +38,19 @@ export function Timeline({ selected, note }: { selected?: number | "pending"; no
           <strong>{t.scope.pending}</strong>
         </button>
       )}
-      {turns?.length === 0 && <p className="note">{p.noTurns}</p>}
+      {store.offers("search") && (
+        <label className="filter">
+          <Search aria-hidden />
+          <input
+            type="search"
+            aria-label={p.search}
+            placeholder={p.search}
+            value={typed}
+            onChange={(event) => setTyped(event.target.value)}
+          />
+        </label>
+      )}
+      {turns?.length === 0 && <p className="note">{search ? p.noMatches : p.noTurns}</p>}
       <ol>
         {turns?.toReversed().map((turn, index, shown) => (
           <Fragment key={turn.turn}>
@@ -118,8 +132,8 @@ function Calls({ turn: { turn, session } }: { turn: TurnSummary }) {
   const calls = useQuery(store, "live", ["calls", turn], () => store.service.calls({ turn })).value;
   return (
     <div className="calls">
-      {calls?.map(({ key, tool }) => (
-        <CallEntry key={key} session={session} call={key} tool={tool} />
+      {calls?.map(({ key, tool, command }) => (
+        <CallEntry key={key} session={session} call={key} tool={command ?? tool} />
       ))}
     </div>
   );

@@ -2,6 +2,7 @@ import { CircleCheck } from "lucide-react";
 import { useMemo } from "react";
 import { type Location, useCell, useReview, useStatus } from "../view.js";
 import { Changes } from "./changes.js";
+import { DraftContext, DraftForm, useDraft } from "./comment-draft.js";
 import { useUi } from "./context.js";
 import { Problem } from "./controls.js";
 import { useFocusOnOpen } from "./focus.js";
@@ -32,6 +33,7 @@ export function Panel({ location: given, autoFocus, ...head }: PanelProps) {
       ? review
       : { ...status, errorKind: status.errorKind ?? ("unreachable" as const) };
 
+  const draft = useDraft();
   const ref = useFocusOnOpen(!given && (opened ?? autoFocus));
 
   return (
@@ -39,7 +41,9 @@ export function Panel({ location: given, autoFocus, ...head }: PanelProps) {
       <PanelHead scope={location.scope} review={review} {...head} />
       <Problem of={problem} />
       {set?.changes.length ? (
-        <Changes key={JSON.stringify(location.scope)} {...{ location, review }} />
+        <DraftContext.Provider value={draft}>
+          <Changes key={JSON.stringify(location.scope)} {...{ location, review }} />
+        </DraftContext.Provider>
       ) : (
         <div className="empty">
           {isWhole && <CircleCheck aria-hidden />}
@@ -50,6 +54,7 @@ export function Panel({ location: given, autoFocus, ...head }: PanelProps) {
             : problem.error === undefined && t.loading}
         </div>
       )}
+      {draft && <DraftForm draft={draft} />}
     </div>
   );
 }

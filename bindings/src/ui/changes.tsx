@@ -1,5 +1,5 @@
 /** The body of the panel: its toolbar, tree and diffs, and the keys that move through them. */
-import { type KeyboardEvent, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { type KeyboardEvent, useContext, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import type { Change } from "../protocol.js";
 import {
   fileOfChange,
@@ -10,6 +10,7 @@ import {
   useCursor,
   useDiffList,
 } from "../view.js";
+import { DraftContext, draftAt } from "./comment-draft.js";
 import { useUi } from "./context.js";
 import { useDecidingKeys } from "./deciding-keys.js";
 import { DiffScroller } from "./diff-scroller.js";
@@ -49,13 +50,15 @@ export function Changes({ location, review }: ChangesProps) {
   const [ref, wide] = useIsWide();
   const [treeChoice, setTreeChoice] = useState<{ wide: boolean; shown: boolean }>();
   const [expandAll, setExpandAll] = useState(false);
+  const [ignoreWhitespace, setIgnoreWhitespace] = useState(false);
   const [jump, setJump] = useState<Jump>();
   /** A file to go to once the list has caught up with a collapse or a cleared filter. */
   const [wanted, setWanted] = useState<{ id: string; focus: boolean }>();
   const [historyOf, setHistoryOf] = useState<string>();
   const [showShortcuts, setShowShortcuts] = useState(false);
 
-  const list = useDiffList(store, review.files, layout, expandAll);
+  const list = useDiffList(store, review.files, layout, { expandAll, ignoreWhitespace });
+  const draft = useContext(DraftContext);
   const { sections, stops, actions } = list;
   const [cursor, moveTo] = useCursor(sections);
   const { section: current, stop = 0 } = cursor ?? {};
@@ -117,6 +120,8 @@ export function Changes({ location, review }: ChangesProps) {
         p: () => stepFile(-1),
         v: () => change && tools.markReviewed(change, !change.reviewed),
         s: () => store.configure({ layout: layout === "split" ? "unified" : "split" }),
+        w: () => store.offers("folds") && setIgnoreWhitespace(!ignoreWhitespace),
+        c: () => draft && cursor && draftAt(store, draft, cursor),
         "?": () => setShowShortcuts(true),
       }[event.key] ?? (event.repeat ? undefined : decidingKeys[event.key]);
     if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -129,7 +134,8 @@ export function Changes({ location, review }: ChangesProps) {
     // biome-ignore lint/a11y/noStaticElementInteractions: shortcuts for the controls inside
     <div ref={ref} className={wide ? "changes" : "changes narrow"} tabIndex={-1} onKeyDown={onKeyDown}>
       <PanelToolbar
-        {...{ review, stop, stops, treeShown, expandAll, step }}
+        {...{ review, stop, stops, treeShown, expandAll, ignoreWhitespace, step }}
+        toggleWhitespace={() => setIgnoreWhitespace(!ignoreWhitespace)}
         toggleTree={() => setTreeChoice({ wide, shown: !treeShown })}
         toggleExpandAll={() => setExpandAll(!expandAll)}
         showShortcuts={() => setShowShortcuts(true)}

@@ -1,12 +1,22 @@
-import { type ReactNode, useState } from "react";
 import type { Obstacle } from "../protocol.js";
-import { type Confirmation, intentTitle, obstacleText, remarksOf, useCell, writeBadges } from "../view.js";
+import {
+  type Confirmation,
+  costOf,
+  intentTitle,
+  obstacleText,
+  remarksOf,
+  useCell,
+  useTurn,
+  writeBadges,
+} from "../view.js";
+import { Conflicts } from "./conflict-view.js";
 import { useUi } from "./context.js";
 import { Badges, Button, LineCounts, PathLabel, Problem, Remark, Warning } from "./controls.js";
 import { Dialog } from "./dialog.js";
+import { Listing } from "./listing.js";
 import { PairDisclosure } from "./pair-diff.js";
+import { TurnNotices } from "./turn-notices.js";
 
-const LISTED = 50;
 /** So few files show their diffs without being asked. */
 const OPEN_UP_TO = 2;
 
@@ -21,6 +31,8 @@ function Confirm(confirmation: Confirmation) {
   const { flow } = store;
   const { files } = outcome;
   const ready = outcome.verdict === "done";
+  const scope = "target" in intent ? intent.target.scope : undefined;
+  const prompt = useTurn(store, scope && "turn" in scope ? { turn: scope.turn } : undefined)?.prompt;
   const hint = ready ? intent.action !== "redo" && t.reversible : remedies.length ? t.blocked : t.impossible;
 
   const footer = (
@@ -35,16 +47,27 @@ function Confirm(confirmation: Confirmation) {
                 data-initial={index === 0 && !ready ? "" : undefined}
                 onChange={(event) => flow.choose(remedy, event.target.checked)}
               />
-              {t.remedy[remedy]}
+              <span>
+                {t.remedy[remedy]} <span className="muted">{costOf(remedy, confirmation, t)}</span>
+              </span>
             </label>
           ))}
         </fieldset>
+      )}
+      {scope && store.offers("comments") && (
+        <input
+          className="field"
+          aria-label={t.reason}
+          placeholder={t.reason}
+          onChange={(event) => flow.explain(event.target.value)}
+          onKeyDown={({ key, nativeEvent }) => key === "Enter" && !nativeEvent.isComposing && flow.confirm()}
+        />
       )}
       <p className="muted">{hint}</p>
       <span className="actions">
         <Button onClick={flow.cancel}>{t.cancel}</Button>
         <Button
-          look={choices.force ? "danger" : "primary"}
+          look={choices.force || choices.withLater ? "danger" : "primary"}
           aria-disabled={!ready || busy}
           data-initial={ready ? "" : undefined}
           onClick={flow.confirm}
@@ -57,9 +80,14 @@ function Confirm(confirmation: Confirmation) {
 
   return (
     <Dialog title={intentTitle(intent, t)} onClose={flow.cancel} footer={footer}>
+      {prompt && <blockquote className="muted">{prompt.slice(0, 1000)}</blockquote>}
+      {outcome.takenAt !== undefined && (
+        <Remark>{t.takenAt(new Date(outcome.takenAt).toLocaleString(t.tag))}</Remark>
+      )}
       <Problem of={confirmation} />
       {renewed && <Warning alert>{t.renewed}</Warning>}
       {outcome.running.length > 0 && <Warning>{t.agentRunning}</Warning>}
+      <TurnNotices notices={outcome.notices} />
       {remarksOf(confirmation, t).map((remark) => (
         <Remark key={remark}>{remark}</Remark>
       ))}
@@ -68,6 +96,7 @@ function Confirm(confirmation: Confirmation) {
           {(obstacle) => <ObstacleView obstacle={obstacle} />}
         </Listing>
       )}
+      <Conflicts {...confirmation} />
       {(ready || files.length > 0) && (
         <Listing heading={(ready ? t.willWrite : t.couldWrite)(files.length)} items={files}>
           {(write) => (
@@ -83,65 +112,12 @@ function Confirm(confirmation: Confirmation) {
   );
 }
 
-function Listing<T extends { path: string }>(props: {
-  heading: string;
-  items: T[];
-  children(item: T): ReactNode;
-}) {
-  const { heading, items, children } = props;
-  const { t } = useUi();
-  const [limit, setLimit] = useState(LISTED);
-  return (
-    <div>
-      <h3>{heading}</h3>
-      <ul className="boxed">
-        {items.slice(0, limit).map((item, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: one path can have several obstacles
-          <li key={`${index} ${item.path}`}>{children(item)}</li>
-        ))}
-        {items.length > limit && (
-          <li>
-            <button type="button" className="list-row muted" onClick={() => setLimit(limit * 4)}>
-              {t.more(items.length - limit)}
-            </button>
-          </li>
-        )}
-      </ul>
-    </div>
-  );
-}
-
 function ObstacleView({ obstacle }: { obstacle: Obstacle }) {
   const { t } = useUi();
   return (
     <div className="obstacle">
       <PathLabel path={obstacle.path} />
       <p className="muted">{obstacleText(obstacle, t)}</p>
-      {obstacle.overlaps.slice(0, LISTED).map(({ lines, current, wanted }) => (
-        <div key={lines.start} className="overlap">
-          <Excerpt
-            label={`${t.now} · ${t.lines(lines.start + 1, lines.start + lines.count)}`}
-            text={current}
-          />
-          <Excerpt label={t.wanted} text={wanted} />
-        </div>
-      ))}
-      {obstacle.overlaps.length > LISTED && (
-        <p className="muted">{t.more(obstacle.overlaps.length - LISTED)}</p>
-      )}
     </div>
-  );
-}
-
-const EXCERPT_CHARACTERS = 4000;
-
-function Excerpt({ label, text }: { label: string; text: string }) {
-  const { t } = useUi();
-  const shown = text.length > EXCERPT_CHARACTERS ? `${text.slice(0, EXCERPT_CHARACTERS)}…` : text;
-  return (
-    <figure>
-      <figcaption>{label}</figcaption>
-      <pre>{shown || t.noText}</pre>
-    </figure>
   );
 }

@@ -2,6 +2,8 @@ import { Check, ChevronDown, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Scope } from "../protocol.js";
 import { changeControls, type Review, scopeTitle, useRelatedScopes } from "../view.js";
+import { CommentsButton } from "./comments-button.js";
+import { CommitButton } from "./commit-dialog.js";
 import { useUi } from "./context.js";
 import { Button, LineCounts } from "./controls.js";
 
@@ -60,6 +62,8 @@ export function PanelHead({
         {set && <LineCounts counts={totals} />}
       </span>
       <span className="actions">
+        <CommentsButton />
+        {actionable && store.offers("commit") && <CommitButton scope={scope} />}
         {actionable && offers.some(({ keep }) => keep) && (
           <Button icon={Check} title={t.keepAll} look="primary" onClick={() => store.keep({ scope })}>
             {t.keepAll}

@@ -1,4 +1,13 @@
-import { ChevronDown, ChevronUp, Columns2, Keyboard, PanelLeft, Rows2, UnfoldVertical } from "lucide-react";
+import {
+  ChevronDown,
+  ChevronUp,
+  Columns2,
+  Keyboard,
+  PanelLeft,
+  Pilcrow,
+  Rows2,
+  UnfoldVertical,
+} from "lucide-react";
 import type { CSSProperties } from "react";
 import { type Review, useCell } from "../view.js";
 import { useUi } from "./context.js";
@@ -10,13 +19,23 @@ interface ToolbarProps {
   stops: number;
   treeShown: boolean;
   expandAll: boolean;
+  ignoreWhitespace: boolean;
   step(by: number): void;
   toggleTree(): void;
   toggleExpandAll(): void;
+  toggleWhitespace(): void;
   showShortcuts(): void;
 }
 
-export function PanelToolbar({ review, stop, stops, treeShown, expandAll, ...on }: ToolbarProps) {
+export function PanelToolbar({
+  review,
+  stop,
+  stops,
+  treeShown,
+  expandAll,
+  ignoreWhitespace,
+  ...on
+}: ToolbarProps) {
   const { store, t } = useUi();
   const { layout } = useCell(store.settings);
   const isWhole = !review.set?.partial;
@@ -51,6 +70,14 @@ export function PanelToolbar({ review, stop, stops, treeShown, expandAll, ...on 
           label={t.expandAll}
           aria-pressed={expandAll}
           onClick={on.toggleExpandAll}
+        />
+      )}
+      {store.offers("folds") && (
+        <IconButton
+          icon={Pilcrow}
+          label={t.ignoreWhitespace}
+          aria-pressed={ignoreWhitespace}
+          onClick={on.toggleWhitespace}
         />
       )}
       <IconButton icon={Keyboard} className="wide-only" label={t.shortcuts} onClick={on.showShortcuts} />

@@ -1,23 +1,15 @@
-import { ArrowDownFromLine, ArrowUpFromLine, UnfoldVertical } from "lucide-react";
-import { memo, useLayoutEffect } from "react";
-import type { Span } from "../protocol.js";
-import {
-  changeControls,
-  type DiffActions,
-  decide,
-  FOLD_STEP,
-  foldPart,
-  hunkRange,
-  type Section,
-  statusBadges,
-  useBlock,
-  type ViewLine,
-  type ViewRow,
-} from "../view.js";
+import { Fragment, type MouseEvent, memo, useContext, useLayoutEffect } from "react";
+import { type DiffActions, type Section, useBlock, useCommentsOn, type ViewRow, versionOn } from "../view.js";
+import { CommentView } from "./comment.js";
+import { DraftContext } from "./comment-draft.js";
 import { useUi } from "./context.js";
-import { Badges, Decisions, IconButton } from "./controls.js";
+import { SplitRow, UnifiedRow } from "./diff-line.js";
+import { HunkBar } from "./hunk-bar.js";
 
 export const ROW_HEIGHT = 20;
+const SIDES = ["after", "before"] as const;
+
+const classes = (...names: (string | false | undefined)[]) => names.filter(Boolean).join(" ");
 
 interface RowBlockProps {
   section: Section;
@@ -41,123 +33,65 @@ export const RowBlock = memo(function RowBlock({
     if (shape) actions.learn(section, shape);
   }, [shape, section, actions]);
 
+  const { change, path } = section.file;
+  const draft = useContext(DraftContext);
+  const commentsAt = useCommentsOn(store, draft && change);
+
   if (error !== undefined) return <p className="note">{t.failed(error, errorKind)}</p>;
   if (!rows) return <div className="awaited" style={{ height: count * ROW_HEIGHT }} />;
+
+  /** A press on a line's number starts a comment there. Shift, or a drag, extends it. */
+  function chooseLine({ target, type, buttons, shiftKey }: MouseEvent): void {
+    const cell = (target as Element).closest(".number");
+    const at = cell?.parentElement?.dataset.row;
+    const row = buttons === 1 && !outdated && rows?.find((it) => String(it.row) === at);
+    if (!row || row.kind === "bar" || !change || (type === "mouseover" && !draft?.place)) return;
+    const isLeft = layout === "split" && row.kind === "changed" && !cell?.previousElementSibling;
+    const side = row.before && (isLeft || !row.after) ? "before" : "after";
+    const [version, number] = [versionOn(change, side), row[side]?.number];
+    const isDrag = type === "mouseover";
+    if (!version || !number || (isDrag && version !== draft?.place?.version)) return;
+    draft?.choose({ path, version, number }, shiftKey || isDrag);
+  }
+
+  function isChosen(row: Exclude<ViewRow, { kind: "bar" }>): boolean {
+    const place = draft?.place;
+    const side =
+      change && place?.path === path && SIDES.find((it) => versionOn(change, it) === place.version);
+    const offset = side ? (row[side]?.number ?? 0) - 1 - place.lines.start : -1;
+    return !!place && offset >= 0 && offset < place.lines.count;
+  }
+
+  const takesComments = draft && change?.content === "text";
+  const Row = layout === "split" ? SplitRow : UnifiedRow;
   return (
-    <div className={section.file.change?.content === "link" ? `${layout} link` : layout}>
+    // biome-ignore lint/a11y: the panel's `c` key does the same
+    <div
+      className={classes(layout, change?.content === "link" && "link", takesComments && "commentable")}
+      onMouseDown={(event) => {
+        // It would start a selection, and take the focus from the comment.
+        if (takesComments && (event.target as Element).closest(".number")) event.preventDefault();
+        chooseLine(event);
+      }}
+      onMouseOver={chooseLine}
+    >
       {rows.map((row) => {
-        if (row.kind === "bar") return <Bar key={row.row} {...row} {...{ section, actions, outdated }} />;
-        const Row = layout === "split" ? SplitRow : UnifiedRow;
-        const undone = section.file.change?.hunks[(row.inHunk ?? 0) - 1]?.status === "undone";
-        const current = row.kind === "changed" && row.inHunk === currentHunk;
-        const className = `line${undone ? " taken-back" : ""}${current ? " current" : ""}`;
-        return <Row key={row.row} row={row} className={className} />;
+        if (row.kind === "bar") return <HunkBar key={row.row} {...row} {...{ section, actions, outdated }} />;
+        const className = classes(
+          "line",
+          change?.hunks[(row.inHunk ?? 0) - 1]?.status === "undone" && "taken-back",
+          row.kind === "changed" && row.inHunk === currentHunk && "current",
+          isChosen(row) && "chosen",
+        );
+        return (
+          <Fragment key={row.row}>
+            <Row row={row} className={className} />
+            {commentsAt(row.before?.number, row.after?.number).map((comment) => (
+              <CommentView key={comment.id} comment={comment} />
+            ))}
+          </Fragment>
+        );
       })}
     </div>
   );
 });
-
-interface LineProps {
-  row: Exclude<ViewRow, { kind: "bar" }>;
-  className: string;
-}
-
-const UnifiedRow = memo(function UnifiedRow({ row: { row, kind, before, after }, className }: LineProps) {
-  const tone = kind === "same" ? kind : after ? "ins" : "del";
-  return (
-    <div className={className} data-row={row}>
-      <span className={`number ${tone}`} data-number={before?.number} />
-      <span className={`number ${tone}`} data-number={after?.number} />
-      <Code line={after ?? before} tone={tone} />
-    </div>
-  );
-});
-
-const SplitRow = memo(function SplitRow({ row: { row, kind, before, after }, className }: LineProps) {
-  const left = kind === "same" ? kind : before ? "del" : "gap";
-  const right = kind === "same" ? kind : after ? "ins" : "gap";
-  return (
-    <div className={className} data-row={row}>
-      <span className={`number ${left}`} data-number={before?.number} />
-      <Code line={before} tone={left} side="before" />
-      <span className={`number ${right}`} data-number={after?.number} />
-      <Code line={after} tone={right} side="after" />
-    </div>
-  );
-});
-
-function Code({
-  line,
-  tone,
-  side,
-}: {
-  line?: ViewLine;
-  tone: "ins" | "del" | "same" | "gap";
-  side?: string;
-}) {
-  const { t } = useUi();
-  // `ins` and `del` tell a screen reader what the colour tells the eye.
-  const Tag = tone === "ins" || tone === "del" ? tone : "span";
-  return (
-    <Tag className={`code ${tone}`} data-side={side}>
-      {line?.tokens.map(({ text, kind, changed }, index) =>
-        kind === "plain" && !changed ? (
-          text
-        ) : (
-          // biome-ignore lint/suspicious/noArrayIndexKey: tokens have no identity but their place
-          <span key={index} className={changed ? `t-${kind} word` : `t-${kind}`}>
-            {text}
-          </span>
-        ),
-      )}
-      {!!line?.cut && <span className="mark">… {t.cut(line.cut)}</span>}
-      {line?.ending && <span className="mark">{t.ending[line.ending]}</span>}
-    </Tag>
-  );
-}
-
-interface BarProps extends Pick<RowBlockProps, "section" | "actions"> {
-  row: number;
-  fold?: Span;
-  hunk?: number;
-  outdated: boolean;
-}
-
-function Bar({ row, fold, hunk, section, actions, outdated }: BarProps) {
-  const { store, t } = useUi();
-  const { file } = section;
-  const { change } = file;
-  const view = hunk ? change?.hunks[hunk - 1] : undefined;
-  // The file's own buttons serve its only hunk.
-  const separate = change && hunk && view && change.hunks.length > 1;
-  const show = (part: "top" | "bottom" | "all") => () => fold && actions.expand(file, foldPart(fold, part));
-  if (!fold && !separate) return null;
-  return (
-    <div className="bar" data-row={row} tabIndex={-1}>
-      <span className="steps" data-repeats="">
-        {fold && fold.count > FOLD_STEP && fold.start > 0 && (
-          <IconButton icon={ArrowDownFromLine} label={t.expandTop(FOLD_STEP)} onClick={show("top")} />
-        )}
-        {fold && fold.count > FOLD_STEP && row < section.rows - 1 && (
-          <IconButton icon={ArrowUpFromLine} label={t.expandBottom(FOLD_STEP)} onClick={show("bottom")} />
-        )}
-      </span>
-      {fold && (
-        <button type="button" className="fold" onClick={show("all")}>
-          <UnfoldVertical aria-hidden />
-          {t.unchangedLines(fold.count)}
-        </button>
-      )}
-      <span className="range">{view && hunkRange(view)}</span>
-      {separate && view.status !== change.status && <Badges badges={statusBadges(view.status, t)} />}
-      {separate && !outdated && (
-        <Decisions
-          look="quiet"
-          offer={{ ...changeControls({ ...change, status: view.status }), redo: false }}
-          act={decide(store, change, hunk)}
-          subject={`${t.hunk(hunk)}, ${change.path}`}
-        />
-      )}
-    </div>
-  );
-}

@@ -1,8 +1,8 @@
 import { useUi } from "./context.js";
 import { Dialog } from "./dialog.js";
 
-const READING = { change: "jk", file: "np", reviewed: "v", layout: "s" };
-const DECIDING = { keepHunk: "y", undoHunk: "x", keep: "a", undo: "u", takeBack: "z" };
+const READING = { change: "jk", file: "np", reviewed: "v", layout: "s", whitespace: "w" };
+const DECIDING = { keepHunk: "y", undoHunk: "x", keep: "a", undo: "u", takeBack: "z", comment: "c" };
 const KEYS = { ...READING, ...DECIDING };
 
 export function ShortcutsDialog({ onClose }: { onClose(): void }) {

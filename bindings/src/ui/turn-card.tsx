@@ -1,9 +1,18 @@
 import { FileDiff } from "lucide-react";
 import { useState } from "react";
 import type { FileSummary, TurnSummary } from "../protocol.js";
-import { badgesOf, CARD_FILES, controlsOf, decideTurn, statusBadges, turnFacts } from "../view.js";
+import {
+  badgesOf,
+  CARD_FILES,
+  cardGroups,
+  controlsOf,
+  decideTurn,
+  statusBadges,
+  turnFacts,
+} from "../view.js";
 import { useUi } from "./context.js";
 import { Badges, Button, Chevron, Decisions, LineCounts, PathLabel, Warning } from "./controls.js";
+import { TurnNotices } from "./turn-notices.js";
 
 /** Files that one press of "N more" adds, so that a huge turn cannot freeze the conversation. */
 const MORE_FILES = 100;
@@ -11,7 +20,8 @@ const MORE_FILES = 100;
 /** `numbered` shows the number that dialogs call the turn by, where nothing beside the card does. */
 export function Card({ turn, numbered }: { turn: TurnSummary; numbered?: boolean }) {
   const { store, t } = useUi();
-  const { files, outside, gaps, source } = turn;
+  const { files, outside, gaps, source, notices } = turn;
+  const { own, fromGit, ignored } = cardGroups(turn);
   return (
     // biome-ignore lint/a11y/useSemanticElements: a fieldset is for form fields
     <div className="card" role="group" aria-label={t.turn(turn.turn)} tabIndex={-1}>
@@ -21,9 +31,13 @@ export function Card({ turn, numbered }: { turn: TurnSummary; numbered?: boolean
         </span>
         <span className="heading">
           <span className="headline">
-            <strong>{t.edited(files.length)}</strong>
+            <strong>
+              {files.length === 0 && (ignored.length > 0 || notices?.length)
+                ? t.noSourceEdited
+                : t.edited(files.length)}
+            </strong>
             <LineCounts counts={turn} />
-            <Badges badges={statusBadges(turn.status, t)} />
+            <Badges badges={statusBadges(turn.status, t, turn.finished)} />
           </span>
           <span className="muted">
             {numbered && `${t.turn(turn.turn)} · `}
@@ -36,7 +50,7 @@ export function Card({ turn, numbered }: { turn: TurnSummary; numbered?: boolean
             act={decideTurn(store, turn)}
             subject={t.turn(turn.turn)}
           />
-          {files.length + outside.length > 0 && (
+          {files.length + outside.length + ignored.length > 0 && (
             <Button
               aria-label={`${t.review} ${t.turn(turn.turn)}`}
               onClick={() => store.open({ scope: { kind: "turn", turn: turn.turn } })}
@@ -49,10 +63,32 @@ export function Card({ turn, numbered }: { turn: TurnSummary; numbered?: boolean
       {gaps.map((gap) => (
         <Warning key={gap}>{t.gap[gap]}</Warning>
       ))}
-      <FileList turn={turn} files={files} />
+      <TurnNotices notices={notices} />
+      <FileList turn={turn} files={own} />
+      <FoldedFiles turn={turn} files={fromGit} label={t.fromGit(fromGit.length)} />
+      <FoldedFiles turn={turn} files={ignored} label={t.ignoredFiles(ignored.length)} />
       {outside.length > 0 && <p className="subheading">{t.outsideHeading}</p>}
       <FileList turn={turn} files={outside} theirs />
     </div>
+  );
+}
+
+function FoldedFiles({ turn, files, label }: { turn: TurnSummary; files: FileSummary[]; label: string }) {
+  const [open, setOpen] = useState(false);
+  if (files.length === 0) return null;
+  return (
+    <>
+      <button
+        type="button"
+        className="list-row subheading"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+      >
+        <Chevron open={open} />
+        {label}
+      </button>
+      {open && <FileList turn={turn} files={files} />}
+    </>
   );
 }
 

@@ -2,11 +2,21 @@
 import type { Change, Content, Status, Target, TurnSummary } from "../protocol.js";
 import type { ReviewStore } from "./store.js";
 
-export function controlsOf({ status, content }: { status?: Status | null; content?: Content }) {
+interface Decidable {
+  status?: Status | null;
+  content?: Content;
+  /** It is mixed, but no part is pending. */
+  finished?: boolean;
+  imported?: boolean;
+}
+
+export function controlsOf({ status: own, content, finished, imported }: Decidable) {
+  const status = imported ? undefined : own;
   const restorable = content !== "fragment" && content !== "uncaptured" && content !== "damaged";
+  const isMixed = status === "mixed";
   return {
-    keep: status === "pending" || status === "mixed",
-    unkeep: status === "kept",
+    keep: status === "pending" || (isMixed && !finished),
+    unkeep: status === "kept" || (isMixed && !!finished),
     undo: !!status && status !== "undone" && restorable,
     redo: status === "undone",
   };
@@ -14,8 +24,9 @@ export function controlsOf({ status, content }: { status?: Status | null; conten
 
 export function changeControls(change: Change) {
   const has = (status: Status) =>
-    change.status === status ||
-    (change.status === "mixed" && change.hunks.some((hunk) => hunk.status === status));
+    !change.imported &&
+    (change.status === status ||
+      (change.status === "mixed" && change.hunks.some((hunk) => hunk.status === status)));
   return { ...controlsOf(change), keep: has("pending"), redo: has("undone") && change.turns.length > 0 };
 }
 

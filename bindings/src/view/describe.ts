@@ -1,6 +1,17 @@
 /** What views say about the service's answers. */
 
-import type { Change, Counts, FileSummary, HunkView, Scope, Span, Status, TurnSummary } from "../protocol.js";
+import type {
+  Change,
+  Counts,
+  FileSummary,
+  HunkView,
+  Notice,
+  Scope,
+  Span,
+  Status,
+  TurnSummary,
+} from "../protocol.js";
+import { reveal } from "./invisible.js";
 import { grouped } from "./numbers.js";
 import { imageType } from "./paths.js";
 import type { Strings } from "./strings/index.js";
@@ -29,6 +40,7 @@ const KIND_TONES = { created: "added", deleted: "removed", renamed: "neutral" } 
 
 export function badgesOf(file: Change | FileSummary, t: Strings): Badge[] {
   const badges: Badge[] = [];
+  const finished = "hunks" in file ? file.hunks.every(({ status }) => status !== "pending") : file.finished;
   const author = "author" in file ? file.author : file.uncertain && "uncertain";
   if (file.kind !== "modified") badges.push({ label: t.kind[file.kind], tone: KIND_TONES[file.kind] });
   if (author === "uncertain")
@@ -38,16 +50,37 @@ export function badgesOf(file: Change | FileSummary, t: Strings): Badge[] {
       detail: file.doubt ? t.doubt[file.doubt] : undefined,
     });
   if (author === "outside") badges.push({ label: t.author.outside, tone: "neutral", detail: t.outsideNote });
+  if ("aside" in file && file.aside)
+    badges.push({ label: t.ignored, tone: "neutral", detail: t.aside[file.aside] });
+  if (file.generated) badges.push({ label: t.generated, tone: "neutral" });
   if (file.outsideRoot) badges.push({ label: t.outsideRoot, tone: "neutral" });
   if (file.content === "uncaptured") badges.push({ label: t.notCaptured, tone: "warning" });
   if (file.content === "damaged") badges.push({ label: t.damaged, tone: "warning" });
-  return [...badges, ...statusBadges(file.status, t)];
+  return [...badges, ...statusBadges(file.status, t, finished)];
 }
 
-export function statusBadges(status: Status | null | undefined, t: Strings): Badge[] {
+export function statusBadges(status: Status | null | undefined, t: Strings, finished?: boolean): Badge[] {
   if (!status || status === "pending") return [];
+  if (status === "mixed" && finished) return [{ label: t.partKept, tone: "neutral" }];
   return [{ label: t.status[status], tone: status === "kept" ? "accent" : "neutral" }];
 }
+
+/** Ignored files, and those that a checkout or pull brought, come after the agent's own work. */
+export const isSetAside = ({ aside, doubt }: Change): boolean => !!aside || doubt === "branchMoved";
+
+/** A card's files, and those that it folds into one line each. */
+export function cardGroups({ files, ignored = [] }: TurnSummary) {
+  const isFromGit = ({ doubt }: FileSummary) => doubt === "branchMoved";
+  return { own: files.filter((file) => !isFromGit(file)), fromGit: files.filter(isFromGit), ignored };
+}
+
+export function turnNoticeText({ kind, subject }: Notice, t: Strings): string {
+  return t.turnNotice[kind](reveal(subject));
+}
+
+/** Lock files and other generated ones are seldom read. */
+export const startsCollapsed = (change: Change): boolean =>
+  change.reviewed || change.generated || isSetAside(change);
 
 export function hasFolds({ content, kind }: Change): boolean {
   return content === "text" && (kind === "modified" || kind === "renamed");

@@ -1,7 +1,7 @@
 /** Many diffs as one flat list, for a virtualised view: headers, notes and blocks of rows. */
 import { useCallback, useMemo, useRef, useState } from "react";
 import type { Change, Layout, Pair, Span } from "../protocol.js";
-import { hasNotes, hasRows } from "./describe.js";
+import { hasNotes, hasRows, startsCollapsed } from "./describe.js";
 import { linesAcross } from "./follow-lines.js";
 import { BLOCK_ROWS, fetchRows, type RowSource, type Shape } from "./rows.js";
 import type { ReviewStore } from "./store.js";
@@ -48,7 +48,7 @@ interface Opened {
 }
 
 export interface DiffActions {
-  /** `undefined` goes back to the default: collapsed once reviewed. */
+  /** `undefined` goes back to the default: collapsed if reviewed or generated. */
   setCollapsed(file: { id: string }, collapsed: boolean | undefined): void;
   expand(file: DiffFile, lines: Span): void;
   setExpandAll(file: DiffFile, expandAll: boolean): void;
@@ -98,20 +98,21 @@ export function counterpart(
   return next && { index: next.first, same: false };
 }
 
-export function sourceOf(file: DiffFile, wanted: Layout, expanded: Span[], expandAll: boolean): RowSource {
+export function sourceOf(file: DiffFile, wanted: Pick<RowSource, "layout"> & Partial<RowSource>): RowSource {
+  const { expanded = [], expandAll = false, ignoreWhitespace = false } = wanted;
   const { change, path, pair } = file;
   // A new or deleted file would leave one side empty.
-  const layout = change?.kind === "created" || change?.kind === "deleted" ? "unified" : wanted;
+  const layout = change?.kind === "created" || change?.kind === "deleted" ? "unified" : wanted.layout;
   const sides = JSON.stringify([path, pair, change?.before, change?.after]);
-  const key = sides + JSON.stringify([layout, expanded, expandAll]);
-  return { key, sides, path, pair, layout, expanded, expandAll };
+  const key = sides + JSON.stringify([layout, expanded, expandAll, ignoreWhitespace]);
+  return { key, sides, path, pair, layout, expanded, expandAll, ignoreWhitespace };
 }
 
 export function useDiffList(
   store: ReviewStore,
   files: DiffFile[],
   layout: Layout,
-  expandAll = false,
+  { expandAll = false, ignoreWhitespace = false } = {},
 ): DiffList {
   const [opened, setOpened] = useState(new Map<string, Opened>());
   const [resized, setResized] = useState(0);
@@ -142,9 +143,14 @@ export function useDiffList(
       const { change, id } = file;
       const state = opened.get(id) ?? {};
       const expanded = (state.expanded ?? []).map((lines) => linesAcross(lines, "before", change?.hunks));
-      const source = sourceOf(file, layout, expanded, state.expandAll ?? expandAll);
-      const collapsed = state.collapsed ?? change?.reviewed ?? false;
-      const untouched = source.expanded.length === 0 && !source.expandAll;
+      const source = sourceOf(file, {
+        layout,
+        expanded,
+        expandAll: state.expandAll ?? expandAll,
+        ignoreWhitespace,
+      });
+      const collapsed = state.collapsed ?? (!!change && startsCollapsed(change));
+      const untouched = source.expanded.length === 0 && !source.expandAll && !ignoreWhitespace;
       const shape = untouched && change ? undefined : shapes.get(id);
       // Until its first rows come, a bare pair counts as one block.
       const total = shape?.total ?? change?.rows[source.layout] ?? 1;
@@ -166,7 +172,7 @@ export function useDiffList(
       return section;
     });
     return { sections, items, stops };
-  }, [files, layout, expandAll, opened, resized]);
+  }, [files, layout, expandAll, ignoreWhitespace, opened, resized]);
 
   const knownShape = useCallback(
     ({ file, source }: Section) =>

@@ -1,6 +1,6 @@
 import type { ChangeSet } from "../protocol.js";
 import type { Cell } from "./cell.js";
-import { hasRows } from "./describe.js";
+import { hasRows, startsCollapsed } from "./describe.js";
 import { fileOfChange, sourceOf } from "./diff-list.js";
 import { inTreeOrder } from "./paths.js";
 import type { Loaded } from "./queries.js";
@@ -30,8 +30,8 @@ export async function fetchFirstRows(store: ReviewStore, { changes }: ChangeSet,
   let left = wanted;
   for (const change of inTreeOrder(changes)) {
     if (left <= 0) break;
-    const source = sourceOf(fileOfChange(change), store.settings.get().layout, [], false);
-    const rows = hasRows(change) && !change.reviewed ? change.rows[source.layout] : 0;
+    const source = sourceOf(fileOfChange(change), { layout: store.settings.get().layout });
+    const rows = hasRows(change) && !startsCollapsed(change) ? change.rows[source.layout] : 0;
     for (let page = 0; page < Math.min(rows, left); page += PAGE_ROWS)
       pages.push(pageOf(store, source, page));
     left -= HEADER_ROWS + rows;

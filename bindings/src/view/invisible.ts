@@ -12,3 +12,6 @@ export function reveal(text: string): string {
     .map((part, index) => (index % 2 ? `‹${codePoint(part)}›` : part))
     .join("");
 }
+
+/** The same for code, whose line breaks and tabs stay. */
+export const revealLines = (text: string): string => text.replace(/[^\n\t]+/g, reveal);

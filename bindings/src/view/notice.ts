@@ -1,14 +1,24 @@
 /** What views announce after an action. */
 import type { Target } from "../protocol.js";
 import { type FailureKind, failureOf } from "./failure.js";
+import type { Intent } from "./preview.js";
 import type { ReviewStore } from "./store.js";
 import type { Strings } from "./strings/index.js";
 
-type Action = "undo" | "restore" | "redo";
+type Action = Intent["action"];
 
 /** `undo` and `target` name what was done, so that exactly that can be taken back. */
 export type Notice =
-  | { kind: "done"; action: Action; files: number; skipped: number; undo?: number }
+  | {
+      kind: "done";
+      action: Action;
+      files: number;
+      skipped: number;
+      marked: number;
+      beyondUndo: number;
+      undo?: number;
+    }
+  | { kind: "committed"; commit: string }
   | { kind: "kept"; target: Target }
   | { kind: "nothing"; action: Action | "keep" | "unkeep" }
   | { kind: keyof Strings["notice"] }
@@ -20,7 +30,13 @@ export function errorNotice(cause: unknown): Notice {
 }
 
 export function noticeText(notice: Notice, t: Strings): string {
-  if (notice.kind === "done") return t.done[notice.action](notice.files) + t.skipped(notice.skipped);
+  if (notice.kind === "done") {
+    const { action, files, marked, skipped, beyondUndo } = notice;
+    return (
+      (marked ? t.marked(marked) : t.done[action](files)) + t.skipped(skipped) + t.notBroughtBack(beyondUndo)
+    );
+  }
+  if (notice.kind === "committed") return t.commit.done(notice.commit.slice(0, 7));
   if (notice.kind === "nothing") return t.nothing[notice.action];
   if (notice.kind === "kept") return t.kept;
   return notice.kind === "error" ? t.failed(notice.message, notice.errorKind) : t.notice[notice.kind];

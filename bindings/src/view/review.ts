@@ -1,6 +1,7 @@
 /** The state of a changes panel. */
 import { useCallback, useMemo, useState } from "react";
 import type { Change, ChangeSet, Scope } from "../protocol.js";
+import { isSetAside } from "./describe.js";
 import { type DiffFile, fileOfChange } from "./diff-list.js";
 import type { Failure } from "./failure.js";
 import { filterFiles } from "./file-tree.js";
@@ -11,7 +12,7 @@ import { type Totals, totalsOf } from "./totals.js";
 
 export interface Review extends Partial<Failure> {
   set?: ChangeSet;
-  /** Those that pass the filter, in the order of the tree. */
+  /** Those that pass the filter, in the order of the tree, and then those set aside. */
   files: DiffFile[];
   filter: string;
   setFilter(filter: string): void;
@@ -26,7 +27,10 @@ export function useReview(store: ReviewStore, scope: Scope): Review {
   const [filter, setFilter] = useState("");
   const [marks, setMarks] = useState<{ id: string; reviewed: boolean }[]>([]);
 
-  const sorted = useMemo(() => inTreeOrder(set?.changes ?? []), [set]);
+  const sorted = useMemo(() => {
+    const changes = inTreeOrder(set?.changes ?? []);
+    return [...changes.filter((it) => !isSetAside(it)), ...(set?.partial ? [] : changes.filter(isSetAside))];
+  }, [set]);
   const all = useMemo(() => {
     const marked = new Map(marks.map(({ id, reviewed }) => [id, reviewed]));
     return sorted.map((change) =>

@@ -3,6 +3,7 @@ import { useMemo } from "react";
 import type { Layout, Line, Pair, Row, RowWindow, Span } from "../protocol.js";
 import { useCell } from "./cell.js";
 import { colour, needsLeadIn } from "./colouring.js";
+import type { Side } from "./comments.js";
 import type { Failure } from "./failure.js";
 import type { Token } from "./highlight.js";
 import { useLatest, useQuery } from "./hooks.js";
@@ -28,6 +29,7 @@ export interface RowSource {
   layout: Layout;
   expanded: Span[];
   expandAll: boolean;
+  ignoreWhitespace: boolean;
 }
 
 export type Shape = Pick<RowWindow, "total" | "hunkRows">;
@@ -52,8 +54,8 @@ export type ViewRow = { row: number } & (
 );
 
 export function fetchRows(store: ReviewStore, source: RowSource, start: number, count: number) {
-  const { pair, layout, expanded, expandAll } = source;
-  return store.service.rows({ pair, layout, expanded, expandAll, start, count });
+  const { pair, layout, expanded, expandAll, ignoreWhitespace } = source;
+  return store.service.rows({ pair, layout, expanded, expandAll, ignoreWhitespace, start, count });
 }
 
 /** The part of a fold to add to `expanded`: its first lines, its last, or all. */
@@ -62,7 +64,6 @@ export function foldPart({ start, count }: Span, part: "top" | "bottom" | "all")
   return { start: part === "bottom" ? start + count - shown : start, count: shown };
 }
 
-type Side = "before" | "after";
 type Rows = Pick<RowWindow, "rows" | "start" | "hunkRows">;
 
 const linesOn = (side: Side, rows: Row[]): Line[] =>

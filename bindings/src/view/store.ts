@@ -27,7 +27,7 @@ export interface Host {
 }
 
 /** Something that a service with no store behind it may be unable to give. */
-export type Omission = "history" | "calls" | "folds";
+export type Omission = "history" | "calls" | "folds" | "comments" | "commit" | "search";
 
 export interface StoreOptions extends Partial<Settings> {
   service: ReviewService;

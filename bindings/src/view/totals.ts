@@ -1,7 +1,7 @@
 import type { Change, ChangeSet, Counts, Scope, Status } from "../protocol.js";
 
 export interface Totals extends Counts {
-  /** The files that are listed, without those that only others changed. */
+  /** The files that are listed, without ignored ones and those that only others changed. */
   files: number;
   /** Those among them that are wholly undone, and wholly reviewed. */
   undone: number;
@@ -10,7 +10,7 @@ export interface Totals extends Counts {
 
 /** Only lines that are still in the files are counted and, of all that is pending, only those still pending. */
 export function totalsOf({ changes }: Pick<ChangeSet, "changes">, scope: Scope): Totals {
-  const own = changes.filter(({ author }) => author !== "outside");
+  const own = changes.filter(({ author, aside }) => author !== "outside" && !aside);
   const isCounted = ({ status }: { status: Status }) =>
     scope.kind === "pending" ? status === "pending" : status !== "undone";
   const parts = own.flatMap((change): { status: Status; added: number; removed: number }[] =>

@@ -39,6 +39,11 @@ await project.call(
   { finish: false },
 );
 await project.record({ kind: "turnEnd", interrupted: true });
+await project.workspace.review.addComment({
+  path: "src/cart/totals.ts",
+  lines: { start: 0, count: 1 },
+  text: "Import this from the cart's own folder.",
+});
 const { url } = await project.review();
 
 const LOOKS = [
@@ -85,6 +90,15 @@ for (const look of LOOKS) {
     await toTurns();
     await openTurn(3);
     await check("unified", ".panel ins");
+    await page.locator(".panel .line .number").nth(5).click();
+    await check("comment", ".draft");
+    await button(page, t.cancel).click();
+    await button(page, t.comments.all(1)).click();
+    await check("comments", "dialog .comment");
+    await page.keyboard.press("Escape");
+    await page.locator("header .shrinking").first().click();
+    await check("checkpoints", "dialog form");
+    await page.keyboard.press("Escape");
     await button(page, t.layout.split).click();
     await check("split", ".panel .split");
     if (narrow) await button(page, t.fileTree).click();

@@ -56,7 +56,7 @@ test("a conflict shows the lines and who changed them, and writes only what is c
   project.write({ "a.txt": "mine\n" });
   await button(page, "Undo all").click();
   await shown(dialog(page), "Changed since by you or another program");
-  assert.deepEqual(await dialog(page).locator("pre").allTextContents(), ["mine\n", "old\n"]);
+  assert.deepEqual(await dialog(page).locator("pre").allTextContents(), ["new\n", "mine\n", "old\n"]);
   assert.ok(await button(dialog(page), "Undo").isDisabled());
   await page.getByLabel("Skip what is in the way").check();
   await button(dialog(page), "Undo").click();

@@ -4,6 +4,7 @@ import { useUi } from "../../ui/context.js";
 import { Button } from "../../ui/controls.js";
 import { useStatus } from "../../view.js";
 import { usePageStrings } from "../strings.js";
+import { CheckpointsButton } from "./checkpoints.js";
 
 export function Bar() {
   const { store, t } = useUi();
@@ -20,8 +21,9 @@ export function Bar() {
         {name}
       </strong>
       <span className={`pulse ${state}`}>{p[state]}</span>
+      <CheckpointsButton />
       {value?.canRedo && (
-        <Button className="latest-redo" icon={Redo2} onClick={() => store.redo()}>
+        <Button className="shrinking" icon={Redo2} onClick={() => store.redo()}>
           {t.redo}
         </Button>
       )}

@@ -74,6 +74,8 @@ function describe(history: History, file: ParsedFile, id: string) {
     status: "pending",
     reviewed: false,
     ignored: false,
+    generated: false,
+    imported: false,
     incidental: false,
     outsideRoot: false,
     turns: [],

@@ -3,18 +3,38 @@
 use crate::exit::{Result, failure, refusal};
 use crate::native::{spell_path, utc_offset, world};
 use std::ffi::OsStr;
+use turnback_core::notice::quoted;
 use turnback_core::review::TurnSummary;
-use turnback_engine::location::{default_home, find_recorded_root, find_root, is_work_tree};
+use turnback_engine::location::{default_home, find_root, is_work_tree};
+use turnback_engine::project::{deleted_roots_around, find_recorded_root};
 use turnback_engine::world::IoFault;
 use turnback_engine::{Workspace, WorkspaceOptions};
 
-pub const NO_HISTORY: &str =
+const NO_HISTORY: &str =
     "Nothing has been recorded here. Start with `turnback install` or `turnback run -- COMMAND`.";
+
+/// How to get back each deleted project at, above or inside the folder.
+pub fn deleted_projects_text(folder: &str) -> String {
+    let advice = |root: String| {
+        let word = quoted(&root);
+        format!(
+            "\n{root} was deleted, and its history remains. To bring it back: mkdir -p {word} && cd {word} && turnback undo"
+        )
+    };
+    deleted_roots_around(&*world(), folder, &home()).into_iter().map(advice).collect()
+}
+
+pub fn no_history_text() -> String {
+    NO_HISTORY.to_owned() + &current_folder().map(|folder| deleted_projects_text(&folder)).unwrap_or_default()
+}
 
 pub fn current_folder() -> Result<String> {
     world().current_folder().map_err(|error| match error.fault {
         // An undo can remove the very folder that it was run in.
-        IoFault::Missing => failure("The current folder no longer exists. Change to one that does."),
+        IoFault::Missing => {
+            let advice = world().env("PWD").map(|folder| deleted_projects_text(&folder)).unwrap_or_default();
+            failure(format!("The current folder no longer exists. Change to one that does.{advice}"))
+        }
         _ => failure(format!("Cannot tell the current folder: {error}")),
     })
 }
@@ -40,7 +60,7 @@ pub fn open_root(root: &str) -> Result<Workspace> {
 
 /// Runs `work` on this folder's history, with what interrupted calls changed listed in it. Creates no store.
 pub fn with_history<T>(work: impl FnOnce(&Workspace) -> Result<T>) -> Result<T> {
-    let workspace = open_root(&recorded_root()?.ok_or_else(|| refusal(NO_HISTORY))?)?;
+    let workspace = open_root(&recorded_root()?.ok_or_else(|| refusal(no_history_text()))?)?;
     workspace.review.catch_up()?;
     work(&workspace)
 }

@@ -5,6 +5,7 @@ use crate::exit::{Exit, Result};
 use crate::settle::{conflicts_of, print_key, settle};
 use crate::terminal::{Style, ask_key, can_ask, paint, print, print_all, print_json};
 use crate::text::conflict::use_text;
+use crate::text::notice::notices_text;
 use crate::text::outcome::{files_text, obstacles_text, remedy_text};
 use crate::text::turn::prompt_text;
 use serde_json::json;
@@ -137,6 +138,10 @@ fn print_report(outcome: &Outcome, Wording { request, done, afterwards, prompt }
     print_all(obstacles_text(outcome));
     if outcome.verdict == Verdict::Done {
         print_all(outcome.uses.iter().map(use_text));
+    }
+    if outcome.verdict != Verdict::Refused && !outcome.notices.is_empty() {
+        print("No undo takes this back:");
+        print_all(notices_text(&outcome.notices));
     }
     if outcome.verdict == Verdict::Done && !outcome.dry_run {
         if has_markers(outcome) {

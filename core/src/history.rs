@@ -12,6 +12,12 @@ pub enum State {
         hash: String,
         mode: u32,
     },
+    /// A file that is stored in chunks, and has no diff. `hash` is the sha256 of the list of its chunks.
+    Large {
+        hash: String,
+        size: f64,
+        mode: u32,
+    },
     Link {
         target: String,
     },
@@ -27,7 +33,18 @@ pub enum State {
 #[apply(wire)]
 #[derive(Copy)]
 pub enum UncapturedReason {
+    /// Only in what release 0.1.0 recorded.
     TooLarge,
+    /// Its turn to be captured had not come.
+    NotYet,
+    /// Past the budget for ignored and large files.
+    OverBudget,
+    /// A folder of dependencies or of what a build made.
+    Rebuildable,
+    /// A version-control system's own folder.
+    Repository,
+    /// A linked worktree, which has a history of its own.
+    Worktree,
     Unreadable,
     /// A socket, pipe or device.
     Special,
@@ -41,6 +58,21 @@ impl State {
             State::File { hash, .. } => Some(hash),
             _ => None,
         }
+    }
+
+    /// The name of what the store holds of it, be that its bytes or the list of its chunks.
+    pub fn version(&self) -> Option<&str> {
+        if let State::Large { hash, .. } = self { Some(hash) } else { self.hash() }
+    }
+
+    pub fn is_large(&self) -> bool {
+        matches!(self, State::Large { .. })
+    }
+
+    /// A folder that is never entered, by its nature.
+    pub fn is_opaque(&self) -> bool {
+        use UncapturedReason::{Rebuildable, Repository, Worktree};
+        matches!(self, State::Uncaptured { reason: Rebuildable | Repository | Worktree })
     }
 
     pub fn is_folder(&self) -> bool {
@@ -68,6 +100,13 @@ pub enum Author {
     Outside,
     Undo,
     Redo,
+}
+
+impl Author {
+    /// Certainly or perhaps.
+    pub fn is_agent(self) -> bool {
+        matches!(self, Author::Agent | Author::Uncertain)
+    }
 }
 
 #[apply(wire)]
@@ -180,6 +219,16 @@ impl EditOrigin {
     }
 }
 
+/// A change to an ignored file, other than to a small text file beside the source. It is listed apart.
+#[apply(wire)]
+#[derive(Copy)]
+pub enum Aside {
+    /// The file was deleted, or the command named it, so an undo gives it back.
+    Taken,
+    /// It may be a running server's, so an undo leaves it unless asked.
+    Left,
+}
+
 /// One call's change to one path.
 #[apply(wire)]
 pub struct Edit {
@@ -197,6 +246,11 @@ pub struct Edit {
     /// When the path changed, by its ctime.
     pub at: f64,
     pub ignored: bool,
+    pub aside: Option<Aside>,
+    /// Of what came or went. It shows a move where the contents cannot.
+    pub identity: Option<f64>,
+    /// When the file was made, if it has come from somewhere that the record does not cover.
+    pub born: Option<f64>,
     /// The agent's only because it changed while a long command ran.
     pub incidental: bool,
     #[serde(default, skip_serializing_if = "EditOrigin::is_snapshot")]
@@ -235,6 +289,9 @@ impl Edit {
             doubt: None,
             at,
             ignored: false,
+            aside: None,
+            identity: None,
+            born: None,
             incidental: false,
             origin: EditOrigin::Snapshot,
             from: None,

@@ -8,6 +8,7 @@ pub mod file_diff;
 pub mod history;
 pub mod import;
 pub mod merge;
+pub mod notice;
 pub mod outline;
 pub mod patch;
 pub mod paths;

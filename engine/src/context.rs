@@ -1,13 +1,14 @@
 //! One workspace on disk and its store: what every part of the program works on.
 
 use crate::disk::Disk;
+use crate::disk::stamp::Stamp;
 use crate::git::Git;
 use crate::ignore::Ignore;
 use crate::store::Store;
 use crate::watcher::Watcher;
 use crate::world::{Files, World};
-use crate::{Result, location};
-use std::cell::RefCell;
+use crate::{Result, location, project};
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -18,8 +19,10 @@ pub struct WorkspaceContext {
     pub disk: Disk,
     pub git: Rc<Git>,
     pub ignore: Ignore,
-    pub store: Store,
+    pub store: Rc<Store>,
     pub watcher: RefCell<Watcher>,
+    /// The identity that the root had when the store was found to be its own.
+    claimed_for: Cell<Option<Option<Stamp>>>,
 }
 
 impl WorkspaceContext {
@@ -30,12 +33,14 @@ impl WorkspaceContext {
         home: String,
         watches: bool,
     ) -> Result<Self> {
-        let store = Store::open(world, &location::store_folder(&**world, &home, &root), &root)?;
         let git = Rc::new(Git::new(world, &root));
-        let disk = Disk::new(world, files, root);
-        let ignore = Ignore::new(&disk, &git, disk.locate(&world.files().real_path(&home)?, None));
+        let (folder, disk) = (location::store_folder(&**world, &home, &root), Disk::new(world, files, root));
+        let identity = project::identity_of(disk.stat(""));
+        let claimed_for = Cell::new(project::claim_store(&disk, &home, &folder, false)?.then_some(identity));
+        let store = Rc::new(Store::open(world, &folder, &disk.root)?);
+        let ignore = Ignore::new(&disk, &git, &store, disk.locate(&world.files().real_path(&home)?, None));
         let watcher = RefCell::new(Watcher::new(&disk, watches.then_some(&store.folder)));
-        Ok(WorkspaceContext { world: world.clone(), home, disk, git, ignore, store, watcher })
+        Ok(WorkspaceContext { world: world.clone(), home, disk, git, ignore, store, watcher, claimed_for })
     }
 
     pub fn now(&self) -> f64 {
@@ -49,9 +54,24 @@ impl WorkspaceContext {
 
     /// Call it at the start of each request.
     pub fn begin_request(&self) -> Result<()> {
+        self.begin(false)
+    }
+
+    /// The same for one that records what an agent does.
+    pub fn begin_recording(&self) -> Result<()> {
+        self.begin(true)
+    }
+
+    fn begin(&self, is_recorded: bool) -> Result<()> {
         self.store.versions.trim_derived();
+        let identity = project::identity_of(self.disk.stat(""));
+        if self.claimed_for.get() != Some(identity) {
+            let is_settled = project::claim_store(&self.disk, &self.home, &self.store.folder, is_recorded)?;
+            self.claimed_for.set(is_settled.then_some(identity));
+        }
         if self.store.reopen_if_replaced()? {
             self.watcher.borrow_mut().distrust();
+            self.claimed_for.take();
         }
         Ok(())
     }

@@ -20,6 +20,7 @@ pub mod location;
 mod native_path;
 pub mod parallel;
 mod parsing;
+pub mod project;
 pub mod protocol;
 pub mod recorder;
 pub mod review;

@@ -1,6 +1,6 @@
 //! Where the stores are, and which root a folder belongs to.
 
-use crate::store::{DATABASE_FILE, root_of_store};
+use crate::store::DATABASE_FILE;
 use crate::world::{Platform, System};
 use crate::{Error, Result, local};
 use turnback_core::versions::hex;
@@ -60,7 +60,7 @@ pub fn is_broad(system: &dyn System, folder: &str) -> bool {
 }
 
 /// The folder itself, then those above it that could be a project, as far up as git would look.
-fn up_from(system: &dyn System, folder: &str) -> Result<Vec<String>> {
+pub(crate) fn up_from(system: &dyn System, folder: &str) -> Result<Vec<String>> {
     let real = system.files().real_path(folder).ok().filter(|real| local::is_folder(system, real));
     let real = real.ok_or_else(|| Error::bad_request(format!("{folder} is not a folder.")))?;
     let (platform, home) = (system.platform(), real_home_folder(system));
@@ -83,37 +83,4 @@ pub fn is_work_tree(system: &dyn System, folder: &str) -> bool {
 pub fn find_root(system: &dyn System, folder: &str) -> Result<String> {
     let mut folders = up_from(system, folder)?;
     Ok(folders.swap_remove(folders.iter().position(|folder| is_work_tree(system, folder)).unwrap_or(0)))
-}
-
-/// The nearest root at or above the folder that has a history.
-pub fn find_recorded_root(system: &dyn System, folder: &str, home: &str) -> Result<Option<String>> {
-    let folders = up_from(system, folder)?;
-    let work_tree = folders.iter().find(|folder| is_work_tree(system, folder));
-    Ok(work_tree.into_iter().chain(&folders).find(|root| has_store(system, home, root)).cloned())
-}
-
-/// A folder on the way up to `root` with a history of its own, from before a repository was made above it.
-pub fn find_former_root(system: &dyn System, folder: &str, root: &str, home: &str) -> Result<Option<String>> {
-    Ok(up_from(system, folder)?
-        .into_iter()
-        .find(|own| own.len() > root.len() && has_store(system, home, own)))
-}
-
-/// The roots with a history that bear on a folder: the one it belongs to, and all that lie inside it.
-pub fn recorded_roots_around(system: &dyn System, folder: &str, home: &str) -> Result<Vec<String>> {
-    let stores = all_stores(system, home);
-    if stores.is_empty() {
-        return Ok(Vec::new());
-    }
-    let mut roots: Vec<String> = find_recorded_root(system, folder, home)?.into_iter().collect();
-    let real = system.files().real_path(folder)?;
-    for root in stores.iter().filter_map(|store| root_of_store(system, store)) {
-        if system.platform().is_within(&root, &real)
-            && local::is_folder(system, &root)
-            && !roots.contains(&root)
-        {
-            roots.push(root);
-        }
-    }
-    Ok(roots)
 }

@@ -16,6 +16,11 @@ pub struct Settings {
     /// The most that all workspaces' stores take together.
     #[serde(rename = "totalMiB")]
     pub total_mib: f64,
+    /// The most of a workspace's ignored files, and of its files over 16 MiB, that is stored.
+    #[serde(rename = "ignoredMiB")]
+    pub ignored_mib: f64,
+    /// The same, in files.
+    pub ignored_files: f64,
     /// Deny shell commands that rewrite source files in place.
     pub shell_guard: bool,
     /// What is never read or stored: absolute paths, which may be whole folders of projects, and patterns as in
@@ -30,6 +35,8 @@ impl Default for Settings {
         Settings {
             history_mib: 2048.0,
             total_mib: 10_240.0,
+            ignored_mib: 1024.0,
+            ignored_files: 20_000.0,
             shell_guard: false,
             exclude: Vec::new(),
             paused: Vec::new(),

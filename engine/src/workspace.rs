@@ -62,7 +62,7 @@ impl Workspace {
 
     /// Records one event, which the host raised at `at`. It never fails: a fault comes back as a warning.
     pub fn record(&self, event: &HostEvent, at: f64) -> Recorded {
-        if let Err(error) = self.context.begin_request() {
+        if let Err(error) = self.context.begin_recording() {
             return Recorded::failed(&error);
         }
         let recorded = self.recorder.record(event, at);

@@ -1,10 +1,11 @@
 use crate::context::{
-    NO_HISTORY, current_folder, home, number, open_root, path_meant, recorded_root, time, with_history,
+    no_history_text, current_folder, home, number, open_root, path_meant, recorded_root, time, with_history,
 };
 use crate::exit::{Exit, Result, failure};
 use crate::frame::Run;
 use crate::native::world;
 use crate::terminal::{Style, page, paint, plain, print, print_all, print_json, warn};
+use crate::text::notice::notices_text;
 use crate::text::turn::{file_text, turn_heading, turn_text};
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -13,7 +14,8 @@ use turnback_core::review::TurnSummary;
 use turnback_core::session_id;
 use turnback_core::undo::Scope;
 use turnback_engine::Workspace;
-use turnback_engine::location::{all_stores, find_former_root};
+use turnback_engine::location::all_stores;
+use turnback_engine::project::find_former_root;
 use turnback_engine::review::ChangesRequest;
 use turnback_engine::store::{LogRequest, root_of_store};
 
@@ -79,12 +81,22 @@ fn print_edits(Workspace { review, context, .. }: &Workspace, summary: &TurnSumm
             shown.extend(change.edits.iter().copied());
         }
     }
-    for edit in
-        context.store.edits_of_turn(summary.turn.turn)?.iter().filter(|edit| !shown.contains(&edit.id))
+    for edit in context
+        .store
+        .edits_of_turn(summary.turn.turn)?
+        .iter()
+        .filter(|edit| edit.aside.is_none() && !shown.contains(&edit.id))
     {
         let set = changes_in(Scope::Change { id: edit.id.to_string() })?;
         print_all(set.changes.iter().map(|change| format!("  {}  {}", label(edit.id), file_text(change))));
     }
+    if !summary.changes.ignored.is_empty() {
+        print(paint(Style::Dim, "  Ignored files:"));
+    }
+    print_all(summary.changes.ignored.iter().map(|file| {
+        format!("    {}  {}", label(file.edits.last().copied().unwrap_or_default()), file_text(file))
+    }));
+    print_all(notices_text(&summary.changes.notices));
     Ok(())
 }
 
@@ -195,7 +207,7 @@ impl Run for Log {
             }
             Some(turn) => with_history(|workspace| print_edits(workspace, &workspace.review.turn(turn)?))?,
             None if self.all => self.print_turns(&self.find_everywhere()),
-            None if recorded_root()?.is_none() => print(if self.json { "[]" } else { NO_HISTORY }),
+            None if recorded_root()?.is_none() => print(if self.json { "[]".into() } else { no_history_text() }),
             None => with_history(|workspace| self.print_here(workspace))?,
         }
         Ok(Exit::DONE)

@@ -2,6 +2,7 @@
 
 pub mod conflict;
 pub mod diff;
+pub mod notice;
 pub mod outcome;
 mod phrases;
 pub mod turn;

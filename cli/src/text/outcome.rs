@@ -78,6 +78,9 @@ fn reason_text(obstacle: &Obstacle) -> String {
         ObstacleReason::Damaged => "A stored version is missing or corrupt.",
         ObstacleReason::Obstructed => "Something else stands in its place, or in place of a folder above it.",
         ObstacleReason::OutsideRoot => "It lies outside the workspace. Undo it on its own.",
+        ObstacleReason::Ignored => {
+            "The turn did not name it, so a running program may have changed it. --file takes it."
+        }
         ObstacleReason::Kept => "You kept it.",
         ObstacleReason::ReadOnly => "It was imported or is only an excerpt.",
         ObstacleReason::Unwritable => "You may not write to its folder.",

@@ -1,11 +1,14 @@
 //! Turns, and the files that they changed.
 
+use super::notice::notices_text;
 use super::phrases::{doubt_text, gap_text, status_text};
 use super::{counts_text, join_facts, plural, time_text};
 use crate::terminal::{Style, paint, plain};
 use turnback_core::history::{Author, Doubt, Status};
 use turnback_core::review::{Change, ChangeKind, Content, Counts, FileSummary, TurnSummary};
 
+/// Of files that a turn changed only in passing, a list shows no more.
+const MAX_UNFOLDED: usize = 5;
 const PROMPT_LENGTH: usize = 100;
 
 /// What a file's line says, be it of one change or of a whole turn's.
@@ -112,6 +115,8 @@ pub fn turn_heading(TurnSummary { turn, changes, .. }: &TurnSummary) -> Vec<Stri
     let facts = join_facts([Some(plain(&turn.agent)), Some(time_text(turn.started_at)), state], " · ");
     let size = match changes.files.len() {
         0 if turn.source.is_some() => paint(Style::Dim, "no edits in its log"),
+        0 if !changes.ignored.is_empty() => plural(changes.ignored.len(), "ignored file"),
+        0 if !changes.notices.is_empty() => paint(Style::Dim, "no source changed"),
         0 => paint(Style::Dim, "no files changed"),
         files => format!("{} {}", plural(files, "file"), counts_text(changes.counts)),
     };
@@ -125,7 +130,7 @@ pub fn turn_heading(TurnSummary { turn, changes, .. }: &TurnSummary) -> Vec<Stri
 }
 
 pub fn turn_text(summary: &TurnSummary, max_files: usize) -> Vec<String> {
-    let list = |files: &[FileSummary]| {
+    let listed = |files: &[FileSummary], max_files: usize| {
         let (rest, turn) = (files.len().saturating_sub(max_files), summary.turn.turn);
         let more = (rest > 0).then(|| paint(Style::Dim, format_args!("  {rest} more: turnback log {turn}")));
         files
@@ -135,8 +140,29 @@ pub fn turn_text(summary: &TurnSummary, max_files: usize) -> Vec<String> {
             .chain(more)
             .collect::<Vec<_>>()
     };
+    let list = |files: &[FileSummary]| listed(files, max_files);
     let mut lines = turn_heading(summary);
-    lines.extend(list(&summary.changes.files));
+    let (by_git, own): (Vec<_>, Vec<_>) =
+        summary.changes.files.iter().cloned().partition(|file| file.doubt == Some(Doubt::BranchMoved));
+    if by_git.len() > MAX_UNFOLDED && max_files < usize::MAX {
+        lines.extend(list(&own));
+        let folded = format!(
+            "  {} from a checkout, pull or merge: turnback log {}",
+            plural(by_git.len(), "file"),
+            summary.turn.turn
+        );
+        lines.push(paint(Style::Dim, folded));
+    } else {
+        lines.extend(list(&summary.changes.files));
+    }
+    if !summary.changes.ignored.is_empty() {
+        lines.push(paint(Style::Dim, "  Ignored files:"));
+        lines.extend(listed(
+            &summary.changes.ignored,
+            if max_files < usize::MAX { MAX_UNFOLDED } else { max_files },
+        ));
+    }
+    lines.extend(notices_text(&summary.changes.notices));
     if !summary.changes.outside.is_empty() {
         lines.push(paint(Style::Dim, "  Changed meanwhile, not by the agent:"));
         lines.extend(list(&summary.changes.outside));

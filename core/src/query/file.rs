@@ -162,7 +162,8 @@ impl<'a> FileHistory<'a> {
                 None => "is damaged in the store".into(),
             },
             State::Link { target } => format!("is a link to {}", shown(target)),
-            State::Uncaptured { .. } => "was not captured: it is over 16 MiB or unreadable".into(),
+            State::Large { .. } => "is over 16 MiB".into(),
+            State::Uncaptured { .. } => "was not captured: it is past the budget or unreadable".into(),
             State::Absent | State::Folder { .. } => "has no contents: the file is not there".into(),
         };
         Err(format!("{} {} {fault}.", self.name(), version.label()))

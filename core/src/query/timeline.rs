@@ -99,6 +99,7 @@ fn describe(version: &Version, is_mid_edit: bool, history: &dyn History) -> Vec<
     let edit = &version.edit;
     let what = match version.state() {
         State::File { hash, .. } => short(hash).into(),
+        State::Large { .. } => "over 16 MiB".into(),
         State::Link { target } => format!("link to {}", shown(target)),
         State::Uncaptured { .. } => "not captured".into(),
         State::Absent | State::Folder { .. } => "deleted".into(),

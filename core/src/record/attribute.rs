@@ -3,7 +3,7 @@
 use super::doubt::{echo, names, reaches, under};
 use super::finished::{Finished, START_SLACK_MS};
 use super::unseen_save::{self, UnseenSave};
-use super::{Cause, Context, Findings, Seen, Sources, formatter, late_end, moved_in};
+use super::{Cause, Context, Findings, Seen, Sources, aside, formatter, late_end, moved_in};
 use crate::history::{Author, Call, Doubt, Edit, State};
 use crate::versions::Versions;
 
@@ -46,6 +46,16 @@ impl Attribution<'_> {
         let mut edits = self.finished.as_ref().map(revised).unwrap_or_default();
         edits.extend(self.findings.seen.iter().flat_map(|seen| self.attribute(seen)));
         self.doubt_moved_in(&mut edits);
+        let call_of = |edit: &Edit| {
+            self.context
+                .live
+                .iter()
+                .chain(self.finished.iter().map(|it| &it.call))
+                .find(|call| Some(call.id) == edit.call)
+        };
+        aside::tie_sidecars(&mut edits, |edit, path| {
+            call_of(edit).is_some_and(|call| aside::is_named_by(call, path))
+        });
         edits.extend(self.fragments());
         edits
     }
@@ -55,6 +65,11 @@ impl Attribution<'_> {
             turn: (self.context.running.iter().rfind(|turn| turn.started_at - TICK_MS <= seen.at))
                 .map(|turn| turn.turn),
             ignored: seen.ignored,
+            aside: seen.aside,
+            identity: seen.identity.filter(|_| {
+                [&seen.before, &seen.after].into_iter().any(|it| it.hash().is_none() && !it.is_folder())
+            }),
+            born: self.birth(seen),
             ..Edit::new(seen.path.clone(), seen.before.clone(), seen.after.clone(), Author::Outside, seen.at)
         };
         if self.cause.by_user || seen.unwatched {
@@ -88,14 +103,17 @@ impl Attribution<'_> {
         }
     }
 
+    /// A move from another drive is a copy, which keeps only the date of the last write. So does `cp -p`.
+    fn birth(&self, seen: &Seen) -> Option<f64> {
+        let command = self.finished.as_ref().and_then(|finished| finished.call.command.as_deref());
+        let earliest = seen.written.filter(|_| command.is_some_and(moved_in::moves_files));
+        seen.born.into_iter().chain(earliest).reduce(f64::min)
+    }
+
     fn doubt_moved_in(&self, edits: &mut [Edit]) {
         let own = edits.iter().rfind(|edit| edit.author == Author::Agent).and_then(|edit| edit.turn);
-        let Some(turn) = self.context.running.iter().find(|turn| Some(turn.turn) == own) else { return };
-        let paths = moved_in::find(&self.findings.seen, turn);
-        for edit in
-            edits.iter_mut().filter(|edit| edit.author == Author::Agent && paths.contains(&*edit.path))
-        {
-            (edit.author, edit.doubt) = (Author::Uncertain, Some(Doubt::MovedIn));
+        if let Some(turn) = self.context.running.iter().find(|turn| Some(turn.turn) == own) {
+            moved_in::doubt(edits, turn.started_at);
         }
     }
 

@@ -1,157 +1,203 @@
-//! What counts as a change. A path that only comes into view or goes out of it has not changed.
+//! What counts as a change. A path that is only captured late, or seen under new rules, has not changed.
 
 use super::Seen;
 use super::visibility::IGNORE_FILE;
-use crate::history::State;
+use crate::history::{Aside, State};
 use crate::paths;
-use crate::wire::{apply, wire};
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
-/// A path that was looked at again. A side is missing where the path is out of view.
-#[apply(wire)]
-pub struct Observation {
-    pub path: String,
-    pub before: Option<State>,
-    pub after: Option<State>,
-    /// Its size, mode or timestamps differ.
-    pub restamped: bool,
-    /// Its mode, if it is a folder now, in view or not.
-    pub folder_mode: Option<u32>,
-    /// What stays the same through a rename: of what was out of view, or else of what is there now.
+/// A path at one time.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    pub state: State,
+    /// What stays the same through a rename, where that is known.
     pub identity: Option<f64>,
-    pub at: f64,
     pub ignored: bool,
-    pub unwatched: bool,
-    /// As in `Seen`.
-    pub born: Option<f64>,
+    /// It is ignored, and no small text file beside the source.
+    pub is_aside: bool,
 }
 
-#[apply(wire)]
+/// A path that was looked at again.
+#[derive(Clone, Debug)]
+pub struct Observation {
+    pub path: String,
+    pub before: Sample,
+    pub after: Sample,
+    /// Its size, mode or timestamps differ.
+    pub restamped: bool,
+    pub at: f64,
+    pub unwatched: bool,
+    /// When the file was made, if it has no other name and the store has never held its bytes.
+    pub born: Option<f64>,
+    /// When that file was last written.
+    pub written: Option<f64>,
+}
+
 pub struct Differences {
     pub seen: Vec<Seen>,
     /// The folders whose ignore file differs.
     pub rules_changed_in: Vec<String>,
-    /// The new names of what was out of view. It stays private under them.
+    /// The new names of what was ignored and never read. It stays private under them.
     pub revealed: Vec<String>,
 }
 
 impl Observation {
     fn differs(&self) -> bool {
-        match &self.before {
-            // In these two cases there are no bytes to compare.
-            Some(State::Uncaptured { .. }) => self.restamped,
-            None if self.after.is_none() => self.restamped,
-            before => *before != self.after,
+        match self.before.state {
+            // There are no bytes to compare.
+            State::Uncaptured { .. } => self.restamped,
+            _ => self.before.state != self.after.state,
         }
     }
 
-    fn into_seen(self) -> Option<Seen> {
-        let before = self.before?;
-        // A folder out of view that has taken a file's place has still removed that file.
-        let usurper = self.folder_mode.filter(|_| before != State::Absent).map(|mode| State::Folder { mode });
-        let after = self.after.or(usurper)?;
-        let Observation { path, at, ignored, unwatched, born, .. } = self;
-        Some(Seen { path, before, after, at, ignored, unwatched, born, missed: false })
+    /// Another file, or none, is there now.
+    fn has_left(&self) -> bool {
+        self.before.identity.is_some() && self.before.identity != self.after.identity
+    }
+
+    fn into_seen(self, is_from_here: bool) -> Seen {
+        let is_removal = self.after.state == State::Absent || self.has_left();
+        let Observation { path, before, after, at, unwatched, born, written, .. } = self;
+        let aside = (before.is_aside || after.is_aside).then_some(if is_removal {
+            Aside::Taken
+        } else {
+            Aside::Left
+        });
+        let is_unmoved =
+            before.identity == after.identity || (before.state.is_listed() && before.identity.is_none());
+        Seen {
+            identity: if after.state == State::Absent { before.identity } else { after.identity },
+            born: born.filter(|_| !is_from_here && !is_unmoved),
+            written: written.filter(|_| !is_from_here && !is_unmoved),
+            ignored: after.ignored,
+            before: before.state,
+            after: after.state,
+            missed: false,
+            path,
+            at,
+            aside,
+            unwatched,
+        }
     }
 }
 
-/// Of all that one look at the disk found.
+/// Of all that one snapshot found.
 pub fn differences(mut observations: Vec<Observation>) -> Differences {
     observations.retain(Observation::differs);
-    let identity = |observation: &Observation| observation.identity.map(f64::to_bits);
-    let vanished: HashSet<u64> =
-        observations.iter().filter(|observation| observation.before.is_none()).filter_map(identity).collect();
-    let revealed: BTreeSet<String> = (observations.iter())
-        .filter(|it| {
-            it.before == Some(State::Absent) && identity(it).is_some_and(|id| vanished.contains(&id))
-        })
-        .map(|observation| observation.path.clone())
+    let rules = observations.iter().filter(|it| paths::name(&it.path) == IGNORE_FILE);
+    let rules_changed_in: BTreeSet<String> = rules.map(|it| paths::parent(&it.path).to_owned()).collect();
+    let departed: HashMap<u64, Sample> = (observations.iter().filter(|it| it.has_left()))
+        .filter_map(|it| Some((it.before.identity?.to_bits(), it.before.clone())))
         .collect();
-    let rules_changed_in: BTreeSet<String> = (observations.iter())
-        .filter(|observation| paths::name(&observation.path) == IGNORE_FILE)
-        .map(|observation| paths::parent(&observation.path).to_owned())
-        .collect();
-    let is_revealed = |path: &str| paths::ancestors(path).chain([path]).any(|own| revealed.contains(own));
+    let origin = |it: &Observation| departed.get(&it.after.identity?.to_bits());
+
+    let (mut revealed, mut moved_whole) = (Vec::new(), BTreeSet::new());
+    for observation in &mut observations {
+        let Some(origin) = origin(observation).filter(|origin| origin.state.is_uncaptured()) else {
+            continue;
+        };
+        revealed.extend(origin.ignored.then(|| observation.path.clone()));
+        // A folder that was never entered is one thing under its new name too, and nothing in it is new.
+        if observation.after.state.is_folder() && observation.before.state == State::Absent {
+            observation.after = origin.clone();
+            moved_whole.insert(observation.path.clone());
+        }
+    }
+    observations.retain(|it| {
+        moved_whole.is_empty() || !paths::ancestors(&it.path).any(|own| moved_whole.contains(own))
+    });
+    let seen = observations.into_iter().map(|it| (origin(&it).is_some(), it));
     Differences {
-        seen: observations
-            .into_iter()
-            .filter(|it| !is_revealed(&it.path))
-            .filter_map(Observation::into_seen)
-            .collect(),
+        seen: seen.map(|(is_from_here, it)| it.into_seen(is_from_here)).collect(),
         rules_changed_in: rules_changed_in.into_iter().collect(),
-        revealed: revealed.into_iter().collect(),
+        revealed,
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::history::UncapturedReason;
+    use crate::history::UncapturedReason::{self, OverBudget, Rebuildable};
 
-    const ABSENT: Option<State> = Some(State::Absent);
-    const HIDDEN: Option<State> = None;
+    const ABSENT: Sample = Sample { state: State::Absent, identity: None, ignored: false, is_aside: false };
 
-    fn file(hash: &str) -> Option<State> {
-        Some(State::File { hash: hash.into(), mode: 0o644 })
+    fn source(state: State, identity: f64) -> Sample {
+        Sample { state, identity: Some(identity), ..ABSENT }
     }
 
-    fn observation(path: &str, before: Option<State>, after: Option<State>) -> Observation {
-        let (folder_mode, identity, ignored, unwatched, born) = Default::default();
-        let path = path.into();
+    fn file(hash: &str, identity: f64) -> Sample {
+        source(State::File { hash: hash.into(), mode: 0o644 }, identity)
+    }
+
+    fn ignored(sample: Sample) -> Sample {
+        Sample { ignored: true, is_aside: true, ..sample }
+    }
+
+    fn by_name(reason: UncapturedReason, identity: f64) -> Sample {
+        ignored(source(State::Uncaptured { reason }, identity))
+    }
+
+    fn at(path: &str, before: Sample, after: Sample) -> Observation {
         Observation {
-            path,
+            path: path.into(),
             before,
             after,
             restamped: true,
-            folder_mode,
-            identity,
             at: 0.0,
-            ignored,
-            unwatched,
-            born,
+            unwatched: false,
+            born: Some(1.0),
+            written: None,
         }
     }
 
     fn changed(observations: Vec<Observation>) -> Vec<String> {
-        differences(observations).seen.into_iter().map(|seen| seen.path).collect()
+        let line = |seen: Seen| {
+            let aside = seen.aside.map(|aside| format!(" {aside:?}")).unwrap_or_default();
+            format!("{}{aside}{}", seen.path, if seen.born.is_some() { " from elsewhere" } else { "" })
+        };
+        differences(observations).seen.into_iter().map(line).collect()
     }
 
     #[test]
-    fn touching_a_file_or_moving_it_out_of_view_is_no_change() {
+    fn touching_a_file_or_capturing_it_late_is_no_change() {
         let observations = vec![
-            observation("touched", file("a"), file("a")),
-            observation("hidden", file("a"), HIDDEN),
-            observation("shown", HIDDEN, file("a")),
-            observation("edited", file("a"), file("b")),
+            at("touched", file("a", 1.0), file("a", 1.0)),
+            Observation { restamped: false, ..at("late", by_name(OverBudget, 2.0), file("b", 2.0)) },
+            at("grown", by_name(OverBudget, 3.0), by_name(OverBudget, 3.0)),
+            at("edited", file("a", 4.0), file("b", 4.0)),
         ];
-        assert_eq!(changed(observations), ["edited"]);
+        assert_eq!(changed(observations), ["grown Left", "edited"]);
     }
 
     #[test]
-    fn a_file_that_is_not_captured_changes_with_its_stamp() {
-        let large = Some(State::Uncaptured { reason: UncapturedReason::TooLarge });
-        let restamped = observation("restamped", large.clone(), large.clone());
-        let same = Observation { restamped: false, ..observation("same", large.clone(), large) };
-        assert_eq!(changed(vec![restamped, same]), ["restamped"]);
+    fn an_ignored_file_is_given_back_if_it_was_deleted_or_replaced() {
+        let observations = vec![
+            at("deleted", ignored(file("a", 1.0)), ABSENT),
+            at("remade", ignored(file("a", 2.0)), ignored(file("b", 3.0))),
+            at("written", ignored(file("a", 4.0)), ignored(file("b", 4.0))),
+        ];
+        assert_eq!(changed(observations), ["deleted Taken", "remade Taken from elsewhere", "written Left"]);
     }
 
     #[test]
-    fn a_hidden_folder_counts_only_where_it_replaces_a_file() {
-        let folder =
-            |path, before| Observation { folder_mode: Some(0o755), ..observation(path, before, HIDDEN) };
-        assert_eq!(changed(vec![folder("new", ABSENT), folder("usurper", file("a"))]), ["usurper"]);
+    fn a_file_is_from_elsewhere_unless_it_left_another_path_here() {
+        let observations = vec![
+            at("old", file("a", 1.0), ABSENT),
+            at("renamed and edited", ABSENT, file("b", 1.0)),
+            at("stale", file("c", 2.0), ABSENT),
+            at("scan", ABSENT, file("d", 3.0)),
+        ];
+        assert_eq!(changed(observations), ["old", "renamed and edited", "stale", "scan from elsewhere"]);
     }
 
     #[test]
-    fn a_hidden_folder_renamed_into_view_is_not_new_even_if_another_takes_its_place() {
-        let known_as = |identity, observation| Observation { identity: Some(identity), ..observation };
-        let found = differences(vec![
-            known_as(7.0, observation("backup", ABSENT, Some(State::Folder { mode: 0o755 }))),
-            known_as(8.0, observation("backup/key", ABSENT, file("a"))),
-            known_as(9.0, observation("docs/.gitignore", ABSENT, file("b"))),
-            known_as(7.0, observation("data", HIDDEN, HIDDEN)),
-        ]);
-        assert_eq!((found.seen.len(), &*found.seen[0].path), (1, "docs/.gitignore"));
-        assert_eq!((found.revealed, found.rules_changed_in), (vec!["backup".into()], vec!["docs".into()]));
+    fn a_folder_that_was_never_entered_moves_as_one_thing() {
+        let observations = vec![
+            at("backup", ABSENT, source(State::Folder { mode: 0o755 }, 7.0)),
+            at("backup/key", ABSENT, file("a", 8.0)),
+            at("dist", by_name(Rebuildable, 7.0), ABSENT),
+        ];
+        assert_eq!(differences(observations.clone()).revealed, ["backup"]);
+        assert_eq!(changed(observations), ["backup Left", "dist Taken"]);
     }
 }

@@ -1,6 +1,7 @@
 //! The rules of doubt, for turns that are recorded as they run and for those reported afterwards.
 
-use crate::history::{Author, Call, Doubt, Edit, EditOrigin, WriteScope};
+use super::aside;
+use crate::history::{Aside, Author, Call, Doubt, Edit, EditOrigin, WriteScope};
 use crate::paths;
 
 /// Long enough for the user to have saved something meanwhile.
@@ -28,7 +29,12 @@ pub(crate) fn of_command(unannounced: bool, branch_moved: bool) -> Option<Doubt>
 
 pub(crate) fn under(call: &Call, doubt: Option<Doubt>, edit: Edit) -> Edit {
     let author = if doubt.is_some() { Author::Uncertain } else { Author::Agent };
-    Edit { turn: Some(call.turn), call: Some(call.id), author, doubt, ..edit }
+    let aside = match edit.aside {
+        _ if names(call, &edit) => None,
+        Some(Aside::Left) if aside::is_named_by(call, &edit.path) => Some(Aside::Taken),
+        aside => aside,
+    };
+    Edit { turn: Some(call.turn), call: Some(call.id), author, doubt, aside, ..edit }
 }
 
 /// The same for a call that has ended, and really began at `began`.

@@ -1,7 +1,7 @@
 //! What the recorder is given for one event, and what it hands back to be stored.
 
 use super::HostEvent;
-use crate::history::{Call, Edit, Head, IncompleteReason, State, Turn};
+use crate::history::{Aside, Call, Edit, Head, IncompleteReason, State, Turn};
 use crate::wire::{apply, wire};
 
 /// The part of the record that an event can concern.
@@ -35,8 +35,13 @@ pub struct Seen {
     pub missed: bool,
     /// Nothing was looking at the path, so no call can be held to account for it.
     pub unwatched: bool,
-    /// When a new file was made, if it has no other name and the store has never held its bytes.
+    pub aside: Option<Aside>,
+    /// What stays the same through a rename: of what has come or, if nothing has, of what went.
+    pub identity: Option<f64>,
+    /// When a file was made that came from no path here, has no other name, and has bytes that the store never held.
     pub born: Option<f64>,
+    /// When that file was last written.
+    pub written: Option<f64>,
 }
 
 #[apply(wire)]

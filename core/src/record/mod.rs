@@ -1,6 +1,8 @@
 //! From a host's events and what was seen on disk to turns, calls and attributed edits.
 
+pub(crate) mod aside;
 mod attribute;
+pub mod budget;
 pub mod capture;
 mod change;
 pub(crate) mod doubt;
@@ -11,7 +13,7 @@ mod input;
 mod interrupted;
 mod late_end;
 pub(crate) mod lifecycle;
-mod moved_in;
+pub(crate) mod moved_in;
 pub mod reflog;
 mod scan_plan;
 #[cfg(test)]
@@ -21,7 +23,7 @@ mod unseen_save;
 pub mod visibility;
 
 pub use attribute::claim_for_user;
-pub use change::{Differences, Observation, differences};
+pub use change::{Differences, Observation, Sample, differences};
 pub use event::*;
 pub use input::*;
 pub(crate) use lifecycle::MAX_PROMPT_CHARS;

@@ -48,3 +48,7 @@ pub(super) fn has_branch_moved_since(start: &Head, sources: &dyn super::Sources)
     let now = sources.head().filter(|now| now != start);
     now.is_some_and(|now| branch_moved(start, &now, &sources.reflog_since(start.offset)))
 }
+
+pub fn are_all_commits(reflog: &str) -> bool {
+    entries(reflog).all(|entry| entry.old == entry.new || entry.message.starts_with("commit"))
+}

@@ -139,8 +139,20 @@ impl Stage {
         let file = |text: &str| State::File { hash: text.into(), mode: 0o644 };
         let seen = self.written.take().map(|(text, at)| {
             let (after, before) = (file(&text), file(&std::mem::replace(&mut self.known, text)));
-            let (ignored, missed, unwatched, born) = Default::default();
-            Seen { path: "f".into(), before, after, at, ignored, missed, unwatched, born }
+            let (ignored, missed, unwatched, born, written, aside, identity) = Default::default();
+            Seen {
+                path: "f".into(),
+                before,
+                after,
+                at,
+                ignored,
+                missed,
+                unwatched,
+                born,
+                written,
+                aside,
+                identity,
+            }
         });
         let snapshot = Snapshot { seen: seen.into_iter().collect(), ..Snapshot::default() };
         let context = Context {

@@ -7,6 +7,7 @@ use crate::history::{
     Author, Call, Doubt, Edit, EditOrigin, IncompleteReason, Phase, Review, Status, Turn, WriteScope,
 };
 use crate::record::lifecycle::MAX_PROMPT_CHARS;
+use crate::record::moved_in;
 use crate::versions::Versions;
 use std::collections::{BTreeMap, HashMap};
 
@@ -50,6 +51,8 @@ pub fn settle(
         }
         dropped.extend(ids);
     }
+
+    moved_in::doubt(&mut edits, report.started_at);
 
     let outran_capture =
         |call: &Call| call.reach == WriteScope::Anywhere && call.started_at < known.captured_at;

@@ -14,7 +14,7 @@ pub fn bytes_of(state: &State, versions: &dyn Versions) -> Option<Rc<[u8]>> {
         State::Absent | State::Folder { .. } => Some(Rc::from([])),
         State::File { hash, .. } => versions.read(hash),
         State::Link { target } => Some(Rc::from(target.as_bytes())),
-        State::Uncaptured { .. } => None,
+        State::Large { .. } | State::Uncaptured { .. } => None,
     }
 }
 
@@ -40,8 +40,11 @@ impl Comparison {
         if before.is_uncaptured() || after.is_uncaptured() {
             return without_lines(Content::Uncaptured);
         }
-        if before.hash().is_some() && before.hash() == after.hash() {
+        if before.version().is_some() && before.version() == after.version() {
             return without_lines(Content::Unchanged);
+        }
+        if before.is_large() || after.is_large() {
+            return without_lines(Content::Binary);
         }
         let (Some(old), Some(new)) = (bytes_of(before, versions), bytes_of(after, versions)) else {
             return without_lines(Content::Damaged);

@@ -4,8 +4,10 @@ use super::compare::{bytes_of, patch_side};
 use super::generated::has_generated_name;
 use super::net_change::{NetChange, fold};
 use super::parts::Parts;
-use super::{Change, ChangeKind, ChangeSet, Comparisons, Content, FileSummary, HunkView, Sides, TurnChanges};
-use crate::history::{Author, Edit, Status};
+use super::{
+    Change, ChangeKind, ChangeSet, Comparisons, Content, Counts, FileSummary, HunkView, Sides, TurnChanges,
+};
+use crate::history::{Aside, Author, Edit, Status};
 use crate::patch::{self, PatchFile};
 use crate::paths;
 use crate::undo::Scope;
@@ -27,7 +29,11 @@ fn describe(net: &NetChange, versions: &dyn Versions, comparisons: &mut Comparis
         path: net.path.to_owned(),
         from: net.from.map(str::to_owned),
         kind: net.kind(),
-        content: if is_excerpt { Content::Fragment } else { outline.content },
+        content: match () {
+            _ if is_excerpt => Content::Fragment,
+            _ if net.carried().is_some() => Content::Unchanged,
+            _ => outline.content,
+        },
         before: net.before.clone(),
         after: net.after.clone(),
         author: last.author,
@@ -36,6 +42,7 @@ fn describe(net: &NetChange, versions: &dyn Versions, comparisons: &mut Comparis
         reviewed: net.edits.iter().all(|edit| edit.reviewed),
         imported: last.origin.is_imported(),
         ignored: last.ignored,
+        aside: net.aside(),
         incidental: net.edits.iter().any(|edit| edit.incidental),
         outside_root: paths::is_outside(net.path),
         generated: outline.is_marked_generated || has_generated_name(net.path),
@@ -60,6 +67,7 @@ pub fn nets_in<'a>(scope: &Scope, edits: &'a [Edit], versions: &dyn Versions) ->
     if lists_outside {
         nets.extend(fold(outside, versions));
     }
+    nets.retain(|net| !net.is_only_opaque() && (takes_decided || net.aside() != Some(Aside::Left)));
     if let Scope::Edit { edit } = scope {
         nets.retain(|net| net.edits.iter().any(|own| own.id == *edit));
     }
@@ -70,8 +78,10 @@ fn listed<'a>(
     nets: &'a [NetChange<'a>],
     paths: Option<&'a [String]>,
 ) -> impl Iterator<Item = &'a NetChange<'a>> {
-    let is_wanted =
-        move |net: &NetChange| paths.is_none_or(|paths| paths.iter().any(|path| net.is_within(path)));
+    let is_named =
+        move |net: &NetChange| paths.is_some_and(|paths| paths.iter().any(|path| net.is_within(path)));
+    // What is listed apart has its diff only on request.
+    let is_wanted = move |net: &NetChange| is_named(net) || (paths.is_none() && net.aside().is_none());
     nets.iter().filter(move |net| net.is_listed() && is_wanted(net))
 }
 
@@ -124,6 +134,29 @@ fn summarize_file(changes: &[Change]) -> FileSummary {
     }
 }
 
+/// With no diff: there may be thousands, and they are not counted.
+fn summarize_aside(net: &NetChange) -> FileSummary {
+    let last = net.last();
+    FileSummary {
+        path: net.path.to_owned(),
+        from: net.from.map(str::to_owned),
+        kind: net.kind(),
+        content: if net.before.is_uncaptured() && net.from.is_none() {
+            Content::Uncaptured
+        } else {
+            Content::Unchanged
+        },
+        status: Parts::new(net, None).status(),
+        counts: Counts::default(),
+        uncertain: last.author == Author::Uncertain,
+        doubt: last.doubt,
+        outside_root: false,
+        finished: last.review.status != Status::Pending,
+        generated: false,
+        edits: net.edits.iter().map(|edit| edit.id).collect(),
+    }
+}
+
 pub fn turn_changes(
     turn: u32,
     edits: &[Edit],
@@ -138,16 +171,25 @@ pub fn turn_changes(
         changes.chunk_by(|one, next| one.path == next.path).map(summarize_file).collect()
     };
 
-    let folders =
-        nets.iter().filter(|net| !net.is_listed() && !net.is_void() && net.last().author != Author::Outside);
+    let agents = || nets.iter().filter(|net| !net.is_void() && net.last().author != Author::Outside);
+    let aside = || agents().filter(|net| net.is_listed() && net.aside().is_some());
+    let can_be_given_back = |net: &&NetChange| {
+        net.aside() == Some(Aside::Taken) && (net.from.is_some() || !net.before.is_uncaptured())
+    };
+    let folders = agents()
+        .filter(|net| !net.is_listed() && net.aside() != Some(Aside::Left) && !paths::is_outside(net.path));
     let in_root = own.iter().filter(|change| !change.outside_root && change.content != Content::Fragment);
-    let undoable = Status::common(in_root.map(|change| change.status)).or_else(|| {
-        Status::common(folders.filter(|net| !paths::is_outside(net.path)).map(|net| net.last().review.status))
-    });
+    let statuses = in_root
+        .map(|change| change.status)
+        .chain(aside().filter(can_be_given_back).map(|net| net.last().review.status));
+    let undoable =
+        Status::common(statuses).or_else(|| Status::common(folders.map(|net| net.last().review.status)));
     TurnChanges {
         counts: own.iter().map(|change| change.counts).sum(),
         files: by_file(&own),
         outside: by_file(&outside),
+        ignored: aside().map(summarize_aside).collect(),
+        notices: Vec::new(),
         status: undoable.or(Status::common(own.iter().map(|change| change.status))),
         finished: undoable != Some(Status::Pending) && !own.iter().any(Change::has_pending),
         undoable: undoable.is_some_and(|status| status != Status::Undone),

@@ -1,7 +1,7 @@
 //! Folding edits into net changes.
 
 use super::{ChangeKind, renames};
-use crate::history::{Edit, EditOrigin, State};
+use crate::history::{Aside, Edit, EditOrigin, State};
 use crate::paths;
 use crate::undo::reverse::reverse_apart;
 use crate::versions::{Versions, digest_of};
@@ -44,6 +44,29 @@ impl<'a> NetChange<'a> {
 
     pub fn is_listed(&self) -> bool {
         !self.is_void() && (self.before.is_listed() || self.after.is_listed())
+    }
+
+    /// The identity of what was renamed, if it must be moved back rather than written from the store.
+    pub fn carried(&self) -> Option<f64> {
+        let is_by_content = self.before.hash().is_some() && self.after.hash().is_some();
+        self.last().identity.filter(|_| self.from.is_some() && !is_by_content)
+    }
+
+    /// Nothing unless all its edits are listed apart.
+    pub fn aside(&self) -> Option<Aside> {
+        let is_taken = self
+            .edits
+            .iter()
+            .try_fold(false, |is_taken, edit| Some(is_taken || edit.aside? == Aside::Taken))?;
+        Some(if is_taken { Aside::Taken } else { Aside::Left })
+    }
+
+    /// A folder that is never entered has come, gone or been replaced. That is at most a notice.
+    pub fn is_only_opaque(&self) -> bool {
+        let sides = [&self.before, &self.after];
+        self.from.is_none()
+            && sides.iter().any(|it| it.is_opaque())
+            && sides.iter().all(|it| it.is_opaque() || !it.is_listed())
     }
 
     pub fn is_within(&self, path: &str) -> bool {

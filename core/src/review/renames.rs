@@ -20,8 +20,9 @@ pub(super) fn pair<'a>(mut nets: Vec<NetChange<'a>>, versions: &dyn Versions) ->
     };
     let mut deleted = indices(|net| net.after == State::Absent && net.before.hash().is_some());
     let mut created = indices(|net| net.before == State::Absent && net.after.hash().is_some());
-    let mut pairs = Vec::new();
+    let mut pairs = moved_whole(&nets);
     let mut taken = vec![false; nets.len()];
+    pairs.iter().for_each(|&(old, new)| (taken[old], taken[new]) = (true, true));
     for stage in 0..3 {
         if deleted.is_empty() || created.is_empty() {
             break;
@@ -51,6 +52,26 @@ pub(super) fn pair<'a>(mut nets: Vec<NetChange<'a>>, versions: &dyn Versions) ->
         absorbed[old] = true;
     }
     nets.into_iter().zip(absorbed).filter_map(|(net, absorbed)| (!absorbed).then_some(net)).collect()
+}
+
+/// What has no bytes to compare is known by its identity.
+fn moved_whole(nets: &[NetChange]) -> Vec<(usize, usize)> {
+    let identity = |net: &NetChange| net.last().identity.map(f64::to_bits);
+    let gone =
+        nets.iter().enumerate().filter(|(_, net)| net.after == State::Absent && net.before.is_listed());
+    let mut gone: HashMap<u64, usize> =
+        gone.filter_map(|(index, net)| Some((identity(net)?, index))).collect();
+    let come =
+        nets.iter().enumerate().filter(|(_, net)| net.before == State::Absent && net.after.is_listed());
+    let source_of = |(new, net): (usize, &NetChange)| {
+        let source = &nets[*gone.get(&identity(net)?)?];
+        let is_whole = source.before.is_uncaptured()
+            || net.after.is_uncaptured()
+            || (net.after.is_large() && source.before == net.after);
+        (is_whole && are_alike(source.last(), net.last()))
+            .then(|| Some((gone.remove(&identity(net)?)?, new)))?
+    };
+    come.filter_map(source_of).collect()
 }
 
 /// Empty files are all the same, so only a shared name ties two of them together.

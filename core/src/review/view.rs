@@ -1,6 +1,7 @@
 //! What the review service hands to a view.
 
-use crate::history::{Author, Doubt, State, Status, Turn};
+use crate::history::{Aside, Author, Doubt, State, Status, Turn};
+use crate::notice::Notice;
 use crate::rows::{RowCounts, Span};
 use crate::wire::{apply, wire};
 
@@ -64,6 +65,8 @@ pub struct Change {
     /// It is from a log or a commit, and can only be read.
     pub imported: bool,
     pub ignored: bool,
+    /// Such a change is in a set only if its path was asked for.
+    pub aside: Option<Aside>,
     pub incidental: bool,
     pub outside_root: bool,
     /// A lock file or the like, which views fold at first.
@@ -125,6 +128,12 @@ pub struct TurnChanges {
     pub files: Vec<FileSummary>,
     /// What others changed while the turn ran. Not counted.
     pub outside: Vec<FileSummary>,
+    /// The agent's changes to ignored files, other than small text files beside the source. Not counted.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ignored: Vec<FileSummary>,
+    /// What it did that no undo takes back.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<Notice>,
     /// Of all that the agent changed, folders too. Missing if that is nothing.
     pub status: Option<Status>,
     /// Something inside the root is not yet undone.

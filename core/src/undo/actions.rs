@@ -1,9 +1,9 @@
 //! Undo, keep and revert.
 
 use super::plan::{Plan, plan_with};
-use super::select::{folders_above, select};
-use super::{StatusChange, Target, UndoOptions, Verdict, Workspace};
-use crate::history::{Edit, State, Status};
+use super::select::{Pick, folders_above, select};
+use super::{Obstacle, ObstacleReason, StatusChange, Target, UndoOptions, Verdict, Workspace};
+use crate::history::{Aside, Edit, State, Status};
 use crate::review::net_change::fold;
 use crate::review::nets_in;
 use crate::versions::Versions;
@@ -21,10 +21,21 @@ pub fn undo(
 ) -> Result<Plan, String> {
     let nets = nets_in(&target.scope, edits, workspace);
     let Some(mut picks) = select(target, &nets, workspace)? else { return Ok(Plan::stale(options)) };
+    let is_named = |pick: &Pick| pick.named || target.named_paths().next().is_some();
+    let left: Vec<Pick> =
+        picks.extract_if(.., |pick| pick.net.aside() == Some(Aside::Left) && !is_named(pick)).collect();
     let own: HashSet<u32> = picks.iter().flat_map(|pick| &pick.net.edits).map(|edit| edit.id).collect();
     let folders = fold(folders.iter().filter(|edit| !own.contains(&edit.id)), workspace);
     picks.extend(folders_above(&picks, &folders));
-    Ok(plan_with(workspace, options, target.spares_kept(), |planner| planner.take_back(&picks)))
+    let mut plan = plan_with(workspace, options, target.spares_kept(), |planner| planner.take_back(&picks));
+    let left = left
+        .iter()
+        .map(|pick| pick.net)
+        .filter(|net| net.is_listed() && net.last().review.status != Status::Undone);
+    plan.outcome.obstacles.extend(
+        left.map(|net| Obstacle { blocking: false, ..Obstacle::new(net.path, ObstacleReason::Ignored) }),
+    );
+    Ok(plan)
 }
 
 #[apply(wire)]

@@ -16,13 +16,15 @@ pub struct Write {
     pub before: State,
     pub after: State,
     pub ignored: bool,
+    /// A move is a removal and an arrival that share this.
+    pub identity: Option<f64>,
 }
 
 impl Write {
     /// Turnback writes as `Outside` only what the user typed into one of its views.
     pub fn into_edit(self, author: Author, at: f64) -> Edit {
         let edit = Edit::new(self.path, self.before, self.after, author, at);
-        Edit { ignored: self.ignored, by_user: author == Author::Outside, ..edit }
+        Edit { ignored: self.ignored, identity: self.identity, by_user: author == Author::Outside, ..edit }
     }
 }
 
@@ -35,6 +37,9 @@ pub(super) struct Slot {
     pub markers: u32,
     pub incidental: bool,
     pub ignored: bool,
+    /// The identity of what is moved from here, or to here.
+    carried: Option<f64>,
+    is_source: bool,
 }
 
 pub(super) struct Draft<'a> {
@@ -63,8 +68,27 @@ impl<'a> Draft<'a> {
                 markers: 0,
                 incidental: false,
                 ignored: false,
+                carried: None,
+                is_source: false,
             }
         })
+    }
+
+    /// Whatever is at the source goes as one thing, known by `state`.
+    pub fn carry(&mut self, [source, destination]: [&str; 2], state: &State, identity: f64, ignored: bool) {
+        let slot = self.slot(source);
+        (slot.on_disk, slot.state, slot.carried, slot.ignored) =
+            (state.clone(), State::Absent, Some(identity), ignored);
+        slot.is_source = true;
+        let slot = self.slot(destination);
+        (slot.state, slot.carried, slot.ignored) = (state.clone(), Some(identity), ignored);
+    }
+
+    /// Nothing is written in a repository's own folder, nor in one that is being moved.
+    fn is_out_of_bounds(&self, path: &str) -> bool {
+        let is_carried = |own: &str| self.slots.get(own).is_some_and(|slot| slot.carried.is_some());
+        let is_repository = paths::is_git_data(path) && self.slots[path].state.is_folder();
+        is_repository || paths::is_git_data(paths::parent(path)) || paths::ancestors(path).any(is_carried)
     }
 
     fn changed(&self) -> impl DoubleEndedIterator<Item = (&String, &Slot)> {
@@ -83,7 +107,10 @@ impl<'a> Draft<'a> {
     /// Makes the folders that files need, and keeps those that are not empty. Returns the paths that
     /// cannot be written as drafted.
     pub fn settle(&mut self) -> Vec<(String, ObstacleReason)> {
-        let mut faults = Vec::new();
+        let leaving =
+            self.changed().filter(|(path, slot)| slot.state == State::Absent && self.is_out_of_bounds(path));
+        let mut faults: Vec<_> =
+            leaving.map(|(path, _)| (path.clone(), ObstacleReason::Obstructed)).collect();
         let arriving: Vec<String> = self
             .changed()
             .filter(|(_, slot)| slot.state != State::Absent)
@@ -92,7 +119,7 @@ impl<'a> Draft<'a> {
         for path in arriving {
             if self.slots[&path].state.hash().is_some_and(|hash| !self.workspace.is_intact(hash)) {
                 faults.push((path, ObstacleReason::Damaged));
-            } else if paths::is_git_data(&path) || !self.make_folders_for(&path) {
+            } else if self.is_out_of_bounds(&path) || !self.make_folders_for(&path) {
                 faults.push((path, ObstacleReason::Obstructed));
             }
         }
@@ -163,13 +190,18 @@ impl<'a> Draft<'a> {
     pub fn writes(&self) -> Vec<Write> {
         let is_cleared = |slot: &Slot| {
             slot.on_disk != State::Absent
-                && (slot.state == State::Absent || slot.on_disk.is_folder() != slot.state.is_folder())
+                && (slot.state == State::Absent
+                    || slot.carried.is_some()
+                    || slot.on_disk.is_folder() != slot.state.is_folder())
         };
         let write = |path: &String, slot: &Slot, before: &State, after: &State| Write {
             path: path.clone(),
             before: before.clone(),
             after: after.clone(),
             ignored: slot.ignored,
+            identity: slot
+                .carried
+                .filter(|_| if slot.is_source { *after == State::Absent } else { *before == State::Absent }),
         };
         let removals = self.changed().rev().filter(|(_, slot)| is_cleared(slot));
         let others = self.changed().filter(|(_, slot)| slot.state != State::Absent);

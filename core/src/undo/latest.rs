@@ -20,7 +20,12 @@ pub fn remainder(summary: &TurnSummary, path: Option<&str>) -> Remainder {
     let changes = &summary.changes;
     let remains = match path {
         _ if summary.turn.source.is_some() => false,
-        Some(path) => changes.files.iter().chain(&changes.outside).any(|file| remains_at(file, path)),
+        Some(path) => changes
+            .files
+            .iter()
+            .chain(&changes.outside)
+            .chain(&changes.ignored)
+            .any(|file| remains_at(file, path)),
         None if changes.undoable && changes.status == Some(Status::Mixed) => return Remainder::Unknown,
         None => changes.undoable,
     };

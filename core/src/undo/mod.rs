@@ -2,6 +2,7 @@
 
 mod actions;
 mod by_lines;
+mod carry;
 mod databases;
 mod draft;
 mod hazards;
@@ -39,6 +40,10 @@ use crate::versions::Versions;
 pub trait Workspace: Versions + Parser {
     /// What the path holds now, with its bytes stored. Absent if a folder above it is not a real folder.
     fn state(&self, path: &str) -> State;
+    /// What stays the same when the thing at this path is renamed, where that can be known.
+    fn identity(&self, _path: &str) -> Option<f64> {
+        None
+    }
     /// Everything in a folder, in view or not.
     fn names(&self, folder: &str) -> Vec<String>;
     fn is_intact(&self, hash: &str) -> bool;

@@ -1,7 +1,7 @@
 //! Undoing one end of a move, as after `mv a b` over an existing `b`, would remove the only copy of what moved.
 
 use super::{Obstacle, ObstacleReason, StatusChange, Workspace, Write};
-use crate::history::{Author, Edit, State, Status};
+use crate::history::{Author, Edit, State, Status, UncapturedReason};
 use crate::text;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -17,6 +17,22 @@ const MAX_COMPARED: usize = 200;
 struct Origin {
     before: State,
     after: State,
+    /// That of its last edit.
+    call: Option<u32>,
+}
+
+impl Origin {
+    /// It is gone, was never stored, and cannot be made again.
+    fn is_lost(&self) -> bool {
+        let is_rebuildable = self.before == State::Uncaptured { reason: UncapturedReason::Rebuildable };
+        self.before.is_uncaptured() && !is_rebuildable && self.after == State::Absent
+    }
+}
+
+/// `data` of `in/data.csv`, and all of `.git`.
+fn stem(path: &str) -> &str {
+    let name = crate::paths::name(path);
+    name.split('.').next().filter(|stem| !stem.is_empty()).unwrap_or(name)
 }
 
 /// The writes that would do so. Each obstacle's `detail` is where the contents came from.
@@ -72,9 +88,28 @@ pub(super) fn find(
         };
         whole.into_iter().chain(parts).find(is_last_copy).map(|(path, _)| path.clone())
     };
+    // With no bytes to compare, whatever the same call wrote may have been made from it.
+    let lost: Vec<_> = origins
+        .iter()
+        .filter(|(path, origin)| origin.is_lost() && !planned.contains_key(path.as_str()))
+        .collect();
+    let calls: HashMap<&str, u32> = taken
+        .iter()
+        .filter(|_| !lost.is_empty())
+        .filter_map(|edit| Some((&*edit.path, edit.call?)))
+        .collect();
+    let lost_source_of = |write: &Write| {
+        let call = calls
+            .get(&*write.path)
+            .filter(|_| write.before.version().is_some() && write.identity.is_none())?;
+        let is_its_source = |(path, origin): &&(&String, &Origin)| {
+            origin.call == Some(*call) || crate::paths::name(&write.path).starts_with(stem(path))
+        };
+        lost.iter().find(is_its_source).map(|(path, _)| (*path).clone())
+    };
     let obstacle = |write: &Write| {
         Some(Obstacle {
-            detail: Some(source_of(write)?),
+            detail: Some(source_of(write).or_else(|| lost_source_of(write))?),
             ..Obstacle::new(&write.path, ObstacleReason::OnlyCopy)
         })
     };
@@ -103,8 +138,9 @@ fn origins_left(
     for edit in
         edits.into_iter().filter(|edit| !undone.contains(&edit.id) && edit.review.status != Status::Undone)
     {
-        origins.entry(edit.path).or_insert(Origin { before: edit.before, after: State::Absent }).after =
-            edit.after;
+        let first = Origin { before: edit.before, after: State::Absent, call: None };
+        let origin = origins.entry(edit.path).or_insert(first);
+        (origin.after, origin.call) = (edit.after, edit.call);
     }
     origins
 }

@@ -33,6 +33,7 @@ impl Plan {
             uses: Vec::new(),
             digest: String::new(),
             undo: None,
+            notices: Vec::new(),
         };
         Plan { outcome, writes: Vec::new(), marks: Vec::new() }
     }
@@ -186,6 +187,7 @@ impl Planner<'_> {
             uses,
             digest,
             undo: None,
+            notices: Vec::new(),
         };
         Plan { outcome, writes, marks: self.marks }
     }

@@ -1,6 +1,7 @@
 //! What can be asked for, and the answers.
 
 use crate::history::{Author, Doubt, State};
+use crate::notice::Notice;
 use crate::review::Counts;
 use crate::rows::Span;
 use crate::wire::{apply, wire, wire_union};
@@ -167,6 +168,9 @@ pub struct Outcome {
     pub digest: String,
     /// The identity of the undo that was carried out. A redo takes it.
     pub undo: Option<u32>,
+    /// What the turns did that no undo takes back.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<Notice>,
 }
 
 #[apply(wire)]
@@ -263,6 +267,8 @@ pub enum ObstacleReason {
     Obstructed,
     /// It lies outside the root, and was not named.
     OutsideRoot,
+    /// An ignored file that the turn neither deleted nor named, so a running program may have changed it.
+    Ignored,
     /// It was kept, and only pending changes were asked for.
     Kept,
     /// An imported turn or an excerpt.

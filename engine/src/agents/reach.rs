@@ -1,7 +1,8 @@
 //! Which workspaces a call may write in, and which paths that lie in none.
 
 use super::outside::{self, Listing};
-use crate::location::{find_recorded_root, find_root, has_store, is_broad, is_work_tree};
+use crate::location::{find_root, has_store, is_broad, is_work_tree};
+use crate::project::find_recorded_root;
 use crate::world::System;
 use crate::{exclusion, git, local};
 use std::collections::{BTreeMap, BTreeSet};

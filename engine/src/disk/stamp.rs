@@ -23,9 +23,18 @@ impl Stamp {
 
     /// The stamp to remember for a path that was read at `read_at` or later.
     pub fn trusted(stat: &Stat, read_at: f64) -> Stamp {
-        let tick = if stat.changed_at % 10.0 == 0.0 { COARSE_TICK_MS } else { FINE_TICK_MS };
+        let tick = tick_of(stat);
         let is_fresh = stat.changed_at > read_at - tick || (stat.modified_at - read_at).abs() < tick;
         if is_fresh { Stamp::UNTRUSTED } else { Stamp::of(stat) }
+    }
+
+    pub fn time_until_trusted(stat: &Stat, now: f64) -> f64 {
+        (stat.changed_at + tick_of(stat) + 1.0 - now).clamp(0.0, tick_of(stat) + 1.0)
+    }
+
+    /// Of anything but a folder in view: whether it is as it was.
+    pub fn matches(self, stat: &Stat) -> bool {
+        self == Stamp::of(stat) || (stat.is_folder() && self == Stamp::identity(stat))
     }
 
     /// Stays the same when the path is renamed or written to.
@@ -33,10 +42,14 @@ impl Stamp {
         hash([stat.inode, stat.born_at, 0.0, 0.0, 0.0])
     }
 
-    /// For anything but a folder in view. A hidden folder's own timestamps change all the time, and mean nothing.
+    /// For anything but a folder in view. A rebuildable folder's own timestamps change all the time, and mean nothing.
     pub fn of_leaf(stat: &Stat) -> Stamp {
         if stat.is_folder() { Stamp::identity(stat) } else { Stamp::of(stat) }
     }
+}
+
+fn tick_of(stat: &Stat) -> f64 {
+    if stat.changed_at % 10.0 == 0.0 { COARSE_TICK_MS } else { FINE_TICK_MS }
 }
 
 fn hash(numbers: [f64; 5]) -> Stamp {

@@ -1,15 +1,33 @@
 //! The ignore rules that come from outside the tree.
 
-use super::Git;
+use super::{Git, fields_of};
+use crate::disk::stamp::Stamp;
 use crate::local;
+use turnback_core::record::visibility::dependency_folders;
 
 impl Git {
-    /// The user's ignore rules, then the repository's own.
-    pub fn excludes(&self) -> String {
+    /// The user's own, which hold in every repository.
+    pub fn user_excludes(&self) -> String {
         let Some(common) = self.common_folder() else { return String::new() };
-        let user = self.user_excludes.get_or_init(|| self.find_user_excludes(&common));
-        let user = user.as_ref().map(|path| local::text_or_empty(&*self.world, path)).unwrap_or_default();
-        format!("{user}\n{}", self.text(&common, "info/exclude"))
+        let path = self.user_excludes.get_or_init(|| self.find_user_excludes(&common));
+        path.as_ref().map(|path| local::text_or_empty(&*self.world, path)).unwrap_or_default()
+    }
+
+    pub fn own_excludes(&self) -> String {
+        self.common_folder().map(|common| self.text(&common, "info/exclude")).unwrap_or_default()
+    }
+
+    /// Nothing if there is no index.
+    pub fn index_stamp(&self) -> Option<Stamp> {
+        local::stat(&*self.world, &format!("{}/index", self.folder()?)).map(|index| Stamp::of(&index))
+    }
+
+    /// The files that git tracks although they are ignored, or lie in a dependency folder.
+    pub fn tracked_but_ignored(&self) -> Vec<String> {
+        let folders: Vec<String> = dependency_folders().map(|name| format!("--exclude={name}/")).collect();
+        let args = ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"].into_iter();
+        let listed = self.output(&args.chain(folders.iter().map(String::as_str)).collect::<Vec<_>>());
+        fields_of(&listed.unwrap_or_default()).filter(|path| !path.is_empty()).collect()
     }
 
     fn find_user_excludes(&self, common: &str) -> Option<String> {

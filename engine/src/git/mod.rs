@@ -1,6 +1,7 @@
 //! Reads the root's repository, if there is one. It never writes there, and needs git itself only for commits.
 
 mod excludes;
+mod facts;
 mod layout;
 mod objects;
 
@@ -105,7 +106,8 @@ impl Git {
         let env = [("GIT_OPTIONAL_LOCKS", "0"), ("GIT_NO_LAZY_FETCH", "1")];
         let command = Command {
             program: "git".to_owned(),
-            args: args.iter().map(|&arg| arg.to_owned()).collect(),
+            // A repository that an agent cloned must not get to name a program for this to run.
+            args: ["-c", "core.fsmonitor=false"].iter().chain(args).map(|&arg| arg.to_owned()).collect(),
             cwd: Some(self.root.clone()),
             env: env.map(|(name, value)| (name.to_owned(), value.to_owned())).into(),
             timeout: None,

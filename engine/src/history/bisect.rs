@@ -27,10 +27,14 @@ impl Workspace {
             let (mut present, mut unread) = (Layout::new(), store.tree.children("")?);
             while let Some(path) = unread.pop() {
                 let Some(entry) = store.tree.get(&path)? else { continue };
-                if entry.is_folder() {
+                // What is ignored or not stored whole is copied as it is now.
+                let is_as_now = entry.charge.is_some()
+                    || entry.state.is_opaque()
+                    || (entry.ignored && !entry.state.is_listed());
+                if entry.is_folder() && !is_as_now {
                     unread.extend(store.tree.children(&path)?);
                 }
-                present.insert(path, entry.state().cloned());
+                present.insert(path, Some(entry.state).filter(|_| !is_as_now));
             }
             Ok(Bisection { points: points(&store.edit_sequence()?), workspace: self, present })
         })
@@ -46,7 +50,10 @@ impl Bisection<'_> {
             |path: &str| keep.iter().any(|kept| paths::is_within(path, kept) || paths::is_within(kept, path));
         let mut layout = self.present.clone();
         layout.extend(
-            earlier.into_iter().filter(|(path, _)| !is_kept(path)).map(|(path, state)| (path, Some(state))),
+            earlier
+                .into_iter()
+                .filter(|(path, _)| !is_kept(path))
+                .map(|(path, state)| (path, Some(state).filter(|state| !state.is_large()))),
         );
         Ok(layout)
     }

@@ -7,7 +7,7 @@ use crate::store::spool::Spool;
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use turnback_core::import::{Commit, CommitSide, SECOND, commit_edit, commits_of_turns, holds_edit};
-use turnback_core::record::capture::MAX_FILE_BYTES;
+use turnback_core::record::capture::MAX_WHOLE_BYTES;
 use turnback_core::record::reflog;
 
 const MAX_COMMITS: u32 = 50_000;
@@ -134,7 +134,7 @@ fn for_each_file(
     let rows = String::from_utf8_lossy(&rows);
     let sizes = rows.lines().filter_map(|row| row.split_once(" blob "));
     let sizes = sizes.filter_map(|(id, size)| Some((id, size.parse().ok()?)));
-    let sizes: HashMap<&str, usize> = sizes.filter(|(_, size)| *size <= MAX_FILE_BYTES as usize).collect();
+    let sizes: HashMap<&str, usize> = sizes.filter(|(_, size)| *size <= MAX_WHOLE_BYTES as usize).collect();
     let (mut start, mut wanted, mut bytes) = (0, Vec::new(), 0);
     for (place, file) in files.iter().enumerate() {
         for (id, size) in file.blobs.iter().filter_map(|id| sizes.get_key_value(id.as_str())) {

@@ -2,13 +2,14 @@
 //! happen under the store's lock, in the transaction that clears the intent. So whoever holds the lock and
 //! still finds an intent knows that its process died or failed, and rolls it back.
 
+mod moves;
 mod writer;
 
 use crate::context::WorkspaceContext;
 use crate::store::Meta;
-use crate::world::{Io, IoFault};
+use crate::world::{Io, IoError, IoFault};
 use crate::{Error, Result, local, parallel};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use turnback_core::history::State;
 use turnback_core::paths;
 use turnback_core::record::visibility::TEMPORARY_PREFIX;
@@ -54,11 +55,18 @@ pub fn announce(context: &WorkspaceContext, writes: &[Write]) -> Result<Intent> 
     // Where case does not count, a folder that is yet to be made can seem to be there already.
     let made: HashSet<&str> =
         writes.iter().filter(|write| write.before == State::Absent).map(|write| &*write.path).collect();
+    let temporary_for = |(index, write): (usize, &Write)| {
+        let topmost_new = paths::ancestors(&write.path).take_while(|folder| made.contains(folder)).last();
+        writer.temporary_for(topmost_new.unwrap_or(&write.path), &format!("{id}-{index}"))
+    };
+    // The later half of a move is the arrival, whose folder is sure to stay.
+    let shared: HashMap<u64, _> =
+        writes.iter().enumerate().filter_map(|own| Some((own.1.identity?.to_bits(), own))).collect();
     let stage = |(index, write): (usize, &Write)| {
         context.store.versions.keep_derived(&write.before, None)?;
         context.store.versions.keep_derived(&write.after, write.before.hash())?;
-        let topmost_new = paths::ancestors(&write.path).take_while(|folder| made.contains(folder)).last();
-        let temporary = writer.temporary_for(topmost_new.unwrap_or(&write.path), &format!("{id}-{index}"));
+        let temporary =
+            temporary_for(write.identity.map_or((index, write), |identity| shared[&identity.to_bits()]));
         Ok(StagedWrite { write: write.clone(), temporary })
     };
     let steps = writes.iter().enumerate().map(stage).collect::<Result<_>>()?;
@@ -96,9 +104,16 @@ pub fn carry_out(context: &WorkspaceContext, Intent { id, steps }: &Intent) -> R
     // Everything is staged first, so that a full disk or a read-only folder stops it before any file changes.
     writer.stage_all(
         &store.versions,
-        &steps.iter().map(|step| (&step.write, &*step.temporary)).collect::<Vec<_>>(),
+        &steps
+            .iter()
+            .filter(|step| step.write.identity.is_none())
+            .map(|step| (&step.write, &*step.temporary))
+            .collect::<Vec<_>>(),
     )?;
     let commit = |StagedWrite { write, temporary }: &StagedWrite| {
+        if write.identity.is_some() {
+            return naming(&write.path, moves::commit(disk, write, temporary));
+        }
         if !writer.holds(&write.path, &write.before, Match::Exactly)? {
             return Err(Error::failure(format!(
                 "Could not write {}: it has just been changed by something else",
@@ -139,10 +154,16 @@ pub fn roll_back(context: &WorkspaceContext) -> Result<Option<Unfinished>> {
         temporary: temporary.clone(),
     };
     let backwards: Vec<StagedWrite> = steps.iter().rev().map(reverse).collect();
-    for StagedWrite { write, temporary } in &backwards {
+    for StagedWrite { write, temporary } in backwards.iter().filter(|step| step.write.identity.is_none()) {
         attempt(&write.path, writer.discard(temporary).and(writer.open_folder(write)));
     }
     for StagedWrite { write, temporary } in &backwards {
+        if write.identity.is_some() {
+            // No failure may leave it under its temporary name for good.
+            let moved = moves::roll_back(&context.disk, write, temporary);
+            attempt(&write.path, moved.map_err(|error| IoError { fault: IoFault::Other, ..error }));
+            continue;
+        }
         let suffix = temporary.rsplit(TEMPORARY_PREFIX).next().unwrap_or_default();
         let temporary = writer.temporary_for(&write.path, suffix);
         // An earlier rollback may have died too.

@@ -3,14 +3,15 @@
 use super::naming;
 use crate::context::WorkspaceContext;
 use crate::disk::Disk;
-use crate::snapshot::inspect::inspect;
+use crate::snapshot::inspect::inspect_plainly;
+use crate::snapshot::large::LargeReader;
 use crate::store::VersionStore;
 use crate::world::{Io, IoError, IoFault};
 use crate::{Result, local, parallel};
 use std::rc::Rc;
 use turnback_core::history::State;
 use turnback_core::paths;
-use turnback_core::record::visibility::{TEMPORARY_PREFIX, Visibility};
+use turnback_core::record::visibility::TEMPORARY_PREFIX;
 use turnback_core::undo::Write;
 use turnback_core::versions::Versions;
 
@@ -65,14 +66,33 @@ fn stage(disk: &Disk, Write { path, after, .. }: &Write, temporary: &str, bytes:
     match after {
         State::Link { target } => disk.files.make_link(target, &native),
         State::File { mode, .. } => {
-            let damaged =
-                || IoError { fault: IoFault::Denied, message: "its stored version is damaged".into() };
             disk.files.create(&native, bytes.ok_or_else(damaged)?)?;
             keep_owner(disk, path, temporary)?;
             disk.files.set_mode(&native, *mode)
         }
         _ => Ok(()),
     }
+}
+
+fn damaged() -> IoError {
+    IoError { fault: IoFault::Denied, message: "its stored version is damaged".into() }
+}
+
+/// The same for a large file, a chunk at a time.
+fn stage_large(
+    disk: &Disk,
+    versions: &VersionStore,
+    Write { path, after, .. }: &Write,
+    temporary: &str,
+) -> Io<()> {
+    let State::Large { hash, mode, .. } = after else { return Ok(()) };
+    let native = disk.native(temporary);
+    disk.files.create(&native, &[])?;
+    for chunk in versions.chunks_of(hash).ok().flatten().ok_or_else(damaged)? {
+        disk.files.append(&native, &versions.read(&chunk).ok_or_else(damaged)?)?;
+    }
+    keep_owner(disk, path, temporary)?;
+    disk.files.set_mode(&native, *mode)
 }
 
 impl<'a> Writer<'a> {
@@ -95,19 +115,25 @@ impl<'a> Writer<'a> {
         }
         let found = self.disk.find(path)?;
         let Some(stat) = found.stat() else { return Ok(found.is_nothing() && *expected == State::Absent) };
-        let entry = inspect(self.disk, path, &stat, Visibility::Visible, true)?.entry;
-        Ok(entry.state() == Some(expected)
-            || (how == Match::ByContent && entry.hash().is_some() && entry.hash() == expected.hash()))
+        let mut state = inspect_plainly(self.disk, path, &stat)?.entry.state;
+        if expected.is_large() && state.is_uncaptured() && stat.is_file() {
+            state = LargeReader::new(self.disk, path, &stat).finish(self.disk, None, None)?.unwrap_or(state);
+        }
+        Ok(state == *expected
+            || (how == Match::ByContent
+                && state.version().is_some()
+                && state.version() == expected.version()))
     }
 
     /// A crash after a rename must not find the new name on a file whose contents never reached the disk.
     fn sync(&self, staged: &[(&Write, &str)]) -> Io<()> {
-        let files = staged.iter().filter(|(write, _)| write.after.hash().is_some());
+        let files = staged.iter().filter(|(write, _)| write.after.version().is_some());
         self.disk.files.sync_all(&files.map(|(_, temporary)| self.disk.native(temporary)).collect::<Vec<_>>())
     }
 
     pub fn stage_one(&self, versions: &VersionStore, write: &Write, temporary: &str) -> Io<()> {
         stage(self.disk, write, temporary, bytes_for(versions, write).as_deref())?;
+        stage_large(self.disk, versions, write, temporary)?;
         self.sync(&[(write, temporary)])
     }
 
@@ -124,6 +150,9 @@ impl<'a> Writer<'a> {
             })?;
             rest = &rest[contents.len()..];
         }
+        writes.iter().try_for_each(|(write, temporary)| {
+            naming(&write.path, stage_large(disk, versions, write, temporary))
+        })?;
         Ok(self.sync(writes)?)
     }
 

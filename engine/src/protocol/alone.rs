@@ -6,7 +6,7 @@ use crate::agents::setup::{
 };
 use crate::settings::{SettingValues, read_settings, write_settings};
 use crate::world::World;
-use crate::{Error, Result, location};
+use crate::{Error, Result, location, project};
 use turnback_core::agents::{ADAPTERS, Adapter, Launch, adapter, describe_call};
 use turnback_core::retype::merge_draft;
 use turnback_core::review::overlay::{Layer, overlay, saved_line};
@@ -35,11 +35,11 @@ pub fn answer_alone(world: &World, request: Request) -> Result<String> {
         "findRoot" => json(&location::find_root(system, &request.parse::<String>()?)?),
         "findRecordedRoot" => {
             fields!(request => folder: String, home: String);
-            json(&location::find_recorded_root(system, &folder, &home)?)
+            json(&project::find_recorded_root(system, &folder, &home)?)
         }
         "recordedRootsAround" => {
             fields!(request => folder: String, home: String);
-            json(&location::recorded_roots_around(system, &folder, &home)?)
+            json(&project::recorded_roots_around(system, &folder, &home)?)
         }
         "readSettings" => json(&read_settings(system, &request.parse::<String>()?)?),
         "writeSettings" => {

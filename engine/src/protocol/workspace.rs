@@ -14,10 +14,8 @@ pub enum Reply {
 
 /// Like `answer`, for a host with an event loop: long reading is done a bounded part at a time.
 pub fn step(workspace: &Workspace, request: Request) -> Result<Reply> {
-    let prepared = workspace
-        .context
-        .begin_request()
-        .and_then(|()| workspace.recorder.prepare(|| need_of(workspace, request)));
+    let prepared =
+        begin(workspace, request).and_then(|()| workspace.recorder.prepare(|| need_of(workspace, request)));
     let answer = match prepared {
         Ok(Some(wait)) => return Ok(Reply::Again(wait)),
         Err(error) if request.method == "record" => match request.parse::<RecordRequest>() {
@@ -29,6 +27,11 @@ pub fn step(workspace: &Workspace, request: Request) -> Result<Reply> {
     };
     workspace.recorder.discard_prepared();
     answer.map(Reply::Answer)
+}
+
+fn begin(Workspace { context, .. }: &Workspace, request: Request) -> Result<()> {
+    let is_recorded = matches!(request.method, "record" | "capture" | "expectTurn" | "reportTurn");
+    if is_recorded { context.begin_recording() } else { context.begin_request() }
 }
 
 #[derive(serde::Deserialize)]
@@ -61,7 +64,7 @@ pub fn answer(workspace: &Workspace, request: Request) -> Result<String> {
             recorder.tick();
             return json(&());
         }
-        _ => context.begin_request()?,
+        _ => begin(workspace, request)?,
     }
     match request.method {
         "reopen" => json(&()),

@@ -1,11 +1,11 @@
 //! One event, from a host to the store.
 
-use super::{Recorder, attribution};
-use crate::snapshot::reclassify::apply_excludes;
+use super::{Recorder, USUAL_PATIENCE_MS, attribution, repository};
+use crate::snapshot::reclassify::apply_outer_rules;
 use crate::snapshot::{Need, Snapshotter, Surveyed};
 use crate::{Result, comments};
 use std::collections::BTreeSet;
-use turnback_core::history::{IncompleteReason, State};
+use turnback_core::history::{Call, IncompleteReason, Phase, State, WriteScope};
 use turnback_core::query::WrittenFile;
 use turnback_core::record::{Action, Cause, Entries, HostEvent, ScanPlan, Snapshot, scan_plan};
 use turnback_core::undo::note_for_agent;
@@ -87,7 +87,11 @@ impl Recorder {
         let context = self.context.store.context_of(Some(event), raised_at)?;
         Ok(scan_plan(event, &context, self.resident).map(|plan| {
             let capture_until = plan.awaits_capture.then_some(raised_at + self.patience);
-            let need = Need { capture_until, suspects: plan.whole_tree, thorough: false };
+            // Only a command can harm an ignored file unannounced, and even `turnback run` waits only so long for those.
+            let starts_call = matches!(event.action, Action::CallStart { .. });
+            let ignored_until =
+                if starts_call { raised_at + self.patience.min(USUAL_PATIENCE_MS) } else { 0.0 };
+            let need = Need { capture_until, ignored_until, suspects: plan.whole_tree, thorough: false };
             (plan, need)
         }))
     }
@@ -162,7 +166,12 @@ impl Recorder {
         let mut seen = snapshotter.take_seen()?;
         seen.iter_mut().for_each(|change| change.missed = surveyed.was_missed(&change.path));
         if matches!(action, Some(Action::TurnStart { .. } | Action::ParallelTurnStart { .. })) {
-            apply_excludes(context)?;
+            let is_new_session =
+                known.latest.is_none() || matches!(action, Some(Action::ParallelTurnStart { .. }));
+            let folder = event
+                .filter(|_| is_new_session)
+                .and_then(|event| context.disk.reached_by(event.cwd.as_ref()?, None).pop());
+            apply_outer_rules(context, folder.as_deref())?;
         }
 
         let snapshot = Snapshot {
@@ -172,6 +181,11 @@ impl Recorder {
         };
         let entries = attribution::judge(context, cause, &known, &snapshot, now);
         attribution::save(store, &entries, event, now)?;
+        if surveyed.suspects.is_some() {
+            let is_command = |call: &&Call| call.reach == WriteScope::Anywhere && call.phase == Phase::Open;
+            let command = known.call.iter().find(is_command).or(known.live.iter().rfind(is_command));
+            repository::follow(context, command.map(|call| call.turn))?;
+        }
         let prompted = event.filter(|_| entries.prompted);
         Ok(Recorded {
             turn: entries.turn,

@@ -6,6 +6,7 @@ mod catch_up;
 mod events;
 mod pending_writes;
 mod reporter;
+mod repository;
 
 pub use attribution::attribute_unprompted;
 pub use events::Recorded;
@@ -23,6 +24,8 @@ use turnback_core::paths;
 use turnback_core::record::visibility::IGNORE_FILE;
 use turnback_core::record::{Cause, claim_for_user};
 
+const USUAL_PATIENCE_MS: f64 = 20_000.0;
+
 pub struct RecorderOptions {
     /// The process lives on between events, so it watches the tree, and its host calls `tick`.
     pub resident: bool,
@@ -33,7 +36,7 @@ pub struct RecorderOptions {
 
 impl Default for RecorderOptions {
     fn default() -> RecorderOptions {
-        RecorderOptions { resident: false, patience: 20_000.0, on_progress: None }
+        RecorderOptions { resident: false, patience: USUAL_PATIENCE_MS, on_progress: None }
     }
 }
 

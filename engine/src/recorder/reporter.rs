@@ -2,7 +2,7 @@
 
 use super::events::distinct;
 use super::{Recorder, attribute_unprompted};
-use crate::snapshot::reclassify::apply_excludes;
+use crate::snapshot::reclassify::apply_outer_rules;
 use crate::snapshot::{Coverage, Need, Snapshotter};
 use crate::store::Meta;
 use crate::{Result, local};
@@ -59,7 +59,7 @@ impl Recorder {
         let context = &*self.context;
         self.snapshot_everything()?;
         self.with_snapshotter(|_| {
-            apply_excludes(context)?;
+            apply_outer_rules(context, None)?;
             let (first_edit, head) = (context.store.next_edit()?, context.git.head());
             self.set_opening(
                 session,
@@ -216,10 +216,10 @@ impl Recorder {
         let (ignore, tree) = (&self.context.ignore, &self.context.store.tree);
         let mut files = Vec::new();
         for path in named {
-            let out_of_view = !tree.is_listed("")?
-                || paths::is_outside(&path)
+            let out_of_view = paths::is_outside(&path)
+                || !tree.is_listed("")?
                 || !ignore.is_in_view(paths::parent(&path))
-                || tree.get(&path)?.is_some_and(|entry| entry.is_hidden());
+                || tree.get(&path)?.is_some_and(|entry| entry.state.is_uncaptured());
             if out_of_view || all {
                 let state = snapshotter.check_named(&path, false)?;
                 files.push(Unwatched {

@@ -107,7 +107,7 @@ impl Review {
         }
         self.recorder.snapshot_named([&path.to_owned()], false, &Cause::default())?;
         let entry = self.context.store.transaction(|| self.context.store.tree.get(path))?;
-        let hash = entry.and_then(|entry| entry.hash().map(str::to_owned));
+        let hash = entry.and_then(|entry| entry.state.hash().map(str::to_owned));
         hash.ok_or_else(|| Error::bad_request(format!("{path} is not a text file here.")))
     }
 

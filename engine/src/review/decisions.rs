@@ -66,7 +66,10 @@ impl Review {
             Err(error) if target.spares_kept() => {
                 Err(error.while_doing("Cannot tell what has been committed; name the turn to undo it anyway"))
             }
-            _ => self.plan_and_undo(target, options),
+            _ => {
+                let mut outcome = self.plan_and_undo(target, options)?;
+                self.add_notices(target, &mut outcome).map(|()| outcome)
+            }
         }
     }
 

@@ -12,7 +12,8 @@ pub(super) fn hindrances(disk: &Disk, writes: &[Write]) -> Vec<Obstacle> {
     let mut found: Vec<Obstacle> =
         unwritable(disk, writes).map(|it| hindered(it, ObstacleReason::Unwritable)).collect();
 
-    let replaced = || writes.iter().filter(|write| write.before.hash().is_some());
+    let replaced =
+        || writes.iter().filter(|write| write.before.version().is_some() && write.identity.is_none());
     let writers = writers_of(disk, &replaced().map(|write| &*write.path).collect::<Vec<_>>());
     found.extend(
         writers
@@ -21,9 +22,9 @@ pub(super) fn hindrances(disk: &Disk, writes: &[Write]) -> Vec<Obstacle> {
     );
 
     // Taking one name away harms no other, unless the file is only moving.
-    let arriving: HashSet<&str> = writes.iter().filter_map(|write| write.after.hash()).collect();
+    let arriving: HashSet<&str> = writes.iter().filter_map(|write| write.after.version()).collect();
     let lives_on = |write: &&Write| {
-        write.after.hash().is_some() || write.before.hash().is_some_and(|it| arriving.contains(it))
+        write.after.version().is_some() || write.before.version().is_some_and(|it| arriving.contains(it))
     };
     let linked =
         replaced().filter(lives_on).filter(|write| disk.stat(&write.path).is_some_and(|stat| stat.links > 1));

@@ -5,7 +5,7 @@ use crate::Result;
 use crate::store::{LogRequest, LogRow};
 use turnback_core::history::{Author, Edit, State};
 use turnback_core::review::compare::Comparison;
-use turnback_core::review::{Counts, TurnSummary, turn_changes};
+use turnback_core::review::{Counts, TurnChanges, TurnSummary, turn_changes};
 use turnback_core::undo::{Remainder, Scope, Target, UndoOptions, Verdict, remainder};
 use turnback_core::wire::{apply, wire};
 
@@ -55,7 +55,9 @@ impl Review {
                 None => {
                     summed_up.push((index, serial));
                     let edits = store.edits_of_turn(turn.turn)?;
-                    turn_changes(turn.turn, &edits, &store.versions, &mut self.comparisons.borrow_mut())
+                    let changes =
+                        turn_changes(turn.turn, &edits, &store.versions, &mut self.comparisons.borrow_mut());
+                    TurnChanges { notices: self.notices_of(turn.turn, &edits)?, ..changes }
                 }
             };
             Ok(TurnSummary { turn, changes, steps })
@@ -98,6 +100,7 @@ impl Review {
             return Ok(paths.iter().any(|path| remainder(summary, Some(path)) == Remainder::Some));
         }
         Ok(match remainder(summary, None) {
+            _ if self.has_untold_notices(summary)? => true,
             Remainder::Unknown => {
                 let target = Target::of(Scope::Turn { turn: summary.turn.turn });
                 self.plan_and_undo(&target, &UndoOptions { dry_run: true, ..UndoOptions::default() })?.verdict

@@ -10,6 +10,7 @@ mod export;
 mod export_secrets;
 mod hindrances;
 mod log;
+mod notices;
 mod perform;
 mod presence;
 mod tree_view;

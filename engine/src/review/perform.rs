@@ -6,10 +6,11 @@ use crate::error::ErrorKind;
 use crate::journal::{self, Intent};
 use crate::recorder::attribute_unprompted;
 use crate::snapshot::Snapshotter;
-use crate::store::tree::{Contents, Entry};
+use crate::store::tree::Entry;
 use crate::{Error, Result};
 use std::collections::{BTreeMap, BTreeSet};
 use turnback_core::history::{Author, Edit, State};
+use turnback_core::paths;
 use turnback_core::record::Cause;
 use turnback_core::undo::{Outcome, Plan, Verdict, Workspace, Write};
 
@@ -145,19 +146,26 @@ impl Review {
         for (path, &state) in &written {
             match tree.get(path)? {
                 // So fresh a file is read again by the next snapshot anyway.
-                Some(known) if known.hash().is_some() && state.hash().is_some() => {
+                Some(known) if known.state.hash().is_some() && state.hash().is_some() => {
+                    let identity = self.context.disk.stat(path).map(|stat| Stamp::identity(&stat));
                     tree.put(
                         path,
-                        &Entry { stamp: Stamp::UNTRUSTED, contents: Contents::Known(state.clone()), ..known },
+                        &Entry { stamp: Stamp::UNTRUSTED, state: state.clone(), identity, ..known },
                     )?;
                 }
                 _ => drop(snapshotter.check_named(path, false)?),
             }
         }
+        let carried: BTreeSet<&str> =
+            writes.iter().filter(|write| write.identity.is_some()).map(|write| &*write.path).collect();
         let mut unplanned = snapshotter.take_seen()?;
         unplanned.retain_mut(|seen| {
             seen.before = written.get(&*seen.path).map_or(&seen.before, |&state| state).clone();
-            seen.before != seen.after
+            let is_carried =
+                paths::ancestors(&seen.path).chain([&*seen.path]).any(|own| carried.contains(own));
+            // What was just written may have no room in the budget.
+            let is_only_unstored = written.contains_key(&*seen.path) && seen.after.is_uncaptured();
+            seen.before != seen.after && !is_carried && !is_only_unstored
         });
         attribute_unprompted(&self.context, unplanned, &Cause::default())
     }

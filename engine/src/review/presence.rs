@@ -28,7 +28,7 @@ impl Review {
             for (path, stamp) in paths.iter().zip(disk.stamps(&paths)) {
                 let known = store.tree.get(path)?.filter(|known| !known.is_absent());
                 if known.as_ref().map(|known| known.stamp) != stamp
-                    && !known.is_some_and(|it| it.is_hidden() || it.is_folder())
+                    && !known.is_some_and(|it| it.state.is_uncaptured() || it.is_folder())
                 {
                     // A file that is gone may have been renamed.
                     may_be_more |= stamp.is_none() || paths.len() >= WATCHED_EDITS as usize;

@@ -4,8 +4,7 @@ use crate::Result;
 use crate::context::WorkspaceContext;
 use crate::disk::stamp::Stamp;
 use crate::disk::{ExactNames, Found};
-use crate::snapshot::inspect::inspect;
-use crate::store::tree::Entry;
+use crate::snapshot::inspect::{Inspection, inspect_plainly};
 use foldhash::HashMap;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
@@ -14,7 +13,7 @@ use turnback_core::history::{Edit, State, UncapturedReason};
 use turnback_core::outline::Outline;
 use turnback_core::paths;
 use turnback_core::query::Syntax;
-use turnback_core::record::visibility::Visibility;
+use turnback_core::record::capture::MAX_WHOLE_BYTES;
 use turnback_core::undo::{Obstacle, Workspace, Write};
 use turnback_core::unpick::Parser;
 use turnback_core::versions::Versions;
@@ -58,36 +57,36 @@ impl<'a> TreeView<'a> {
         let known = store.tree.get(path)?;
         let is_covered =
             || Ok::<_, crate::Error>(!paths::is_outside(path) && store.tree.is_listed(paths::parent(path))?);
-        let recorded = known.as_ref().map_or(Some(&State::Absent), Entry::state);
-        let is_intact =
-            || recorded.and_then(State::hash).map_or(Ok(true), |hash| store.versions.is_intact(hash));
+        let recorded = known.as_ref().map_or(&State::Absent, |known| &known.state);
+        let is_intact = || recorded.hash().map_or(Ok(true), |hash| store.versions.is_intact(hash));
         let state = match found {
             Found::Unknown => return Ok(UNREADABLE),
             Found::Nothing => State::Absent,
             Found::Something(stat) if stat.is_folder() => State::Folder { mode: stat.permissions() },
-            Found::Something(_) if !is_covered()? && ignore.is_off_limits(path) => {
+            Found::Something(_) if (known.is_none() || !is_covered()?) && ignore.is_off_limits(path) => {
                 return Ok(State::Uncaptured { reason: UncapturedReason::Special });
             }
             Found::Something(stat) => {
-                match known.as_ref().filter(|known| known.stamp == Stamp::of(&stat)).and_then(Entry::state) {
-                    Some(state) if !state.is_uncaptured() && is_intact()? => state.clone(),
-                    _ => {
-                        let inspection = inspect(disk, path, &stat, Visibility::Visible, true)?;
-                        if let Some(bytes) = &inspection.bytes
-                            && (inspection.entry.state() != recorded || !is_intact()?)
-                        {
-                            store.versions.offer(bytes);
-                            self.unrecorded.borrow_mut().insert(path.to_owned());
-                        }
-                        inspection.entry.state().cloned().unwrap_or(UNREADABLE)
-                    }
+                let is_as_recorded = known.as_ref().is_some_and(|known| known.stamp == Stamp::of(&stat));
+                if is_as_recorded
+                    && (stat.size > MAX_WHOLE_BYTES || (!recorded.is_uncaptured() && is_intact()?))
+                {
+                    return Ok(recorded.clone());
                 }
+                let Inspection { entry, bytes } = inspect_plainly(disk, path, &stat)?;
+                if let Some(bytes) = bytes
+                    && (entry.state != *recorded || !is_intact()?)
+                {
+                    store.versions.offer(&bytes);
+                    self.unrecorded.borrow_mut().insert(path.to_owned());
+                }
+                entry.state
             }
         };
-        // A folder out of view is never recorded.
-        if recorded != Some(&state) && !(state.is_folder() && (recorded.is_none() || !is_covered()?)) {
+        // A folder that is not entered is never recorded as one.
+        if *recorded != state && !(state.is_folder() && (recorded.is_uncaptured() || !is_covered()?)) {
             self.unrecorded.borrow_mut().insert(path.to_owned());
-            if state == State::Absent && recorded.and_then(State::hash).is_some() && is_covered()? {
+            if state == State::Absent && recorded.is_listed() && is_covered()? {
                 self.has_lost_file.set(true);
             }
         }
@@ -131,6 +130,11 @@ impl Workspace for TreeView<'_> {
             state = Some(read);
         }
         state.unwrap_or(UNREADABLE)
+    }
+
+    fn identity(&self, path: &str) -> Option<f64> {
+        let stat = (self.state(path) != State::Absent).then(|| self.context.disk.stat(path))??;
+        Some(Stamp::identity(&stat).0 as f64)
     }
 
     fn names(&self, folder: &str) -> Vec<String> {

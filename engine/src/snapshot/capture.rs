@@ -1,6 +1,8 @@
 //! Reads the folders that have never been captured: the whole tree at first, later those that come into view.
-//! All are listed before any file is read, so that a tree past the limit is turned down quickly.
+//! All are listed before any file is read, so that a tree past the limit is turned down quickly. Files that fall
+//! under the budget are only put down by name, for `Fill`.
 
+use super::allowance::{Allowance, over_budget};
 use super::inspect::{Inspection, inspect};
 use crate::context::WorkspaceContext;
 use crate::disk::Found;
@@ -11,8 +13,9 @@ use crate::world::{Compression, Names, Stat};
 use crate::{Result, parallel};
 use foldhash::{HashMap, HashSet};
 use std::collections::VecDeque;
+use turnback_core::history::State;
 use turnback_core::paths;
-use turnback_core::record::capture::{MAX_FILE_BYTES, MAX_FILES};
+use turnback_core::record::capture::{MAX_FILES, MAX_WHOLE_BYTES};
 use turnback_core::record::visibility::Visibility;
 
 /// Each batch is one transaction, so a capture that is killed resumes from the last.
@@ -43,6 +46,8 @@ struct Batch {
     entries: Vec<(String, Entry)>,
     /// The folders whose last entry is in this batch.
     finished: Vec<(String, Entry)>,
+    /// Source that an outer repository ignores.
+    private: Vec<String>,
     open: Block,
     sealed: Vec<(Box<dyn Compression>, Vec<Piece>)>,
     bytes: usize,
@@ -50,7 +55,12 @@ struct Batch {
 
 #[derive(Default)]
 pub(super) struct Capture {
-    unlisted: Vec<String>,
+    /// Taken level by level, so that no ignored folder uses up the names of the others.
+    unlisted: VecDeque<String>,
+    /// Nothing while it is the source that is captured. Ignored folders come after.
+    ignored: Option<Allowance>,
+    /// These are in the tree as folders already, so they are finished whatever they turn out to be.
+    starts: HashSet<String>,
     /// Each comes after its parent.
     unread: VecDeque<Folder>,
     /// Examined, and next to be read.
@@ -70,8 +80,13 @@ enum Examined {
 }
 
 impl Capture {
-    pub fn of(folders: Vec<String>) -> Capture {
-        Capture { unlisted: folders, ..Capture::default() }
+    pub fn of(folders: Vec<String>, are_ignored: bool) -> Capture {
+        Capture {
+            starts: folders.iter().cloned().collect(),
+            unlisted: folders.into(),
+            ignored: are_ignored.then(Allowance::default),
+            ..Capture::default()
+        }
     }
 
     /// With `may_block` it waits for other threads itself.
@@ -79,7 +94,11 @@ impl Capture {
         let is_all_read = self.unread.is_empty() && self.examined.is_empty();
         if !self.unlisted.is_empty() {
             self.list_some(context)?;
-            return Ok(if self.files > MAX_FILES { Progress::TooManyFiles } else { Progress::Working });
+            return Ok(if self.files > MAX_FILES && self.ignored.is_none() {
+                Progress::TooManyFiles
+            } else {
+                Progress::Working
+            });
         }
         if !is_all_read && self.batch.bytes < BATCH_BYTES && self.batch.entries.len() < BATCH_FILES {
             if self.examined.is_empty() {
@@ -105,26 +124,46 @@ impl Capture {
     fn list_some(&mut self, context: &WorkspaceContext) -> Result<()> {
         let WorkspaceContext { disk, ignore, world, .. } = context;
         let count = self.unlisted.len().min(FOLDERS_AT_ONCE * world.threads());
-        let folders = self.unlisted.split_off(self.unlisted.len() - count);
+        let folders: Vec<String> = self.unlisted.drain(..count).collect();
         let listings = parallel::map(&**world, &folders, |folder| -> Result<_> {
             let (found, listed_at) = (disk.find(folder)?, disk.world.now());
-            let entry = match found.stat() {
-                Some(stat) => Entry::folder(Stamp::trusted(&stat, listed_at), stat.permissions()),
-                None => Entry::folder(Stamp::UNTRUSTED, 0o755),
-            };
             // One that cannot be read stays unlisted. One that is gone is empty, and a scan will say that it went.
             let names = match found {
                 Found::Unknown => None,
                 _ if found.is_folder() => disk.list(folder)?,
                 _ => Some(Vec::new()),
             };
-            Ok(names.map(|names| (entry, names)))
+            Ok(names.map(|names| (found.stat(), listed_at, names)))
         });
         for (path, listing) in folders.into_iter().zip(listings) {
-            let Some((entry, mut listed)) = listing? else { continue };
+            let Some((stat, listed_at, mut listed)) = listing? else { continue };
+            ignore.note_listing(&path, &listed);
+            let visibility = ignore.visibility(&path, true);
+            let mut entry = Entry {
+                stamp: stat.map_or(Stamp::UNTRUSTED, |stat| Stamp::trusted(&stat, listed_at)),
+                state: State::Folder { mode: stat.map_or(0o755, |stat| stat.permissions()) },
+                identity: stat.as_ref().map(Stamp::identity),
+                ..Entry::absent(visibility.is_ignored())
+            };
+            let fits = match &mut self.ignored {
+                None if visibility.is_ignored() && !self.starts.contains(&path) => continue,
+                _ if !visibility.is_entered() && !self.starts.contains(&path) => continue,
+                Some(allowance) if visibility.is_ignored() => allowance.take_names(context, listed.len())?,
+                Some(_) => self.files + listed.len() <= MAX_FILES,
+                None => true,
+            };
+            if let Some(stat) = stat.filter(|_| !fits) {
+                (entry, listed) = (over_budget(&stat), Vec::new());
+            }
             listed.sort_unstable_by(|one, other| one.name.cmp(&other.name));
             let inner = listed.iter().filter(|own| own.is_folder).map(|own| paths::join(&path, &own.name));
-            self.unlisted.extend(inner.filter(|folder| ignore.is_in_view(folder)));
+            let is_due = |folder: &String| {
+                let own = || ignore.visibility(folder, true);
+                ignore.may_be_source(folder)
+                    || if self.ignored.is_some() { own().is_entered() } else { !own().is_ignored() }
+            };
+            let inner: Vec<String> = inner.filter(is_due).collect();
+            self.unlisted.extend(inner);
             self.files += listed.iter().filter(|own| !own.is_folder).count();
             self.total += listed.len();
             self.unread.push_back(Folder {
@@ -157,10 +196,7 @@ impl Capture {
             self.done += names.len();
             for (name, stat) in names.iter().zip(&mut stats) {
                 let (Some(stat), path) = (stat, paths::join(&folder, name)) else { continue };
-                let visibility = match stat.is_folder() && ignore.is_in_view(&path) {
-                    true => Visibility::Visible,
-                    false => ignore.visibility(&path, stat.is_folder()),
-                };
+                let visibility = ignore.visibility(&path, stat.is_folder());
                 self.examined.push_back(Examined::Path(path, stat, visibility));
             }
             self.examined.extend(finished.map(|entry| Examined::EndOfFolder(folder, entry)));
@@ -174,7 +210,7 @@ impl Capture {
             match next {
                 Examined::EndOfFolder(path, entry) => self.batch.finished.push((path, entry)),
                 Examined::Path(path, stat, visibility) => {
-                    room -= stat.size.min(MAX_FILE_BYTES);
+                    room -= stat.size.min(MAX_WHOLE_BYTES);
                     files.push((path, stat, visibility));
                 }
             }
@@ -182,8 +218,11 @@ impl Capture {
         let read = parallel::map(&**world, &files, |(path, stat, visibility)| {
             inspect(disk, path, stat, *visibility, false)
         });
-        for ((path, ..), inspection) in files.into_iter().zip(read) {
-            let inspection: Inspection = inspection?;
+        for ((path, _, visibility), inspection) in files.into_iter().zip(read) {
+            let Some(inspection): Option<Inspection> = inspection? else { continue };
+            self.batch
+                .private
+                .extend((visibility.is_private && !visibility.is_ignored()).then(|| path.clone()));
             if let Some((hash, bytes)) =
                 inspection.version().filter(|(hash, _)| self.hashes.insert((*hash).to_owned()))
             {
@@ -213,13 +252,15 @@ impl Batch {
 
     /// Where another process has finished a folder, what it has recorded since is newer than this.
     fn save(self, context: &WorkspaceContext) -> Result<()> {
-        let Batch { entries, finished, sealed, .. } = self;
+        let Batch { entries, finished, private, sealed, .. } = self;
         let blocks: Vec<_> =
             sealed.into_iter().map(|(compression, pieces)| (compression.finish(), pieces)).collect();
         let store = &context.store;
         store.in_bulk(|| {
             blocks.iter().try_for_each(|(data, pieces)| store.versions.insert_compressed(data, pieces))?;
-            let mut ours: HashSet<String> = store.tree.unlisted()?.into_iter().collect();
+            let mut ours: HashSet<String> =
+                store.tree.unlisted()?.into_iter().map(|(path, _)| path).collect();
+            private.iter().try_for_each(|path| store.make_private(path))?;
             let mut finished: HashMap<String, Entry> = finished.into_iter().collect();
             let mut fresh = Vec::with_capacity(entries.len());
             for (path, entry) in entries {

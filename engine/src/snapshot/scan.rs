@@ -72,7 +72,7 @@ impl Scan {
                     || if name.is_empty() { folder.path.clone() } else { paths::join(&folder.path, name) };
                 match stat {
                     Some(stat) if name.is_empty() && Stamp::of(&stat) == stamp => {}
-                    Some(stat) if !name.is_empty() && Stamp::of_leaf(&stat) == stamp => {
+                    Some(stat) if !name.is_empty() && stamp.matches(&stat) => {
                         if stat.links > 1 {
                             context.watcher.borrow_mut().note_links(&path(), &stat);
                         }

@@ -1,20 +1,28 @@
 //! One snapshot, inside a transaction: brings the stored tree up to date and says what changed.
 
 mod named;
+mod observe;
 
+use super::allowance::{Allowance, OVER_BUDGET, over_budget};
 use super::inspect::inspect;
-use super::reclassify::{apply_rules, hide_ignored_history, reclassify};
+use super::reclassify::{apply_rules, hide_ignored_history, refresh_outer_rules};
 use crate::Result;
 use crate::context::WorkspaceContext;
-use crate::disk::stamp::{Stamp, birth_of};
+use crate::disk::stamp::Stamp;
 use crate::disk::{ExactNames, Found};
-use crate::store::tree::{Contents, Entry};
+use crate::ignore::Ignore;
+use crate::store::tree::Entry;
 use crate::world::Stat;
 use foldhash::{HashMap, HashSet};
-use turnback_core::history::State;
+use std::collections::BTreeSet;
+use turnback_core::history::{State, UncapturedReason};
 use turnback_core::paths;
 use turnback_core::record::capture::MAX_FILES;
+use turnback_core::record::visibility::Kind;
 use turnback_core::record::{Observation, Seen, differences};
+
+/// So many new names in an ignored folder are taken in whatever the budget says.
+const FEW_NAMES: usize = 64;
 
 pub struct Snapshotter<'a> {
     context: &'a WorkspaceContext,
@@ -26,25 +34,45 @@ pub struct Snapshotter<'a> {
     visited: HashSet<String>,
     /// Still to be visited, each with the date of a new folder above it: files moved in with that keep their ctime.
     pending: Vec<(String, f64)>,
+    /// Folders that are of another kind now, by what they hold.
+    reclassified: BTreeSet<String>,
+    /// Ignored folders that now hold more than can be known even by name, with their new entries.
+    overflowing: Vec<(String, Entry)>,
     names: ExactNames,
     folders_above: HashMap<String, named::Cover>,
+    allowance: Allowance,
     arrivals: usize,
 }
 
 impl<'a> Snapshotter<'a> {
     pub fn new(context: &'a WorkspaceContext) -> Snapshotter<'a> {
         context.ignore.expire();
-        let (unknown, observations, visited, pending, names, folders_above) = Default::default();
-        Snapshotter {
-            context,
+        let (
             unknown,
-            is_over_limit: false,
+            is_over_limit,
             observations,
             visited,
             pending,
+            reclassified,
+            overflowing,
             names,
             folders_above,
-            arrivals: 0,
+            allowance,
+            arrivals,
+        ) = Default::default();
+        Snapshotter {
+            context,
+            unknown,
+            is_over_limit,
+            observations,
+            visited,
+            pending,
+            reclassified,
+            overflowing,
+            names,
+            folders_above,
+            allowance,
+            arrivals,
         }
     }
 
@@ -76,7 +104,7 @@ impl<'a> Snapshotter<'a> {
     }
 
     fn visit(&mut self, path: &str, arrived_at: f64) -> Result<()> {
-        let WorkspaceContext { disk, ignore, store, watcher, world, .. } = self.context;
+        let WorkspaceContext { disk, ignore, store, watcher, .. } = self.context;
         let known = store.tree.get(path)?;
         let stat = match self.names.find(disk, path)? {
             Found::Unknown => return Ok(()),
@@ -87,67 +115,96 @@ impl<'a> Snapshotter<'a> {
             return self.visit_folder(path, &stat, known, arrived_at);
         }
         watcher.borrow_mut().note_links(path, &stat);
-        let is_new = known.as_ref().is_none_or(Entry::is_absent);
-        let is_unchanged = known.as_ref().is_some_and(|known| known.stamp == Stamp::of_leaf(&stat));
-        // A new file's folder may be going out of view in this very snapshot.
-        if is_unchanged || (is_new && !ignore.is_in_view(paths::parent(path))) {
+        if known.as_ref().is_some_and(|known| known.stamp.matches(&stat)) {
             return Ok(());
         }
-        self.arrivals += usize::from(is_new);
+        let visibility = ignore.visibility(path, stat.is_folder());
+        // A file that is stored is followed to the end of this snapshot, even into a folder that was just closed.
+        let is_followed = matches!(visibility.kind, Kind::Opaque(_))
+            && known.as_ref().is_some_and(|known| known.state.version().is_some());
+        let Some(found) = inspect(disk, path, &stat, visibility, is_followed)? else {
+            return match known {
+                Some(known) if visibility.kind != Kind::Hidden => self.remove(path, known),
+                _ => Ok(()),
+            };
+        };
+        self.arrivals += usize::from(known.is_none() && !visibility.is_ignored());
         self.is_over_limit = self.arrivals > MAX_FILES;
+        if visibility.is_private && !visibility.is_ignored() {
+            store.make_private(path)?;
+        }
 
-        let found = inspect(disk, path, &stat, ignore.visibility(path, stat.is_folder()), false)?;
-        let base = known.as_ref().and_then(Entry::hash);
-        let is_unheard_of =
-            found.version().map_or(Ok(false), |(hash, bytes)| store.versions.put(hash, bytes, base))?;
-        let found = found.entry;
+        let found = self.allowance.admit(self.context, path, &stat, found, known.as_ref())?;
+        let base = known.as_ref().and_then(|known| known.state.hash());
+        let is_new_content =
+            found.version().map_or(Ok(true), |(hash, bytes)| store.versions.put(hash, bytes, base))?;
+        let (mut found, at) = (found.entry, stat.changed_at.max(arrived_at));
         match &known {
             Some(known) if known.is_folder() => self.remove_under(path)?,
-            Some(known) if known.is_hidden() && !found.is_hidden() => store.tree.remove_under(path)?,
+            Some(known) if known.state.is_uncaptured() && known.state != found.state => {
+                store.tree.remove_under(path)?
+            }
             _ => {}
         }
-        let at = stat.changed_at.max(arrived_at);
-        let observation = self.observe(path, known.as_ref(), &found, Some(at));
-        observation.folder_mode = stat.is_folder().then(|| stat.permissions());
-        if is_new {
-            observation.identity = Some(Stamp::identity(&stat).0 as f64);
-            observation.born = birth_of(&stat, world.platform()).filter(|_| is_unheard_of && stat.links == 1);
+        if found.is_folder() {
+            let was_too_full = known
+                .as_ref()
+                .is_some_and(|known| known.state == OVER_BUDGET && known.identity == found.identity);
+            found = if was_too_full { over_budget(&stat) } else { self.list(path, &stat, found, at)? };
         }
-        store.tree.put(path, &found)?;
-        if found.is_folder() && !known.is_some_and(|known| known.is_hidden()) {
-            self.list(path, &stat, at)?;
+        if !known.as_ref().is_some_and(|known| self.is_same_repository(path, known, &found, &stat)) {
+            self.observe_arrival(path, known.as_ref(), &found, at, is_new_content.then_some(&stat));
         }
-        Ok(())
+        store.tree.put(path, &found)
+    }
+
+    /// An overlay file system gives a folder a new birth when it is first written to. What is in it keeps its own.
+    fn is_same_repository(&self, path: &str, known: &Entry, found: &Entry, stat: &Stat) -> bool {
+        let is_older = |name| {
+            self.context.disk.stat(&paths::join(path, name)).is_some_and(|own| own.born_at < stat.born_at)
+        };
+        known.state == found.state
+            && found.state == State::Uncaptured { reason: UncapturedReason::Repository }
+            && ["description", "hooks", "info"].into_iter().any(is_older)
     }
 
     fn visit_folder(&mut self, path: &str, stat: &Stat, known: &Entry, arrived_at: f64) -> Result<()> {
-        // What a folder holds can take it out of view, as when it has become a worktree.
-        if known.stamp == Stamp::UNLISTED
-            || (!path.is_empty()
-                && self.context.ignore.belongs_to_git(path)
-                && reclassify(self.context, path, known)?)
-        {
+        if known.stamp == Stamp::UNLISTED {
             return Ok(());
         }
-        let found = Entry { ignored: known.ignored, ..Entry::folder(Stamp::UNTRUSTED, stat.permissions()) };
+        let (state, identity) = (State::Folder { mode: stat.permissions() }, Some(Stamp::identity(stat)));
+        let found = Entry { stamp: Stamp::UNTRUSTED, state, identity, ..known.clone() };
         if !path.is_empty() {
             self.observe(path, Some(known), &found, Some(stat.changed_at));
         }
-        if !self.list(path, stat, arrived_at)? {
-            self.context.store.tree.put(path, &found)?;
-        }
-        Ok(())
+        let listed = self.list(path, stat, found, arrived_at)?;
+        self.context.store.tree.put(path, &listed)
     }
 
-    /// Queues what has come into or gone from a folder. One that cannot be read keeps its entries, and gives false.
-    fn list(&mut self, folder: &str, stat: &Stat, arrived_at: f64) -> Result<bool> {
-        let WorkspaceContext { disk, store, watcher, .. } = self.context;
+    /// Queues what has come into or gone from a folder, and gives its entry. One that cannot be read keeps what it had.
+    fn list(&mut self, folder: &str, stat: &Stat, entry: Entry, arrived_at: f64) -> Result<Entry> {
+        let WorkspaceContext { disk, ignore, store, watcher, .. } = self.context;
         watcher.borrow_mut().watch(folder);
         let stamp = Stamp::trusted(stat, self.context.now());
-        let Some(mut names) = disk.names(folder)? else { return Ok(false) };
-        store.tree.put(folder, &Entry::folder(stamp, stat.permissions()))?;
+        let Some(mut names) = disk.names(folder)? else { return Ok(entry) };
         names.sort_unstable();
         let listing = store.tree.listing(folder)?;
+        let added = names.iter().filter(|name| !listing.contains_key(name.as_str())).count();
+        let is_ignored =
+            || added > FEW_NAMES && entry.ignored && ignore.visibility(folder, true).is_ignored();
+        if is_ignored() && !self.allowance.take_names(self.context, added)? {
+            if listing.is_empty() {
+                return Ok(over_budget(stat));
+            }
+            names.retain(|name| listing.contains_key(name.as_str()));
+            self.overflowing.push((folder.to_owned(), over_budget(stat)));
+        } else if added > 0
+            && !listing.is_empty()
+            && !folder.is_empty()
+            && names.iter().any(|name| Ignore::is_telling(name) && !listing.contains_key(name.as_str()))
+        {
+            self.reclassified.insert(folder.to_owned());
+        }
         let gone = listing
             .keys()
             .map(|name| &**name)
@@ -156,86 +213,31 @@ impl<'a> Snapshotter<'a> {
             |name: &str| listing.get(name).is_some_and(|own| own.is_folder || own.stamp != Stamp::UNTRUSTED);
         let come = names.iter().map(String::as_str).filter(|name| !is_settled(name));
         self.pending.extend(gone.chain(come).rev().map(|name| (paths::join(folder, name), arrived_at)));
-        Ok(true)
-    }
-
-    fn remove(&mut self, path: &str, known: Entry) -> Result<()> {
-        let tree = &self.context.store.tree;
-        if known.is_folder() {
-            self.remove_under(path)?;
-        } else if known.is_hidden() {
-            tree.remove_under(path)?;
-        }
-        if !path.is_empty() {
-            self.observe(path, Some(&known), &Entry::absent(known.ignored), None);
-            tree.remove(path)?;
-        }
-        Ok(())
-    }
-
-    /// The folder that was here is no longer there.
-    fn remove_under(&mut self, folder: &str) -> Result<()> {
-        let tree = &self.context.store.tree;
-        let (mut pending, mut removed) = (tree.children(folder)?, Vec::new());
-        while let Some(path) = pending.pop() {
-            let Some(known) = tree.get(&path)? else { continue };
-            if known.is_folder() {
-                pending.extend(tree.children(&path)?);
-            } else if known.is_hidden() {
-                tree.remove_under(&path)?;
-            }
-            removed.push((path, known));
-        }
-        let at = Some(self.removed_at(&paths::join(folder, "any")));
-        for (path, known) in removed.into_iter().rev() {
-            self.observe(&path, Some(&known), &Entry::absent(known.ignored), at);
-            tree.remove(&path)?;
-            self.visited.insert(path);
-        }
-        Ok(())
-    }
-
-    /// With no date, it is a removal's.
-    fn observe(
-        &mut self,
-        path: &str,
-        known: Option<&Entry>,
-        found: &Entry,
-        at: Option<f64>,
-    ) -> &mut Observation {
-        let at = at.unwrap_or_else(|| self.removed_at(path)).min(self.context.now());
-        self.observations.push_mut(Observation {
-            path: path.to_owned(),
-            before: known.map_or(Some(&State::Absent), Entry::state).cloned(),
-            after: found.state().cloned(),
-            restamped: known.map(|known| known.stamp) != Some(found.stamp),
-            folder_mode: None,
-            identity: match known {
-                Some(Entry { contents: Contents::Hidden(identity), .. }) => Some(identity.0 as f64),
-                _ => None,
-            },
-            at,
-            ignored: found.ignored,
-            unwatched: false,
-            born: None,
-        })
-    }
-
-    /// A removal leaves its date on the nearest folder that is still there.
-    fn removed_at(&self, path: &str) -> f64 {
-        let nearest = paths::ancestors(path).chain([""]).find_map(|folder| self.context.disk.stat(folder));
-        nearest.map_or_else(|| self.context.now(), |folder| folder.changed_at)
+        Ok(Entry { stamp, ..entry })
     }
 
     /// What has changed since the last call of this.
     pub fn take_seen(&mut self) -> Result<Vec<Seen>> {
+        let context = self.context;
         let found = differences(std::mem::take(&mut self.observations));
-        found.rules_changed_in.iter().try_for_each(|folder| apply_rules(self.context, folder))?;
+        for (folder, entry) in std::mem::take(&mut self.overflowing) {
+            context.store.tree.remove_under(&folder)?;
+            context.store.tree.put(&folder, &entry)?;
+        }
+        let mut folders = std::mem::take(&mut self.reclassified);
+        if !found.rules_changed_in.is_empty() && refresh_outer_rules(context, true, None)? {
+            folders.insert(String::new());
+        }
+        folders.extend(found.rules_changed_in.iter().cloned());
+        let is_topmost = |folder: &&String| {
+            folder.is_empty() || !paths::ancestors(folder).chain([""]).any(|above| folders.contains(above))
+        };
+        folders.iter().filter(is_topmost).try_for_each(|folder| apply_rules(context, folder))?;
         if !found.rules_changed_in.is_empty() {
             let files = found.seen.iter().filter(|seen| seen.before.hash().is_some());
-            hide_ignored_history(self.context, files.map(|seen| seen.path.clone()).collect())?;
+            hide_ignored_history(context, files.map(|seen| seen.path.clone()).collect())?;
         }
-        found.revealed.iter().try_for_each(|path| self.context.store.make_private(path))?;
+        found.revealed.iter().try_for_each(|path| context.store.make_private(path))?;
         Ok(found.seen)
     }
 }

@@ -18,6 +18,8 @@ const PATHS_AT_ONCE_UNINTERRUPTED: usize = 1 << 16;
 pub struct Need {
     /// Until when to wait for the capture, if at all.
     pub capture_until: Option<f64>,
+    /// The same for ignored and large files, which come after the source.
+    pub ignored_until: f64,
     /// Find what has changed anywhere in the tree.
     pub suspects: bool,
     /// Scan for that even if a watcher vouches, which also finds what it missed.
@@ -25,9 +27,15 @@ pub struct Need {
 }
 
 impl Need {
-    pub const SUSPECTS: Need = Need { capture_until: None, suspects: true, thorough: false };
-    pub const CAPTURE: Need = Need { capture_until: Some(f64::INFINITY), suspects: false, thorough: false };
-    pub const EVERYTHING: Need = Need { suspects: true, ..Need::CAPTURE };
+    pub const SUSPECTS: Need =
+        Need { capture_until: None, ignored_until: 0.0, suspects: true, thorough: false };
+    pub const CAPTURE: Need = Need {
+        capture_until: Some(f64::INFINITY),
+        ignored_until: f64::INFINITY,
+        suspects: false,
+        thorough: false,
+    };
+    pub const EVERYTHING: Need = Need { ignored_until: 0.0, suspects: true, ..Need::CAPTURE };
 }
 
 /// What the host should do before the next step.
@@ -134,8 +142,12 @@ impl Survey {
         if let Some(deadline) = self.need.capture_until {
             match coverage.advance(context, may_block)? {
                 Captured::Wholly => {}
-                _ if context.now() >= deadline => {
-                    self.found.incomplete = Some(IncompleteReason::CaptureUnfinished)
+                _ if context.now()
+                    >= if coverage.has_source() { self.need.ignored_until } else { deadline } =>
+                {
+                    let was_wanted = !coverage.has_source() || self.need.ignored_until > 0.0;
+                    self.found.incomplete =
+                        (was_wanted && !coverage.has_names()).then_some(IncompleteReason::CaptureUnfinished);
                 }
                 Captured::Partly => return Ok(Some(Wait::Breather)),
                 Captured::AwaitingCompression => return Ok(Some(Wait::EventLoop)),

@@ -124,6 +124,23 @@ impl Store {
         self.db.records(sql, &[&edit])
     }
 
+    /// The turns that a scope takes whole, if it is one of turns.
+    pub fn whole_turns_in(&self, scope: &Scope) -> Result<Vec<u32>> {
+        match scope {
+            Scope::Turn { turn } => Ok(vec![*turn]),
+            Scope::Turns { turns } => Ok(turns.clone()),
+            Scope::Since { turn, forks } => {
+                let sessions = [&[self.existing_turn(*turn)?.session], &forks[..]].concat();
+                let sql = format!(
+                    "SELECT turn AS data FROM turns WHERE session {IN_LIST}
+                    AND (place, turn) >= (SELECT place, turn FROM turns WHERE turn = ?) ORDER BY place, turn"
+                );
+                self.db.records(&sql, &[&to_json(&sessions), turn])
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+
     /// At least the scope's edits; the core narrows them.
     pub fn edits_in(&self, scope: &Scope) -> Result<Vec<Edit>> {
         let mut edits = self.own_edits_of(scope)?;
@@ -145,13 +162,8 @@ impl Store {
                 turns.iter().try_for_each(|turn| self.existing_turn(*turn).map(drop))?;
                 self.edits_where(&format!("turn {IN_LIST}"), &[&to_json(turns)])
             }
-            Scope::Since { turn, forks } => {
-                let sessions = [&[self.existing_turn(*turn)?.session], &forks[..]].concat();
-                let condition = format!(
-                    "turn IN (SELECT turn FROM turns WHERE session {IN_LIST}
-                        AND (place, turn) >= (SELECT place, turn FROM turns WHERE turn = ?))"
-                );
-                self.edits_where(&condition, &[&to_json(&sessions), turn])
+            Scope::Since { .. } => {
+                self.edits_where(&format!("turn {IN_LIST}"), &[&to_json(&self.whole_turns_in(scope)?)])
             }
             Scope::Session { session, inherited } => {
                 self.edits_where(OF_SESSION, &[session, &to_json(inherited)])

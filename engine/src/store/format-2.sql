@@ -56,4 +56,18 @@ CREATE TABLE checkpoint_states (
   name TEXT NOT NULL, path TEXT NOT NULL, state TEXT NOT NULL, PRIMARY KEY (name, path)
 ) WITHOUT ROWID;
 
+-- Ignored files are captured too. What was out of view is given its kind when the next turn begins.
+ALTER TABLE tree ADD COLUMN identity INTEGER;
+ALTER TABLE tree ADD COLUMN charge INTEGER;
+UPDATE tree SET identity = state ->> 'identity', state = '{"kind":"uncaptured","reason":"rebuildable"}'
+  WHERE state ->> 'kind' = 'hidden';
+UPDATE tree SET state = '{"kind":"uncaptured","reason":"rebuildable"}' WHERE state ->> 'reason' = 'tooLarge';
+DELETE FROM meta WHERE key = 'excludes';
+CREATE INDEX budgeted_files ON tree (charge) WHERE charge NOT NULL;
+CREATE INDEX waiting_files ON tree (charge) WHERE state = '{"kind":"uncaptured","reason":"notYet"}';
+CREATE INDEX ignored_paths ON tree (is_folder) WHERE ignored;
+CREATE INDEX work_trees ON tree (is_folder) WHERE name = '.git';
+
+ALTER TABLE turns ADD COLUMN git TEXT;
+ALTER TABLE turns ADD COLUMN noticed INTEGER;
 UPDATE turns SET summary = NULL;

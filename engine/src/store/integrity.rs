@@ -53,12 +53,24 @@ impl Store {
             "SELECT hash FROM ({}) LEFT JOIN versions USING (hash) ORDER BY block, start DESC",
             named_versions()
         );
-        let mut damaged = Vec::new();
-        for hash in self.db.texts(&sql, &[])? {
+        let mut damaged = std::collections::HashSet::new();
+        for hash in self.db.texts(&sql, &[&self.chunk_owners()?])? {
             if !self.versions.is_intact(&hash)? {
-                damaged.push(hash);
+                damaged.insert(hash);
             }
         }
+        let lacks_chunk = |list: &str| {
+            Ok::<_, crate::Error>(
+                self.versions
+                    .chunks_of(list)?
+                    .is_some_and(|own| own.iter().any(|chunk| damaged.contains(chunk))),
+            )
+        };
+        let mut torn = Vec::new();
+        for (list, _) in if damaged.is_empty() { Vec::new() } else { self.chunk_lists()? } {
+            torn.extend(lacks_chunk(&list)?.then_some(list));
+        }
+        damaged.extend(torn);
         const DAMAGED: &str = "IN (SELECT value FROM json_each(?1))";
         let damaged = to_json(&damaged);
         let in_edits =

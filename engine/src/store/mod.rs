@@ -2,8 +2,10 @@
 //! no lock. No other module knows SQL.
 
 pub mod block;
+mod budgeted;
 mod calls;
 mod comments;
+mod chunks;
 mod connection;
 mod database;
 mod derived;
@@ -13,6 +15,7 @@ mod integrity;
 mod log;
 mod meta;
 mod parts;
+mod notices;
 mod privacy;
 mod repair;
 pub mod spool;
@@ -25,6 +28,8 @@ mod version_reader;
 mod versions;
 
 pub use comments::StoredComment;
+pub use budgeted::Unprotected;
+pub use chunks::ChunkList;
 pub use connection::DATABASE_FILE;
 pub use integrity::{StoreReport, root_of_store};
 pub use log::{LogRequest, LogRow};

@@ -15,10 +15,12 @@ const TREE_VERSIONS: &str = "SELECT state ->> 'hash' AS hash FROM tree WHERE has
 /// An edit outside any turn goes with the turn that was the latest at its time.
 const OWNER: &str = "coalesce(turn, era)";
 
+/// It binds `chunk_owners`.
 pub(super) fn named_versions() -> String {
     format!(
         "{TREE_VERSIONS} UNION SELECT before FROM edits WHERE before NOT NULL
-        UNION SELECT after FROM edits WHERE after NOT NULL UNION SELECT version FROM comments"
+        UNION SELECT after FROM edits WHERE after NOT NULL UNION SELECT version FROM comments
+        UNION SELECT key FROM json_each(?)"
     )
 }
 
@@ -48,6 +50,7 @@ impl Store {
                 SELECT hash, max(owner) AS owner FROM (
                     SELECT before AS hash, {OWNER} AS owner FROM edits UNION ALL SELECT after, {OWNER} FROM edits
                 ) WHERE hash NOT IN ({TREE_VERSIONS}) GROUP BY hash
+                UNION ALL SELECT key, value FROM json_each(?) WHERE value NOT NULL
             ), costs AS (
                 SELECT owner, length * ratio AS bytes FROM owners JOIN versions USING (hash) JOIN ratios USING (block)
                 UNION ALL SELECT {OWNER}, length(data) FROM edits
@@ -56,7 +59,7 @@ impl Store {
             )
             SELECT json_object('turn', owner, 'bytes', sum(bytes)) AS data FROM costs GROUP BY owner ORDER BY owner"
         );
-        self.db.records(&sql, &[])
+        self.db.records(&sql, &[&self.chunk_owners()?])
     }
 
     /// Oldest first.
@@ -65,6 +68,30 @@ impl Store {
             "SELECT turn AS data FROM turns WHERE turns.data ->> 'source' NOT NULL ORDER BY place, turn",
             &[],
         )
+    }
+
+    /// Gives up the contents of ignored files that changed before this turn with no call naming them, as a
+    /// server's log does. Such a change is still listed. Returns whether there were any.
+    pub fn drop_bystanders_before(&self, turn: u32) -> Result<bool> {
+        let is_early = format!("data ->> 'aside' NOT NULL AND {OWNER} < ?");
+        let removed =
+            self.remove_edits(&format!("{is_early} AND data ->> 'author' = 'outside'"), &[&turn])?;
+        let is_bystander = format!(
+            "{is_early} AND (before NOT NULL OR after NOT NULL) AND data ->> 'aside' = 'left'
+            AND look NOT IN (SELECT look FROM edits WHERE data ->> '$.after.kind' = 'absent' AND data ->> 'aside' IS NOT 'left')"
+        );
+        let by_name = |side| {
+            format!(
+                r#"'$.{side}', iif({side} IS NULL, data -> '{side}', json('{{"kind":"uncaptured","reason":"overBudget"}}'))"#
+            )
+        };
+        self.db.run(&format!("UPDATE turns SET summary = NULL, serial = serial + 1 WHERE turn IN (SELECT turn FROM edits WHERE {is_bystander})"), &[&turn])?;
+        let sql = format!(
+            "UPDATE edits SET data = json_set(data, {}, {}) WHERE {is_bystander}",
+            by_name("before"),
+            by_name("after")
+        );
+        Ok(removed + self.db.run(&sql, &[&turn])? > 0)
     }
 
     /// Their keys stay, so that no import brings them back.
@@ -152,7 +179,8 @@ impl Store {
         let hash_and_block =
             |sql: &str, values: Values| db.rows(sql, values, |row| (row.string(0), row.integer(1)));
         let unnamed = format!("SELECT hash, block FROM versions WHERE hash NOT IN ({})", named_versions());
-        let (dead, mut thinned): (Vec<_>, BTreeSet<_>) = hash_and_block(&unnamed, &[])?.into_iter().unzip();
+        let (dead, mut thinned): (Vec<_>, BTreeSet<_>) =
+            hash_and_block(&unnamed, &[&self.chunk_owners()?])?.into_iter().unzip();
         let dead = to_json(&dead);
 
         // A delta must not outlive its base.

@@ -84,7 +84,7 @@ impl Store {
     pub fn edit_sequence(&self) -> Result<Vec<BisectPoint>> {
         let sql = format!(
             "SELECT json_array(id, iif(data ->> 'author' IN ('agent', 'uncertain'), turn, NULL)) AS data
-            FROM edits WHERE {FROM_SNAPSHOT} AND path NOT GLOB '/*' ORDER BY id"
+            FROM edits WHERE {FROM_SNAPSHOT} AND path NOT GLOB '/*' AND data ->> 'aside' IS NULL ORDER BY id"
         );
         Ok(self.db.records(&sql, &[])?.into_iter().map(|(edit, turn)| BisectPoint { edit, turn }).collect())
     }
@@ -94,7 +94,7 @@ impl Store {
         let sql = format!(
             "SELECT json_array(path, json(state)) AS data FROM (
                 SELECT min(id), path, data -> 'before' AS state FROM edits
-                WHERE id > ? AND id <= ? AND {FROM_SNAPSHOT} AND path NOT GLOB '/*' GROUP BY path
+                WHERE id > ? AND id <= ? AND {FROM_SNAPSHOT} AND path NOT GLOB '/*' AND data ->> 'aside' IS NULL GROUP BY path
             )"
         );
         self.db.records(&sql, &[&after, &through])

@@ -9,11 +9,11 @@ use foldhash::HashMap;
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
-use turnback_core::history::State;
+use turnback_core::history::{State, UncapturedReason};
 use turnback_core::paths;
 
 pub(super) const UNLISTED_ROOT: &str =
-    r#"REPLACE INTO tree VALUES ('.', '', -1, 1, 0, '{"kind":"folder","mode":0}')"#;
+    r#"REPLACE INTO tree VALUES ('.', '', -1, 1, 0, '{"kind":"folder","mode":0}', NULL, NULL)"#;
 /// The path of a row, other than the root's.
 pub(super) const TREE_PATH: &str = "(iif(folder IN ('', '/'), folder, folder || '/') || name)";
 /// With no more than so many in memory, the tree is small or has not been read yet.
@@ -21,61 +21,33 @@ const FEW_LISTINGS: usize = 32;
 /// A folder's rows as one text: no name holds a slash.
 const LISTING: &str = "group_concat(is_folder || stamp || ' ' || name, '/')";
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Contents {
-    Known(State),
-    /// Out of view. Its identity tells a rename that brings it into view from a new file.
-    Hidden(Stamp),
-}
-
-#[derive(serde::Serialize, serde::Deserialize)]
-#[serde(tag = "kind", rename = "hidden")]
-struct HiddenRow {
-    identity: Stamp,
-}
-
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub stamp: Stamp,
-    pub contents: Contents,
+    pub state: State,
     pub ignored: bool,
+    /// Tells a move from a new file. Format 1 did not keep it.
+    pub identity: Option<Stamp>,
+    /// Its size, if it falls under the budget.
+    pub charge: Option<f64>,
 }
 
 impl Entry {
     pub fn absent(ignored: bool) -> Entry {
-        Entry { stamp: Stamp::UNTRUSTED, contents: Contents::Known(State::Absent), ignored }
-    }
-
-    pub fn folder(stamp: Stamp, mode: u32) -> Entry {
-        Entry { stamp, contents: Contents::Known(State::Folder { mode }), ignored: false }
-    }
-
-    /// Nothing if it is out of view.
-    pub fn state(&self) -> Option<&State> {
-        if let Contents::Known(state) = &self.contents { Some(state) } else { None }
-    }
-
-    pub fn hash(&self) -> Option<&str> {
-        self.state()?.hash()
+        Entry { stamp: Stamp::UNTRUSTED, state: State::Absent, ignored, identity: None, charge: None }
     }
 
     pub fn is_folder(&self) -> bool {
-        self.state().is_some_and(State::is_folder)
+        self.state.is_folder()
     }
 
     pub fn is_absent(&self) -> bool {
-        self.state() == Some(&State::Absent)
+        self.state == State::Absent
     }
 
-    pub fn is_hidden(&self) -> bool {
-        self.state().is_none()
-    }
-
-    fn json(&self) -> String {
-        match &self.contents {
-            Contents::Known(state) => to_json(state),
-            Contents::Hidden(identity) => to_json(&HiddenRow { identity: *identity }),
-        }
+    /// For its share of the budget.
+    pub fn is_waiting(&self) -> bool {
+        self.state == State::Uncaptured { reason: UncapturedReason::NotYet }
     }
 }
 
@@ -97,7 +69,7 @@ fn parse_listing(text: Option<&str>) -> Rc<Listing> {
 }
 
 /// The root is filed under a folder that no path can have; absolute paths keep their slash apart from it.
-fn key_of(path: &str) -> (&str, &str) {
+pub(super) fn key_of(path: &str) -> (&str, &str) {
     match paths::parent(path) {
         _ if path.is_empty() => (".", ""),
         "" if paths::is_outside(path) => ("/", paths::name(path)),
@@ -106,7 +78,7 @@ fn key_of(path: &str) -> (&str, &str) {
 }
 
 pub struct Tree {
-    db: Rc<Database>,
+    pub(super) db: Rc<Database>,
     listings: RefCell<HashMap<String, Rc<Listing>>>,
     /// The folders that the open transaction has changed.
     touched: RefCell<BTreeSet<String>>,
@@ -122,17 +94,15 @@ impl Tree {
 
     pub fn get(&self, path: &str) -> Result<Option<Entry>> {
         let (folder, name) = key_of(path);
-        let sql = "SELECT stamp, ignored, state FROM tree WHERE folder = ? AND name = ?";
+        let sql = "SELECT stamp, state, ignored, identity, charge FROM tree WHERE folder = ? AND name = ?";
         let entry = self.db.row(sql, &[&folder, &name], |row| {
-            let json = row.text(2).unwrap_or_default();
-            let contents = match json.starts_with(r#"{"kind":"hidden""#) {
-                true => Contents::Hidden(from_json::<HiddenRow>(json)?.identity),
-                false => Contents::Known(from_json(json)?),
-            };
+            let stamp = |column| row.number(column).map(|stamp| Stamp(stamp as i64));
             Ok(Entry {
-                stamp: Stamp(row.number(0).unwrap_or(0.0) as i64),
-                contents,
-                ignored: row.integer(1) == Some(1),
+                stamp: stamp(0).unwrap_or(Stamp::UNTRUSTED),
+                state: from_json(row.text(1).unwrap_or_default())?,
+                ignored: row.integer(2) == Some(1),
+                identity: stamp(3),
+                charge: row.number(4),
             })
         })?;
         entry.transpose()
@@ -181,17 +151,30 @@ impl Tree {
         Ok(self.listing(folder)?.keys().map(|name| paths::join(folder, name)).collect())
     }
 
-    /// The folders that are in view and not captured yet.
-    pub fn unlisted(&self) -> Result<Vec<String>> {
-        self.db.rows("SELECT folder, name FROM tree WHERE stamp = -1", &[], |row| match row.text(1) {
-            None | Some("") => String::new(),
-            Some(name) => paths::join(row.text(0).unwrap_or_default(), name),
+    /// The folders that are in view and not captured yet, each with whether it is ignored.
+    pub fn unlisted(&self) -> Result<Vec<(String, bool)>> {
+        self.db.rows("SELECT folder, name, ignored FROM tree WHERE stamp = -1", &[], |row| {
+            let name = row.text(1).unwrap_or_default();
+            let path = if name.is_empty() {
+                String::new()
+            } else {
+                paths::join(row.text(0).unwrap_or_default(), name)
+            };
+            (path, row.integer(2) == Some(1))
         })
     }
 
+    /// So many paths from all over the tree, each with its hash.
+    pub fn sample_files(&self, count: u32) -> Result<Vec<(String, String)>> {
+        let sql = format!(
+            "SELECT {TREE_PATH}, state ->> 'hash' AS hash FROM tree WHERE state ->> 'kind' = 'file' AND NOT ignored ORDER BY hash LIMIT ?"
+        );
+        self.db.rows(&sql, &[&count], |row| (row.string(0), row.string(1)))
+    }
+
     pub fn put(&self, path: &str, entry: &Entry) -> Result<()> {
-        privacy::notice(&self.db, path, entry.hash(), entry.ignored)?;
-        self.db.insert_all("REPLACE INTO tree VALUES ...", &[row_of(path, entry, &entry.json())])?;
+        privacy::notice(&self.db, path, entry.state.hash(), entry.ignored)?;
+        self.db.insert_all("REPLACE INTO tree VALUES ...", &[row_of(path, entry, &to_json(&entry.state))])?;
         self.cache(path, Some(Listed { stamp: entry.stamp, is_folder: entry.is_folder() }));
         Ok(())
     }
@@ -204,13 +187,14 @@ impl Tree {
     /// Leaves the entries that are already there, but for one that says a folder was once absent.
     pub fn add_all(&self, entries: &[(String, Entry)]) -> Result<()> {
         let sql = "INSERT INTO tree VALUES ... ON CONFLICT DO UPDATE
-            SET stamp = excluded.stamp, is_folder = 1, ignored = excluded.ignored, state = excluded.state
+            SET stamp = excluded.stamp, is_folder = 1, ignored = excluded.ignored, state = excluded.state,
+                identity = excluded.identity
             WHERE excluded.is_folder AND state ->> 'kind' = 'absent'";
         self.insert_all(sql, entries)
     }
 
     fn insert_all(&self, sql: &str, entries: &[(String, Entry)]) -> Result<()> {
-        let states: Vec<String> = entries.iter().map(|(_, entry)| entry.json()).collect();
+        let states: Vec<String> = entries.iter().map(|(_, entry)| to_json(&entry.state)).collect();
         let rows: Vec<_> =
             entries.iter().zip(&states).map(|((path, entry), state)| row_of(path, entry, state)).collect();
         self.db.insert_all(sql, &rows)?;
@@ -219,7 +203,7 @@ impl Tree {
         }
         entries
             .iter()
-            .try_for_each(|(path, entry)| privacy::notice(&self.db, path, entry.hash(), entry.ignored))
+            .try_for_each(|(path, entry)| privacy::notice(&self.db, path, entry.state.hash(), entry.ignored))
     }
 
     pub fn remove(&self, path: &str) -> Result<()> {
@@ -301,9 +285,19 @@ impl Tree {
     }
 }
 
-fn row_of<'a>(path: &'a str, entry: &Entry, state: &'a str) -> [SqlValue<'a>; 6] {
+fn row_of<'a>(path: &'a str, entry: &Entry, state: &'a str) -> [SqlValue<'a>; 8] {
     let (folder, name) = key_of(path);
     let flag = |is_set| SqlValue::Number(if is_set { 1.0 } else { 0.0 });
+    let number = |number: Option<f64>| number.map_or(SqlValue::Null, SqlValue::Number);
     let stamp = SqlValue::Number(entry.stamp.0 as f64);
-    [folder.to_sql(), name.to_sql(), stamp, flag(entry.is_folder()), flag(entry.ignored), state.to_sql()]
+    [
+        folder.to_sql(),
+        name.to_sql(),
+        stamp,
+        flag(entry.is_folder()),
+        flag(entry.ignored),
+        state.to_sql(),
+        number(entry.identity.map(|it| it.0 as f64)),
+        number(entry.charge),
+    ]
 }

@@ -234,6 +234,14 @@ impl VersionStore {
         Ok(true)
     }
 
+    /// Like `put`, for a piece of a large file, which no cache should hold.
+    pub fn put_chunk(&self, hash: &str, bytes: &[u8]) -> Result<()> {
+        if !self.open.borrow().pieces.iter().any(|piece| piece.hash == hash) && !self.has(hash)? {
+            self.open.borrow_mut().add_whole(hash, bytes);
+        }
+        if self.open.borrow().is_full() { self.flush() } else { Ok(()) }
+    }
+
     /// With its depth. Nothing unless it saves enough.
     fn delta_against(&self, base: &str, bytes: &[u8]) -> Result<Option<(u32, Vec<u8>)>> {
         let size = bytes.len();

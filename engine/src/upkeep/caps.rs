@@ -54,14 +54,18 @@ fn trim(context: &WorkspaceContext, cap: f64) -> Result<Collected> {
     if journal::roll_back(context)?.is_some() {
         return Ok(Collected::default());
     }
+    let running = store.running_turns(context.now())?.into_iter().map(|turn| turn.turn);
+    let spared = running.chain(store.latest_turn_number()?).min().unwrap_or(0);
     let (mut costs, imported) = (store.turn_costs()?, store.imported_turns()?);
+    // A busy log or database must not crowd out real history.
+    if drop_through(&costs, cap, u32::MAX).is_some() && store.drop_bystanders_before(spared)? {
+        costs = store.turn_costs()?;
+    }
     let dropped_imported = imported_to_drop(&costs, &imported, cap);
     if dropped_imported > 0 {
         store.drop_turns(&imported[..dropped_imported])?;
         costs = store.turn_costs()?;
     }
-    let running = store.running_turns(context.now())?.into_iter().map(|turn| turn.turn);
-    let spared = running.chain(store.latest_turn_number()?).min().unwrap_or(0);
     let dropped_through = drop_through(&costs, cap, spared);
     dropped_through.iter().try_for_each(|&turn| store.drop_turns_through(turn))?;
     store.remove_unnamed_versions()?;

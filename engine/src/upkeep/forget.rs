@@ -2,7 +2,7 @@
 
 use crate::context::WorkspaceContext;
 use crate::disk::stamp::Stamp;
-use crate::store::tree::{Contents, Entry};
+use crate::store::tree::Entry;
 use crate::store::{Erased, Meta, SET_ASIDE_PREFIX, Store};
 use crate::{Result, journal, local};
 use std::collections::{BTreeMap, BTreeSet};
@@ -73,10 +73,10 @@ fn forget_present_contents(
     WorkspaceContext { disk, store, .. }: &WorkspaceContext,
     file: &str,
 ) -> Result<()> {
-    let Some(known) = store.tree.get(file)?.filter(|known| known.hash().is_some()) else { return Ok(()) };
-    let contents = Contents::Known(State::Uncaptured { reason: UncapturedReason::NoSnapshot });
+    let Some(known) = store.tree.get(file)?.filter(|known| known.state.version().is_some()) else { return Ok(()) };
+    let state = State::Uncaptured { reason: UncapturedReason::NoSnapshot };
     match disk.stat(file) {
-        Some(stat) => store.tree.put(file, &Entry { stamp: Stamp::of(&stat), contents, ..known }),
+        Some(stat) => store.tree.put(file, &Entry { stamp: Stamp::of(&stat), state, ..known }),
         None => store.tree.remove(file),
     }
 }

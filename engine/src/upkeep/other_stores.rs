@@ -1,8 +1,8 @@
 //! The cap on all stores together.
 
-use crate::store::{DATABASE_FILE, root_of_store};
+use crate::store::DATABASE_FILE;
 use crate::world::{IoFault, System};
-use crate::{Result, local, location};
+use crate::{Result, local, location, project};
 use turnback_core::retention::{StoreUsage, stores_to_remove};
 
 fn usage_of(system: &dyn System, folder: String, own: &str) -> StoreUsage {
@@ -23,7 +23,7 @@ pub(super) fn remove_surplus_stores(system: &dyn System, home: &str, own: &str, 
     }
     for store in stores.iter_mut().filter(|store| store.folder != own) {
         store.vanished =
-            root_of_store(system, &store.folder).is_some_and(|root| !local::is_folder(system, &root));
+            project::root_of(system, &store.folder).is_some_and(|root| !local::is_folder(system, &root));
     }
     let mut removed = 0;
     for folder in stores_to_remove(stores, cap, system.now()) {

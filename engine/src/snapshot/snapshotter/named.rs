@@ -10,7 +10,6 @@ use crate::store::tree::Entry;
 use crate::world::Stat;
 use turnback_core::history::{State, UncapturedReason};
 use turnback_core::paths;
-use turnback_core::record::visibility::Visibility;
 
 const UNREADABLE: State = State::Uncaptured { reason: UncapturedReason::Unreadable };
 
@@ -40,7 +39,10 @@ impl Snapshotter<'_> {
             return Ok(UNREADABLE);
         }
         let mut known = store.tree.get(path)?;
-        if is_covered && (found.is_folder() || known.as_ref().is_some_and(Entry::is_folder)) {
+        if is_covered
+            && (found.is_folder()
+                || known.as_ref().is_some_and(|known| known.is_folder() || known.state.is_opaque()))
+        {
             self.visit_all(path)?;
             known = store.tree.get(path)?;
         }
@@ -49,17 +51,24 @@ impl Snapshotter<'_> {
             return Ok(State::Folder { mode: folder.permissions() });
         }
 
-        let visibility = match () {
-            _ if paths::is_outside(path) => Visibility::Visible,
-            _ if ignore.is_in_view(paths::parent(path)) => ignore.visibility(path, false),
-            _ => Visibility::Ignored,
-        };
+        let visibility = ignore.visibility(path, false);
         let found = match &stat {
-            Some(stat) => inspect(disk, path, stat, visibility, true)?,
-            None => Inspection { entry: Entry::absent(visibility != Visibility::Visible), bytes: None },
+            // It would take long to learn that a large file has not changed.
+            Some(stat)
+                if known
+                    .as_ref()
+                    .is_some_and(|known| known.state.is_large() && known.stamp.matches(stat)) =>
+            {
+                return Ok(known.map_or(UNREADABLE, |known| known.state));
+            }
+            Some(stat) => match inspect(disk, path, stat, visibility, true)? {
+                Some(found) => self.allowance.admit(self.context, path, stat, found, known.as_ref())?,
+                None => return Ok(State::Uncaptured { reason: UncapturedReason::Special }),
+            },
+            None => Inspection { entry: Entry::absent(visibility.is_ignored()), bytes: None },
         };
         if let Some((hash, bytes)) = found.version() {
-            store.versions.repair(hash, bytes, known.as_ref().and_then(Entry::hash))?;
+            store.versions.repair(hash, bytes, known.as_ref().and_then(|known| known.state.hash()))?;
         }
         if is_covered || known.is_some() {
             let at = stat.filter(|_| !found.entry.is_absent()).map(|stat| stat.changed_at);
@@ -69,7 +78,7 @@ impl Snapshotter<'_> {
         }
         store.tree.put(path, &found.entry)?;
         self.visited.insert(path.to_owned());
-        Ok(found.entry.state().cloned().unwrap_or(UNREADABLE))
+        Ok(found.entry.state)
     }
 
     fn check_folders_above(&mut self, path: &str, was_announced: bool) -> Result<Cover> {
@@ -128,7 +137,7 @@ impl Snapshotter<'_> {
                 self.observe(
                     folder,
                     Some(&known),
-                    &Entry::folder(known.stamp, stat.permissions()),
+                    &Entry { state: State::Folder { mode: stat.permissions() }, ..known.clone() },
                     Some(stat.changed_at),
                 );
             }

@@ -1,0 +1,44 @@
+//! What an undo leaves of the turns that it is of.
+
+use super::Review;
+use crate::Result;
+use turnback_core::history::Edit;
+use turnback_core::notice::{self, Notice};
+use turnback_core::review::TurnSummary;
+use turnback_core::review::net_change::fold;
+use turnback_core::undo::{Outcome, Target, Verdict};
+
+impl Review {
+    /// `edits` are the turn's.
+    pub(super) fn notices_of(&self, turn: u32, edits: &[Edit]) -> Result<Vec<Notice>> {
+        let store = &self.context.store;
+        // Folding finds renames, which is long work for the many turns that have nothing to name.
+        let has_some = edits.iter().any(|edit| edit.before.is_uncaptured() || edit.after.is_opaque());
+        let own = edits.iter().filter(|edit| has_some && edit.author.is_agent());
+        Ok([notice::of_changes(&fold(own, &store.versions)), store.git_changes(turn)?.notices()].concat())
+    }
+
+    /// A bare undo stops at such a turn once, rather than pass it by for an older one.
+    pub(super) fn has_untold_notices(&self, summary: &TurnSummary) -> Result<bool> {
+        Ok(!summary.changes.notices.is_empty() && !self.context.store.was_noticed(summary.turn.turn)?)
+    }
+
+    /// For an undo of whole turns.
+    pub(super) fn add_notices(&self, target: &Target, outcome: &mut Outcome) -> Result<()> {
+        let store = &self.context.store;
+        if target.named_paths().next().is_some() {
+            return Ok(());
+        }
+        for turn in store.whole_turns_in(&target.scope)? {
+            let notices = store.reading(|| self.notices_of(turn, &store.edits_of_turn(turn)?))?;
+            if !notices.is_empty()
+                && !outcome.dry_run
+                && matches!(outcome.verdict, Verdict::Done | Verdict::Nothing)
+            {
+                store.transaction(|| store.mark_noticed(turn))?;
+            }
+            outcome.notices.extend(notices);
+        }
+        Ok(())
+    }
+}

@@ -54,7 +54,7 @@ export function History() {
 }
 
 function Entry({ turn, gone }: { turn: TurnSummary; gone: boolean }) {
-  const { t } = useUi();
+  const { t, words } = useUi();
   const { store } = useAgentUi();
   return (
     <View style={{ gap: 4 }}>

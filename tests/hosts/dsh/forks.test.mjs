@@ -88,7 +88,7 @@ test("the top row of a long chat forks from a turn that is not loaded", async ()
   const session = await host.listedSession(host.project("long"));
   for (let turn = 1; turn <= 12; turn++)
     await host.play(session, `Step ${turn} of many`, [bash("true"), bash("true"), bash("true")]);
-  await ui.page.reload();
+  await ui.page.getByRole("treeitem", { name: /^long/ }).click();
   await ui.openSession("Step 1 of many");
   await ui.page.locator('[data-turn-tail="12"]').waitFor();
   const loaded = await ui.rows("checkpoint").count();

@@ -8,7 +8,7 @@ export interface Request {
   request?: unknown;
 }
 
-export type Answer = { value: unknown } | { error: string };
+export type Answer = { value: unknown } | { error: string; kind?: string };
 
 /** Requests travel in batches, since every row of a chat asks for its changes at the same moment. */
 export type Exchange = (requests: Request[]) => Promise<Answer[]>;

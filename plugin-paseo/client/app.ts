@@ -3,6 +3,7 @@ import type { PluginClientContext } from "@getpaseo/plugin/client";
 import { connect } from "turnback/protocol";
 import { createCell, createReviewStore, localeOf } from "turnback/view";
 import { readSettings, review, type Settings } from "../shared/contracts.js";
+import { createCommentDraft } from "./comment-draft.js";
 import { createDrafts } from "./drafts.js";
 
 export const REVIEW_PANEL = "review";
@@ -12,7 +13,14 @@ function createAgent(client: PluginClientContext, id: string) {
   const store = createReviewStore({ service });
   /** Whether the review is open as a sheet. */
   const sheet = createCell(false);
-  return { id, store, sheet, newestCard: createCell(0), drafts: createDrafts(client, id) };
+  return {
+    id,
+    store,
+    sheet,
+    newestCard: createCell(0),
+    drafts: createDrafts(client, id),
+    commentDraft: createCommentDraft(store),
+  };
 }
 
 export type Agent = ReturnType<typeof createAgent>;

@@ -1,31 +1,45 @@
 import { Icon, ScrollView } from "@getpaseo/plugin/client/react-native";
 import { type ReactNode, useState } from "react";
 import { View } from "react-native";
-import type { Obstacle } from "turnback/protocol";
-import { type Confirmation, obstacleText, writeBadges } from "turnback/view";
+import { type Confirmation, costOf, obstacleText, remarksOf, useTurn, writeBadges } from "turnback/view";
+import { Conflicts } from "./conflicts.js";
 import { useAgentUi, useDescription, useUi } from "./context.js";
-import { Badges, Button, Label, LineCounts, ListRow, MONOSPACE, Note, PathLabel, Row } from "./controls.js";
+import { Badges, Button, Field, Label, LineCounts, ListRow, Note, PathLabel, Row } from "./controls.js";
 
 const LISTED = 12;
-const OVERLAPS = 3;
 
 export function Confirm({ confirmation, scrolls }: { confirmation: Confirmation; scrolls: boolean }) {
   const { t, words, colors } = useUi();
-  const { flow } = useAgentUi().store;
-  const { intent, outcome, obstacles, remedies, choices, busy, renewed, error } = confirmation;
+  const { store } = useAgentUi();
+  const { flow } = store;
+  const { intent, outcome, obstacles, remedies, choices, busy, renewed, error, errorKind } = confirmation;
   const ready = outcome.verdict === "done";
   const isUntold = useDescription().value?.hasHooks === false;
+  const scope = "target" in intent ? intent.target.scope : undefined;
+  const prompt = useTurn(store, scope && "turn" in scope ? { turn: scope.turn } : undefined)?.prompt;
   const Body = scrolls ? ScrollView : View;
   return (
     <Body style={{ paddingVertical: 4 }}>
-      {error !== undefined && <Note warns>{t.failed(error)}</Note>}
+      {!!prompt && <Note>{`“${prompt.slice(0, 300)}”`}</Note>}
+      {error !== undefined && <Note warns>{t.failed(error, errorKind)}</Note>}
       {renewed && <Note warns>{t.renewed}</Note>}
       {outcome.running.length > 0 && <Note warns>{t.agentRunning}</Note>}
+      {remarksOf(confirmation, t).map((remark) => (
+        <Note key={remark}>{remark}</Note>
+      ))}
       {obstacles.length > 0 && (
         <Listing heading={t.needsAttention(obstacles.length)} items={obstacles}>
-          {(obstacle) => <ObstacleView obstacle={obstacle} />}
+          {(obstacle) => (
+            <>
+              <Row>
+                <PathLabel path={obstacle.path} />
+              </Row>
+              <Label tone="neutral">{obstacleText(obstacle, t)}</Label>
+            </>
+          )}
         </Listing>
       )}
+      <Conflicts {...confirmation} />
       {(ready || outcome.files.length > 0) && (
         <Listing heading={(ready ? t.willWrite : t.couldWrite)(outcome.files.length)} items={outcome.files}>
           {(write) => (
@@ -45,9 +59,12 @@ export function Confirm({ confirmation, scrolls }: { confirmation: Confirmation;
           onPress={() => flow.choose(remedy, !choices[remedy])}
         >
           <Icon name={choices[remedy] ? "SquareCheck" : "Square"} size={16} color={colors.foreground} />
-          <Label style={{ flex: 1 }}>{t.remedy[remedy]}</Label>
+          <Label style={{ flex: 1 }}>
+            {t.remedy[remedy]} <Label tone="neutral">{costOf(remedy, confirmation, t)}</Label>
+          </Label>
         </ListRow>
       ))}
+      {scope && !isUntold && <Field label={t.reason} onChangeText={flow.explain} style={{ margin: 12 }} />}
       {!ready && <Note>{remedies.length ? t.blocked : t.impossible}</Note>}
       {ready && intent.action !== "redo" && <Note>{t.reversible}</Note>}
       {ready && intent.action !== "redo" && isUntold && <Note>{words.untold}</Note>}
@@ -77,33 +94,5 @@ function Listing<Item extends { path: string }>(props: {
         <Button label={t.more(items.length - limit)} onPress={() => setLimit(limit * 8)} />
       )}
     </View>
-  );
-}
-
-function ObstacleView({ obstacle }: { obstacle: Obstacle }) {
-  const { t, colors } = useUi();
-  const { overlaps } = obstacle;
-  const excerpt = (label: string, text: string) => (
-    <View style={{ marginTop: 4, padding: 6, borderRadius: 6, backgroundColor: colors.surface2 }}>
-      <Label tone="neutral">{label}</Label>
-      <Label numberOfLines={8} style={{ fontFamily: MONOSPACE, fontSize: 12 }}>
-        {text.slice(0, 2000).trimEnd() || t.noText}
-      </Label>
-    </View>
-  );
-  return (
-    <>
-      <Row>
-        <PathLabel path={obstacle.path} />
-      </Row>
-      <Label tone="neutral">{obstacleText(obstacle, t)}</Label>
-      {overlaps.slice(0, OVERLAPS).map(({ lines, current, wanted }) => (
-        <View key={lines.start}>
-          {excerpt(`${t.now} · ${t.lines(lines.start + 1, lines.start + lines.count)}`, current)}
-          {excerpt(t.wanted, wanted)}
-        </View>
-      ))}
-      {overlaps.length > OVERLAPS && <Label tone="neutral">{t.more(overlaps.length - OVERLAPS)}</Label>}
-    </>
   );
 }

@@ -19,6 +19,9 @@ function Decisions({ offer, act, obstacle, ...look }: Props) {
   return (
     <>
       {offer.keep && <Button {...look} label={t.keep} icon="Check" onPress={act.keep} />}
+      {offer.unkeep && (
+        <Button {...look} iconOnly label={t.unkeep} icon="CircleDashed" onPress={act.unkeep} />
+      )}
       {(offer.undo || obstacle) && (
         <Button {...look} label={t.undo} icon="Undo2" unavailable={gone ?? obstacle} onPress={act.undo} />
       )}

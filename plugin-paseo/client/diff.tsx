@@ -1,6 +1,6 @@
 import type { Colors } from "@getpaseo/plugin/client";
 import { FlatList } from "@getpaseo/plugin/client/react-native";
-import { memo, useEffect, useMemo } from "react";
+import { Fragment, memo, useEffect, useMemo } from "react";
 import { Pressable, Text, type TextStyle, View } from "react-native";
 import type { Change, Span } from "turnback/protocol";
 import {
@@ -13,9 +13,13 @@ import {
   statusBadges,
   type TokenKind,
   useBlock,
+  useCell,
+  useCommentsOn,
   useDiffList,
   type ViewLine,
+  versionOn,
 } from "turnback/view";
+import { CommentView } from "./comments.js";
 import { useAgentUi, useUi } from "./context.js";
 import { Badges, Label, MONOSPACE, Note, Row, tint } from "./controls.js";
 import { ChangeDecisions } from "./decisions.js";
@@ -39,7 +43,8 @@ function fileToShow(change: Change): DiffFile {
   const { id, path, before, after } = change;
   if (before.kind === "uncaptured" && after.kind === "file")
     return { id, path, pair: { before: { kind: "absent" }, after } };
-  return fileOfChange({ ...change, reviewed: false });
+  // It is shown alone, so it is never folded.
+  return fileOfChange({ ...change, reviewed: false, generated: false });
 }
 
 export function Diff({ change }: { change: Change }) {
@@ -82,15 +87,17 @@ interface BlockProps {
 
 const Block = memo(function Block({ section, start, count, actions }: BlockProps) {
   const { t } = useUi();
-  const { store } = useAgentUi();
-  const { rows, shape, error } = useBlock(store, section.source, start);
+  const { store, commentDraft } = useAgentUi();
+  const { change } = section.file;
+  const { rows, shape, error, errorKind } = useBlock(store, section.source, start);
+  const commentsOn = useCommentsOn(store, change);
+  const about = useCell(commentDraft.current)?.about;
   useEffect(() => {
     if (shape) actions.learn(section, shape);
   }, [shape, section, actions]);
-  if (error !== undefined) return <Note warns>{t.failed(error)}</Note>;
+  if (error !== undefined) return <Note warns>{t.failed(error, errorKind)}</Note>;
   if (!rows) return <View style={{ height: count * LINE_HEIGHT }} />;
 
-  const { change } = section.file;
   const last = change?.hunks[change.hunks.length - 1];
   const digits = String(Math.max(section.rows, last ? last.after.start + last.after.count : 0, 10)).length;
   return rows.map((row) => {
@@ -98,21 +105,44 @@ const Block = memo(function Block({ section, start, count, actions }: BlockProps
       return <HunkBar key={row.row} fold={row.fold} hunk={row.hunk} {...{ section, actions }} />;
     const line = row.after ?? row.before;
     const sign = row.kind === "same" || !change ? " " : row.after ? "+" : "−";
-    return line && <Line key={row.row} line={line} sign={sign} digits={digits} />;
+    if (!line) return null;
+    const version = change && versionOn(change, row.after ? "after" : "before");
+    const chosen = about && "version" in about && about.version === version ? about.lines : undefined;
+    const isChosen = !!chosen && line.number > chosen.start && line.number <= chosen.start + chosen.count;
+    const onChoose = version ? () => commentDraft.choose(section.file.path, version, line.number) : undefined;
+    return (
+      <Fragment key={row.row}>
+        <Line {...{ line, sign, digits, isChosen, onChoose }} />
+        {commentsOn(row.before?.number, row.after?.number).map((comment) => (
+          <CommentView key={comment.id} comment={comment} />
+        ))}
+      </Fragment>
+    );
   });
 });
 
-function Line({ line, sign, digits }: { line: ViewLine; sign: " " | "+" | "−"; digits: number }) {
-  const { t, colors } = useUi();
+interface LineProps {
+  line: ViewLine;
+  sign: " " | "+" | "−";
+  digits: number;
+  /** For a comment. */
+  isChosen: boolean;
+  onChoose?(): void;
+}
+
+function Line({ line, sign, digits, isChosen, onChoose }: LineProps) {
+  const { t, words, colors } = useUi();
   const color = { " ": undefined, "+": colors.statusSuccess, "−": colors.statusDanger }[sign];
   const muted = { color: colors.foregroundMuted };
   const edge = { borderLeftWidth: 3, borderLeftColor: color ?? "transparent" };
   return (
     <View testID="line" style={{ flexDirection: "row", backgroundColor: color && tint(color, 0.1), ...edge }}>
       <Text
+        onPress={onChoose}
+        aria-label={onChoose && words.commentOn(line.number, sign === "−")}
         style={[
           CODE,
-          muted,
+          isChosen ? { color: colors.accentForeground, backgroundColor: colors.accent } : muted,
           { minWidth: (digits + 3) * DIGIT_WIDTH, textAlign: "right", userSelect: "none" },
         ]}
       >

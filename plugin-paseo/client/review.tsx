@@ -2,8 +2,18 @@ import type { PanelProps } from "@getpaseo/plugin/client";
 import { useEffect, useState } from "react";
 import { View } from "react-native";
 import type { Change } from "turnback/protocol";
-import { badgesOf, type Location, scopeTitle, useCell, useQuery, useReview, useTurn } from "turnback/view";
+import {
+  badgesOf,
+  type Location,
+  scopeTitle,
+  totalsOf,
+  useCell,
+  useQuery,
+  useReview,
+  useTurn,
+} from "turnback/view";
 import { canEdit } from "../shared/contracts.js";
+import { CommentForm, CopyComments } from "./comments.js";
 import { useAgentUi, useUi } from "./context.js";
 import { Badges, Bar, Button, Label, LineCounts, Note, PathLabel, Row } from "./controls.js";
 import { ChangeDecisions, TurnDecisions } from "./decisions.js";
@@ -66,7 +76,7 @@ function Review({ location, wide }: { location: Location; wide: boolean }) {
       <Bar>
         <Row style={{ flexGrow: 1 }}>
           <Label strong>{scopeTitle(scope, t)}</Label>
-          {set && <LineCounts counts={set} />}
+          {set && <LineCounts counts={totalsOf(set, scope)} />}
         </Row>
         {turn && <TurnDecisions turn={turn} />}
         <Row style={{ gap: 2 }}>
@@ -112,6 +122,8 @@ function Review({ location, wide }: { location: Location; wide: boolean }) {
           </View>
         )}
       </View>
+      <CommentForm />
+      <CopyComments />
     </View>
   );
 }

@@ -1,6 +1,7 @@
 import type { ExtensionContext } from "vscode";
 import { startBackend } from "./backend.js";
 import { registerCommands } from "./commands.js";
+import { showComments } from "./comments/controller.js";
 import { HunkTracker } from "./editor/document-hunks.js";
 import { showLenses } from "./editor/lenses.js";
 import { showMarks } from "./editor/marks.js";
@@ -25,9 +26,10 @@ export function activate({ subscriptions, workspaceState }: ExtensionContext): v
     showMarks(tracker),
     showLenses(tracker),
     showStatus(projects, tracker),
+    showComments(projects),
     showTree(projects),
     announceWork(projects),
-    reportSaves(projects, tracker),
+    reportSaves(projects),
     registerCommands(handlersOf(projects, tracker, workspaceState), projects.ready),
   );
   projects.ready.then(() => backend.updateCli()).catch(showFailure);

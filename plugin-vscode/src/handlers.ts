@@ -2,10 +2,12 @@
 import { commands, type Memento, Uri, window } from "vscode";
 import { actAtCursor } from "./actions/at-cursor.js";
 import { draftCommitMessage } from "./actions/commit.js";
-import { type Decision, keep, pendingIn, redo, restore, undo } from "./actions/decide.js";
+import { type Decision, keep, pendingIn, redo, restore, undo, unkeep } from "./actions/decide.js";
+import { completeMerge } from "./actions/merge-editor.js";
 import { goToChange } from "./actions/navigate.js";
 import { connectAgent, disconnectAgent } from "./actions/set-up.js";
 import type { Handlers } from "./commands.js";
+import { commentHandlers } from "./comments/commands.js";
 import type { HunkTracker } from "./editor/document-hunks.js";
 import { fileBehind } from "./editor/versions.js";
 import type { ProjectFile } from "./project.js";
@@ -60,6 +62,8 @@ export function handlersOf(projects: Projects, tracker: HunkTracker, state: Meme
       const project = await chooseProject(able, t.nothing.redo);
       if (project) await redo(project);
     },
+    completeUndo: completeMerge,
+    ...commentHandlers(projects),
     fileHistory: onFile(showFileHistory),
     whoWroteLine: () => showWriter(projects),
     draftCommitMessage: (source?: { rootUri?: Uri }) => draftCommitMessage(projects, state, source),
@@ -68,6 +72,7 @@ export function handlersOf(projects: Projects, tracker: HunkTracker, state: Meme
     disconnect: () => disconnectAgent(projects.backend),
 
     "row.keep": onRow(({ project, target }) => target && keep(project, target)),
+    "row.unkeep": onRow(({ project, target }) => target && unkeep(project, target)),
     "row.undo": onRow(({ project, target, path }) => target && undo(project, target, path)),
     "row.redo": onRow((node) => redo(node.project, node.redo)),
     "row.restore": onRow(({ project, turn }) => turn && restore(project, turn)),

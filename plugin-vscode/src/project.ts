@@ -1,5 +1,5 @@
 import { basename, isAbsolute, resolve } from "node:path";
-import { type Change, connect, type ReviewService, type TurnSummary } from "turnback/protocol";
+import { type Change, type Comment, connect, type ReviewService, type TurnSummary } from "turnback/protocol";
 import {
   type Cell,
   createReviewStore,
@@ -29,6 +29,7 @@ export class Project {
   pending = new Map<string, Change[]>();
   /** Oldest first. */
   turns: TurnSummary[] = [];
+  comments: Comment[] = [];
   /** Why the history cannot be read just now. */
   error: string | undefined;
   /** Resolves once `pending` and `turns` have been fetched. */
@@ -55,6 +56,12 @@ export class Project {
       this.follow(turns, (value) => {
         this.turns = value;
       }),
+      this.follow(
+        live("comments", () => this.service.comments({})),
+        (value) => {
+          this.comments = value;
+        },
+      ),
       this.follow(status, () => {}),
     ]);
   }
@@ -85,6 +92,12 @@ export class Project {
 
   get canRedo(): boolean {
     return this.store.queries.status.get().value?.canRedo === true;
+  }
+
+  /** The files that are pending, or that one of the latest turns changed. */
+  changedPaths(): string[] {
+    const recent = this.turns.flatMap(({ files }) => files.map(({ path }) => path));
+    return [...new Set([...this.pending.keys(), ...recent])];
   }
 
   pendingIn(path: string): Change[] {

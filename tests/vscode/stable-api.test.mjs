@@ -14,7 +14,8 @@ const manifest = json(PLUGIN, "package.json");
 const STABLE = {
   contributes:
     "colors commands configuration configurationDefaults keybindings menus submenus views viewsContainers viewsWelcome walkthroughs",
-  menus: "commandPalette editor/context editor/title explorer/context scm/title view/item/context view/title",
+  menus:
+    "commandPalette comments/comment/context comments/comment/title comments/commentThread/context editor/context editor/title explorer/context scm/title view/item/context view/title",
   viewsContainers: "activitybar panel",
   views: "id name icon when",
   viewsWelcome: "view contents when",

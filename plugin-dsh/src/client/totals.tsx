@@ -2,7 +2,7 @@
 import { FileDiff } from "lucide-react";
 import { useEffect, useState } from "react";
 import type { Counts, Scope } from "turnback/protocol";
-import { formatCounts, useCell, useChanges, useStrings } from "turnback/view";
+import { formatCounts, totalsOf, useCell, useChanges, useStrings } from "turnback/view";
 import { SESSION_ROW_SLOTS } from "../releases.js";
 import { type Plugin, withReview } from "./plugin.js";
 import type { Review } from "./reviews.js";
@@ -39,7 +39,7 @@ function TotalsButton({ store, sessionAt, wide }: Review & { wide?: boolean }) {
       {inSidebar && <FileDiff size={16} />}
       {wide !== false && (
         <span>
-          {inSidebar ? t.changes : t.files(set.files)} <LineCounts counts={set} />
+          {inSidebar ? t.changes : t.files(set.files)} <LineCounts counts={totalsOf(set, scope)} />
         </span>
       )}
     </button>

@@ -42,6 +42,6 @@ export function createAsk(ctx: ClientScope): Ask {
   return async (request) => {
     const answer = await (request.method === "wait" ? wait(request) : inBatch(request));
     if (answer && "value" in answer) return answer.value;
-    throw new Error(answer?.error);
+    throw Object.assign(new Error(answer?.error), { kind: answer?.kind });
   };
 }

@@ -1,4 +1,5 @@
 import { type Counts, findRecordedRoot, messageOf, serve } from "turnback/host";
+import { totalsOf } from "turnback/view/totals";
 import type { Answer, Exchange, Opened, Request } from "../channel.js";
 import type { Forks } from "./forks.js";
 import { type Place, type Places, workspaceAt } from "./places.js";
@@ -28,8 +29,8 @@ export function createExchange(
   async function totals(session: string): Promise<Counts | null> {
     if (!findRecordedRoot(await places.folder(session), places.home)) return null;
     const review = reviewFor(await places.of(session), forks, fence);
-    const { added, removed, approximate } = await review.changes({ scope: { kind: "session", session } });
-    return { added, removed, approximate };
+    const scope = { kind: "session", session } as const;
+    return totalsOf(await review.changes({ scope }), scope);
   }
 
   /** The end of the turn before the one that starts at `seq`. The page may not have loaded it. */
@@ -52,7 +53,7 @@ export function createExchange(
   const settle = (request: Request): Promise<Answer> =>
     answer(request).then(
       (value) => ({ value }),
-      (error) => ({ error: messageOf(error) }),
+      (error) => ({ error: messageOf(error), kind: error?.kind }),
     );
   return (requests) => Promise.all(requests.map(settle));
 }

@@ -1,6 +1,15 @@
 /** The shared undo flow's confirmations, as VS Code's own dialogs. */
-import type { FileWrite, Obstacle, Remedy } from "turnback/protocol";
-import { type Confirmation, intentTitle, obstacleText, reveal, writeBadges } from "turnback/view";
+import type { FileWrite, Obstacle } from "turnback/protocol";
+import {
+  type Choice,
+  type Confirmation,
+  costOf,
+  intentTitle,
+  obstacleText,
+  remarksOf,
+  reveal,
+  writeBadges,
+} from "turnback/view";
 import { type MessageItem, window } from "vscode";
 import type { Project } from "../project.js";
 import { t } from "../strings/index.js";
@@ -29,62 +38,79 @@ function quote(label: string, text: string): string {
 }
 
 function obstacleLines(obstacle: Obstacle, index: number): string {
-  const lines = obstacle.overlaps
-    .slice(0, 3)
-    .map(({ lines }) => t.lines(lines.start + 1, lines.start + lines.count));
+  const lines = obstacle.overlaps.slice(0, 3).map(({ lines }) => t.span(lines));
   const first = index < MAX_QUOTED ? obstacle.overlaps[0] : undefined;
   return stacked(
     joined(reveal(obstacle.path), ...lines, obstacleText(obstacle, t)),
-    first && quote(t.now, first.current),
-    first && quote(t.wanted, first.wanted),
+    first && quote(t.editor.now, first.current),
+    first && quote(t.editor.wanted, first.wanted),
+    first && quote(t.conflict.written(first.turn ?? undefined), first.written),
   );
 }
 
-function detailOf({ outcome, obstacles, remedies, renewed, error }: Confirmation): string {
+/** The merge editor loses nothing, so it is the one that Enter presses. */
+function offered({ remedies, choices }: Confirmation): Choice[] {
+  const open = remedies.filter((choice) => !choices[choice]);
+  return open.toSorted((one, other) => Number(other === "merge") - Number(one === "merge"));
+}
+
+function detailOf(asked: Confirmation, prompt: string | undefined): string {
+  const { intent, outcome, obstacles, remedies, renewed, error, errorKind } = asked;
   const isReady = outcome.verdict === "done";
   const count = outcome.files.length;
   // What deserves a second look must not fall off the end of the list.
   const weight = ({ forced, incidental }: FileWrite): number => Number(forced || incidental);
   const files = outcome.files.toSorted((one, other) => weight(other) - weight(one));
+  const costs = offered(asked).map((choice) => {
+    const cost = !isReady && costOf(choice, asked, t);
+    return cost && `${t.editor.remedy[choice]}: ${cost}`;
+  });
   const paragraphs = [
-    error && t.failed(error),
+    prompt && `“${reveal(oneLine(prompt))}”`,
+    error && t.failed(error, errorKind),
     renewed && t.renewed,
     outcome.running.length > 0 && t.agentRunning,
+    ...remarksOf(asked, t),
     obstacles.length > 0 && listing(t.needsAttention(obstacles.length), obstacles.map(obstacleLines)),
     (isReady || count > 0) &&
       listing(isReady ? t.willWrite(count) : t.couldWrite(count), files.map(writeLine)),
-    isReady ? t.reversible : remedies.length ? t.blocked : t.impossible,
+    stacked(...costs),
+    isReady ? intent.action !== "redo" && t.reversible : remedies.length ? t.blocked : t.impossible,
   ];
   return paragraphs.filter(Boolean).join("\n\n");
 }
 
-function buttonsOf({
-  intent,
-  outcome,
-  remedies,
-  choices,
-}: Confirmation): (MessageItem & { remedy?: Remedy })[] {
-  if (outcome.verdict === "done") return [{ title: t.confirm[intent.action] }];
-  return remedies
-    .filter((remedy) => !choices[remedy])
-    .map((remedy) => ({ title: t.editor.remedy[remedy], remedy }));
+function buttonsOf(asked: Confirmation): (MessageItem & { choice?: Choice })[] {
+  const buttons = offered(asked).map((choice) => ({ title: t.editor.remedy[choice], choice }));
+  if (asked.outcome.verdict !== "done") return buttons;
+  const wider = buttons.filter(({ choice }) => choice === "kept" || choice === "otherSessions");
+  return [{ title: t.confirm[asked.intent.action] }, ...wider];
 }
 
-/** A remedy only leads to a new preview, so Enter never overwrites anything unseen. False if cancelled. */
-export async function askUntilDone(project: Project): Promise<boolean> {
+async function promptOf({ service }: Project, { intent }: Confirmation): Promise<string | undefined> {
+  const scope = "target" in intent ? intent.target.scope : undefined;
+  return scope && "turn" in scope ? (await service.log({ turn: scope.turn }))[0]?.prompt : undefined;
+}
+
+/**
+ * A choice that takes more only leads to a new preview, so Enter never overwrites anything unseen.
+ * Gives what was confirmed last, and false if the user cancelled.
+ */
+export async function askUntilDone(project: Project): Promise<Confirmation | undefined | false> {
   const { flow } = project.store;
+  let confirmed: Confirmation | undefined;
   for (let asked = flow.confirmation.get(); asked; asked = flow.confirmation.get()) {
-    const options = { modal: true, detail: detailOf(asked) };
-    const answer = await window.showWarningMessage(
-      project.named(intentTitle(asked.intent, t)),
-      options,
-      ...buttonsOf(asked),
-    );
+    const options = { modal: true, detail: detailOf(asked, await promptOf(project, asked)) };
+    const title = project.named(intentTitle(asked.intent, t));
+    const answer = await window.showWarningMessage(title, options, ...buttonsOf(asked));
     if (!answer) {
       flow.cancel();
       return false;
     }
-    await (answer.remedy ? flow.choose(answer.remedy, true) : flow.confirm());
+    if (answer.choice) await flow.choose(answer.choice, true);
+    if (answer.choice && answer.choice !== "merge") continue;
+    confirmed = flow.confirmation.get();
+    await flow.confirm();
   }
-  return true;
+  return confirmed;
 }

@@ -1,13 +1,16 @@
-import { type Intent, reveal } from "turnback/view";
+import { type Intent, reveal, send } from "turnback/view";
 import { window, workspace } from "vscode";
 import type { Project } from "../project.js";
 import { t } from "../strings/index.js";
 
 async function pathsAtStake({ service }: Project, intent: Intent): Promise<Set<string>> {
-  const widest = { dryRun: true, uncertain: true, force: true };
-  const { files } = await (intent.action === "redo"
-    ? service.redo({ ...intent.request, ...widest })
-    : service.undo({ ...intent.target, ...widest }));
+  const widest = {
+    intent,
+    choices: { uncertain: true, force: true, kept: true },
+    resolutions: [],
+    otherSessions: [],
+  };
+  const { files } = await send(service, widest, { dryRun: true });
   // Saving where there is no file would put one in the undo's way. The typing stays in the editor.
   return new Set(files.filter(({ before }) => before.kind !== "absent").map(({ path }) => path));
 }

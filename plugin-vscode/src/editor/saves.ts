@@ -1,16 +1,14 @@
 /** Tells the recorder what the user writes, which is theirs even while an agent's command is running. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { Disposable, type FileRenameEvent, type TextDocument, type Uri, workspace } from "vscode";
-import { markReverted } from "../actions/decide.js";
+import { Disposable, type FileRenameEvent, type Uri, workspace } from "vscode";
 import { isInsideRoot, type ProjectFile } from "../project.js";
 import type { Projects } from "../projects.js";
-import type { HunkTracker } from "./document-hunks.js";
 
 /** VS Code stops calling a listener that holds up saves for longer than 1.5 s. */
 const MAX_DELAY_MS = 1000;
 const MAX_SAVE_MS = 10_000;
 
-export function reportSaves(projects: Projects, tracker: HunkTracker): Disposable {
+export function reportSaves(projects: Projects): Disposable {
   const { backend } = projects;
   const beganAt = new Map<string, number>();
 
@@ -41,14 +39,9 @@ export function reportSaves(projects: Projects, tracker: HunkTracker): Disposabl
   const bothEnds = (files: FileRenameEvent["files"]): Uri[] =>
     files.flatMap(({ oldUri, newUri }) => [oldUri, newUri]);
 
-  async function saved(document: TextDocument): Promise<void> {
-    await after([document.uri]);
-    await markReverted(() => tracker.of(document));
-  }
-
   return Disposable.from(
     workspace.onWillSaveTextDocument((event) => before(event, [event.document.uri])),
-    workspace.onDidSaveTextDocument(saved),
+    workspace.onDidSaveTextDocument(({ uri }) => after([uri])),
     workspace.onWillSaveNotebookDocument((event) => before(event, [event.notebook.uri])),
     workspace.onDidSaveNotebookDocument(({ uri }) => after([uri])),
     workspace.onWillCreateFiles((event) => before(event, event.files)),

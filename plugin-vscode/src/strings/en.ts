@@ -23,7 +23,28 @@ export const en = {
   notSavedNote:
     "It may have changed on disk since you began to type. You can go on with the file on disk, and your typing stays in the editor.",
   diskOnly: "Continue on disk",
-  remedy: { uncertain: "Include uncertain", partial: "Skip and do the rest", force: "Overwrite" },
+  remedy: {
+    kept: "Also undo kept",
+    otherSessions: "Include other sessions",
+    uncertain: "Include uncertain",
+    partial: "Skip and do the rest",
+    withLater: "Also undo later lines",
+    merge: "Open merge editor",
+    resolved: "Mark as settled",
+    force: "Overwrite",
+  },
+  now: "Now on disk",
+  wanted: "If overwritten",
+  settleIn: (path: string) => `Settle the conflicts in ${path}, then complete the undo.`,
+  completeUndo: "Complete Undo",
+  undoComplete: "The undo is complete.",
+  noMerge: "No undo is waiting for its conflicts to be settled.",
+
+  you: "You",
+  forAgent: "Comment for the agent",
+  noComments: "Every comment has been sent.",
+  saveToComment:
+    "These lines are not saved yet. Save the file and comment again: your text is on the clipboard.",
 
   notAnAgent: "You or another program",
   typedLine: "You typed this line, and have not saved it.",

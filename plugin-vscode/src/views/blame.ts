@@ -1,4 +1,5 @@
 import { window } from "vscode";
+import { linesOnDisk } from "../editor/lines.js";
 import type { Projects } from "../projects.js";
 import { t } from "../strings/index.js";
 import { joined, oneLine, tell, timeText, withoutLinks } from "../wording.js";
@@ -12,15 +13,8 @@ export async function showWriter(projects: Projects): Promise<void> {
   if (!file) return tell(t.editor.noFile);
   const { project, path } = file;
   const { document, selection } = editor;
-  const { lines, runs } = await project.backend.why(project.root, path);
-  const saved = lines.map((line) => `${line}\n`).join("");
-  const line = document.isDirty
-    ? await project.backend.savedLine(
-        saved,
-        document.getText().replace(/(?<!\n)$/, "\n"),
-        selection.active.line,
-      )
-    : selection.active.line;
+  const { runs } = await project.backend.why(project.root, path);
+  const [line] = await linesOnDisk(project.backend, document, [selection.active.line]);
   if (line === undefined) return tell(t.editor.typedLine);
   const origin = runs.findLast((run) => run.lines.start <= line)?.origin;
   if (!origin) return tell(t.editor.olderLine);

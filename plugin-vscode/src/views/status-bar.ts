@@ -1,11 +1,12 @@
 /** The count of pending files, Keep and Undo for the hunk at the cursor, and the keys that `when` clauses use. */
+import { totalsOf } from "turnback/view";
 import { commands, Disposable, StatusBarAlignment, type StatusBarItem, window } from "vscode";
 import type { HunkTracker } from "../editor/document-hunks.js";
 import { hunkAtCursor } from "../editor/lines.js";
 import type { Projects } from "../projects.js";
 import { setting } from "../settings.js";
 import { t } from "../strings/index.js";
-import { countsText } from "../wording.js";
+import { countsText, stacked } from "../wording.js";
 
 function createItem(command: string, icon: string, name: string, priority: number): StatusBarItem {
   const item = window.createStatusBarItem(command, StatusBarAlignment.Left, priority);
@@ -21,6 +22,7 @@ export function showStatus(projects: Projects, tracker: HunkTracker): Disposable
   const count = createItem("showChanges", "diff-multiple", t.editor.pending, -10);
   const keep = createItem("keepHunk", "check", t.keep, -11);
   const undo = createItem("undoHunk", "discard", t.undo, -12);
+  const comments = createItem("copyComments", "comment", t.editor.forAgent, -13);
 
   const context = new Map<string, boolean>();
   function setContext(key: string, value: boolean): void {
@@ -30,12 +32,16 @@ export function showStatus(projects: Projects, tracker: HunkTracker): Disposable
 
   function showCount(): void {
     const files = projects.pendingFiles();
-    const all = files.flatMap(({ changes }) => changes);
-    // The counts of a partly decided change include hunks that no longer wait.
-    const counts = all.some(({ status }) => status === "mixed") ? "" : countsText(all);
+    const changes = files.flatMap(({ changes }) => changes);
+    const counts = countsText(totalsOf({ changes }, { kind: "pending" }));
     count.text = `$(diff-multiple) ${t.editor.toReview(t.files(files.length))} ${counts}`;
     showIf(count, files.length > 0);
     setContext("hasPending", files.length > 0);
+    const untold = projects.all.flatMap(({ comments }) => comments.filter(({ told }) => !told)).length;
+    comments.text = `$(comment) ${untold}`;
+    comments.tooltip = stacked(t.comments.copy(untold), t.comments.untoldHint);
+    showIf(comments, untold > 0);
+    setContext("hasUnsentComments", untold > 0);
     setContext("hasHistory", projects.all.length > 0);
     setContext(
       "canRedo",
@@ -57,6 +63,7 @@ export function showStatus(projects: Projects, tracker: HunkTracker): Disposable
     count,
     keep,
     undo,
+    comments,
     projects.onDidChange(showCount),
     tracker.onDidChange(showCursor),
     window.onDidChangeActiveTextEditor(showCursor),

@@ -145,6 +145,21 @@ test("the model is told once what the user undid", async () => {
   );
 });
 
+test("the model is told of a comment once, with its line", async () => {
+  const { session } = await begin();
+  await host.play(session, "Write a limit", [write("limit.js", "const limit = 3;\n")]);
+  await host.ask(session, "addComment", { path: "limit.js", lines: { start: 0, count: 1 }, text: "Too low" });
+  await host.play(session, "Go on", []);
+  await host.play(session, "And on", []);
+  const told = host.model.requests
+    .at(-1)
+    .filter(({ role, text }) => role === "user" && text.includes("Too low"));
+  assert.deepEqual(
+    told.map(({ text }) => text.includes("const limit = 3;")),
+    [true],
+  );
+});
+
 test("the model finds a version by the hash on a write's result, and reverts to it", async () => {
   const { project, session } = await begin();
   const seen = {};

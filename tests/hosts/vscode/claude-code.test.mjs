@@ -188,6 +188,24 @@ story("the real Claude Code's work is reviewed in the real editor", async (t, st
     await eventually(view.text, /^(?=[\s\S]*let mine)[\s\S]*4\.9/);
   });
 
+  await step("a comment reaches the agent at its next prompt, with its line", view, async () => {
+    const thread = view.page.locator(".review-widget");
+    await view.goTo(14);
+    await view.command("Comments: Add Comment on Current Selection");
+    await thread.locator(".monaco-editor.focused").waitFor();
+    await keyboard.insertText("Take the fee from the settings");
+    await thread.getByRole("button", { name: "Comment for the Agent" }).click();
+    await eventually(() => thread.innerText(), /Not sent yet[\s\S]*Take the fee from the settings/);
+    await view.statusItem("copyComments").waitFor();
+    await view.screenshot("comment");
+    await prompt("Go on");
+    const told = JSON.stringify(model.requests.at(-1));
+    assert.match(told, /Take the fee from the settings/);
+    await view.statusItem("copyComments").waitFor({ state: "detached" });
+    await view.command("View: Close All Editors");
+    await view.open("src/cart.js");
+  });
+
   await step("a save during a long command is the user's", view, async () => {
     const gate = join(editor.folder, "gate");
     const wait = `touch ${gate}; while [ -e ${gate} ]; do sleep 0.1; done; echo built > out.txt`;

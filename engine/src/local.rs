@@ -48,7 +48,9 @@ pub fn make_folders(system: &dyn System, folder: &str, mode: u32) -> Io<()> {
     };
     match (make(), system.platform().parent(folder)) {
         (Err(error), Some(parent)) if error.fault == IoFault::Missing => {
-            make_folders(system, &parent, mode)?;
+            // What exists above is then a file, and the first error says so.
+            let blame = |above: IoError| if above.fault == IoFault::Exists { error } else { above };
+            make_folders(system, &parent, mode).map_err(blame)?;
             make()
         }
         (result, _) => result,

@@ -69,6 +69,7 @@ export function handlersOf(projects: Projects, tracker: HunkTracker, state: Meme
     draftCommitMessage: (source?: { rootUri?: Uri }) => draftCommitMessage(projects, state, source),
     connectClaudeCode: () => connectAgent(projects.backend, "claude-code"),
     connectCodex: () => connectAgent(projects.backend, "codex"),
+    connect: () => connectAgent(projects.backend),
     disconnect: () => disconnectAgent(projects.backend),
 
     "row.keep": onRow(({ project, target }) => target && keep(project, target)),

@@ -54,6 +54,7 @@ export const en = {
   nothingKept: "No kept turn is waiting to be committed.",
 
   pickAgent: "Choose an agent",
+  notFound: "not found on this machine",
   connected: (agent: string) => `${agent} is connected. Its next session will be recorded.`,
   needsApproval: "One step is left: start Codex, enter /hooks, and trust Turnback's hooks.",
   notConnected: (agent: string) => `${agent} was not connected, so nothing changed.`,

@@ -54,6 +54,7 @@ export const zh: typeof en = {
   nothingKept: "没有已保留且尚未提交的改动。",
 
   pickAgent: "选择智能体",
+  notFound: "本机上没有找到",
   connected: (agent) => `已连接 ${agent}，它的下一个会话起就会被记录。`,
   needsApproval: "还差一步：启动 Codex，输入 /hooks，并信任 Turnback 的钩子。",
   notConnected: (agent) => `${agent} 本来就没有连接，因此没有任何改动。`,

@@ -47,11 +47,11 @@ function editNode(project: Project, turn: number, change: Change, name: string, 
     label: name,
     description: joined(countsText(change), ...labelsOf(badgesOf(change, t))),
     iconPath: iconOf(change),
-    contextValue: contextOf("edit", { ...controlsOf(change), keep: isWaiting(project, change), redo: false }),
+    contextValue: contextOf("edit", { ...controlsOf(change), keep: isWaiting(project, change) }),
     command: commandFor(t.showDiff, () => showChange(project, change, joined(t.turn(turn), name))),
   };
   const target = { scope: { kind: "change", id: change.id }, view: change.view } as const;
-  return { project, item, path: change.path, target };
+  return { project, item, path: change.path, target, redo: { turn, edits: change.edits } };
 }
 
 async function editNodes(

@@ -7,6 +7,7 @@ import {
   type AgentName,
   checkAgent,
   defaultHome,
+  findAgents,
   installAgent,
   type Method,
   openWorkspace,
@@ -66,6 +67,7 @@ const backend = {
     const { needsApproval } = installAgent(agent, { launch: placeCli(BUNDLED_CLI) });
     return { needsApproval, problems: checkAgent(agent).problems };
   },
+  findAgents: () => findAgents(),
   isConnected(agent: AgentName): boolean {
     const { installed, problems } = checkAgent(agent);
     return installed && problems.length === 0;

@@ -152,5 +152,8 @@ story("two named folders, reviewed out of order", async (t, step) => {
     await view.command("Turnback: Disconnect an Agent");
     await view.pick("Codex");
     await eventually(view.notifications, /Codex was not connected/);
+    await view.command("Turnback: Connect an Agent");
+    await view.pick("Gemini");
+    await eventually(view.notifications, /Gemini.* is connected/);
   });
 });

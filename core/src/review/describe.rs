@@ -184,13 +184,17 @@ pub fn turn_changes(
         .chain(aside().filter(can_be_given_back).map(|net| net.last().review.status));
     let undoable =
         Status::common(statuses).or_else(|| Status::common(folders.map(|net| net.last().review.status)));
+    let stays_outside = |change: &Change| change.outside_root && change.status != Status::Undone;
     TurnChanges {
         counts: own.iter().map(|change| change.counts).sum(),
         files: by_file(&own),
         outside: by_file(&outside),
         ignored: aside().map(summarize_aside).collect(),
         notices: Vec::new(),
-        status: undoable.or(Status::common(own.iter().map(|change| change.status))),
+        status: match undoable {
+            Some(Status::Undone) if own.iter().any(stays_outside) => Some(Status::Mixed),
+            _ => undoable.or(Status::common(own.iter().map(|change| change.status))),
+        },
         finished: undoable != Some(Status::Pending) && !own.iter().any(Change::has_pending),
         undoable: undoable.is_some_and(|status| status != Status::Undone),
     }

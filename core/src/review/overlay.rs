@@ -1,15 +1,17 @@
 //! Pending hunks, placed on the text of an editor. That text may have been typed in since, and has one kind
 //! of line end. The host decodes every text alike, so nothing here knows of encodings.
 
+mod undone;
+
 use super::HunkView;
 use crate::diff::{Block, diff, equal_ends};
 use crate::file_diff::CONTEXT;
 use crate::history::Status;
-use crate::merge::{Merge, merge};
 use crate::rows::Span;
 use crate::text::{LineStarts, Units};
 use crate::wire::{apply, wire};
 use std::ops::Range;
+use undone::Undone;
 
 /// One change to the file, with its two sides as text.
 #[apply(wire)]
@@ -132,14 +134,14 @@ impl Pending {
         self.after.extend_from_slice(after);
     }
 
-    /// The same merge as an undo makes, so what is marked is what Undo would change.
-    fn undo_in(&self, text: &[u8]) -> Merge {
-        merge(&self.after, text, &self.undone)
+    fn undo_in(&self, text: &[u8]) -> Undone {
+        Undone::of(&self.undone, &self.after, text)
     }
 
-    fn place(&self, layer: u32, text: &[u8], undone: &Merge, overlay: &mut Overlay) {
+    fn place(&self, layer: u32, text: &[u8], undone: &Undone, overlay: &mut Overlay) {
         let later = diff(&self.after, text).blocks;
         let homes: Vec<Range<u32>> = self.hunks.iter().map(|(_, lines)| follow(&later, lines)).collect();
+        let origins: Vec<Range<u32>> = self.hunks.iter().map(|(_, lines)| lines.clone()).collect();
         let mut placed: Vec<Option<PlacedHunk>> = vec![None; homes.len()];
         let place_of = |index: usize| HunkPlace { layer, hunk: self.hunks[index].0 };
         let starts = LineStarts::of(&undone.bytes);
@@ -166,9 +168,11 @@ impl Pending {
                 }
             }
         }
-        for overlap in &undone.overlaps {
-            for hunk in placed[owners(&homes, overlap.lines)].iter_mut().flatten() {
-                hunk.conflicts.push(overlap.lines);
+        for &(origin, lines) in &undone.conflicts {
+            for hunk in placed[owners(&origins, origin)].iter_mut().flatten() {
+                if !hunk.conflicts.contains(&lines) {
+                    hunk.conflicts.push(lines);
+                }
             }
         }
         for (index, hunk) in placed.into_iter().enumerate() {

@@ -32,6 +32,9 @@ pub struct RedoRequest {
     /// Several such, in place of `path`.
     #[serde(default)]
     pub paths: Vec<String>,
+    /// With `turn`: makes only these edits again, whatever took them out.
+    #[serde(default)]
+    pub edits: Vec<u32>,
     #[serde(flatten)]
     pub options: UndoOptions,
 }
@@ -104,6 +107,7 @@ impl Review {
                 request,
                 view,
             ),
+            (_, Some(_)) if !request.edits.is_empty() => self.plan_redo(Vec::new(), request, view),
             (_, Some(turn)) => {
                 self.plan_redo(store.undos_of_turn(store.existing_turn(turn)?.turn)?, request, view)
             }
@@ -146,6 +150,7 @@ impl Review {
         let named: Vec<String> = request.path.iter().chain(&request.paths).cloned().collect();
         let only = (request.turn, &*named);
         let edits = match request.turn {
+            Some(_) if !request.edits.is_empty() => store.edits_by_id(&request.edits)?,
             Some(turn) => store.edits_of_turn(turn)?,
             None => self.edits_changed_by(&changes)?,
         };

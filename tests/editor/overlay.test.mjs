@@ -95,16 +95,18 @@ test("a kept hunk joins the baseline, and a later change to it is a layer of its
   assert.equal(baseline, LINES.with(2, "changed\n").join(""));
 });
 
-test("one rewrite across several hunks puts each in conflict", async (t) => {
-  const { overlay } = await recorded(t, ORIGINAL, EDITED);
-  for (const text of ["all new\n", ""]) {
-    const { hunks, reverted } = await overlay(text);
-    assert.deepEqual(reverted, []);
-    assert.deepEqual(
-      hunks.map(({ conflicts }) => conflicts.length),
-      [1, 1, 1],
-    );
-  }
+test("after one rewrite across several hunks, those are in conflict whose undo is refused", async (t) => {
+  const { overlay, project, review, target } = await recorded(t, ORIGINAL, EDITED);
+  const { hunks } = await overlay("all new\n");
+  const targets = await Promise.all(hunks.map(({ hunk }) => target(hunk)));
+  project.write({ a: "all new\n" });
+  const refused = [];
+  for (const own of targets) refused.push((await review.undo({ ...own, dryRun: true })).verdict === "refused");
+  assert.deepEqual(refused, [true, true, false]);
+  assert.deepEqual(
+    hunks.map(({ conflicts }) => conflicts.length > 0),
+    refused,
+  );
 });
 
 test("line ends count as an editor counts them", async (t) => {

@@ -2,7 +2,7 @@
 import { commands, type Memento, Uri, window } from "vscode";
 import { actAtCursor } from "./actions/at-cursor.js";
 import { draftCommitMessage } from "./actions/commit.js";
-import { type Decision, keep, pendingIn, redo, restore, undo, unkeep } from "./actions/decide.js";
+import { type Decision, keep, redo, restore, undo, unkeep } from "./actions/decide.js";
 import { completeMerge } from "./actions/merge-editor.js";
 import { goToChange } from "./actions/navigate.js";
 import { connectAgent, disconnectAgent } from "./actions/set-up.js";
@@ -34,12 +34,12 @@ export function handlersOf(projects: Projects, tracker: HunkTracker, state: Meme
   const onRow = (act: (node: Node) => unknown) => (node?: Node) => (node ? act(node) : tell(t.notice.stale));
   const decideFile = (decide: Decision) =>
     onFile(({ project, path }) =>
-      project.pending.has(path) ? decide(project, pendingIn(path)) : tell(t.editor.nothingInFile),
+      project.pending.has(path) ? decide(project, project.pendingTarget(path)) : tell(t.editor.nothingInFile),
     );
   const decideAll = (decide: Decision) => async () => {
     const waiting = projects.all.filter(({ pending }) => pending.size > 0);
     if (waiting.length === 0) tell(t.nothingPending);
-    for (const project of waiting) if ((await decide(project, pendingIn())) === false) return;
+    for (const project of waiting) if ((await decide(project, project.pendingTarget())) === false) return;
   };
 
   return {

@@ -1,5 +1,12 @@
 import { basename, isAbsolute, resolve } from "node:path";
-import { type Change, type Comment, connect, type ReviewService, type TurnSummary } from "turnback/protocol";
+import {
+  type Change,
+  type Comment,
+  connect,
+  type ReviewService,
+  type Target,
+  type TurnSummary,
+} from "turnback/protocol";
 import {
   type Cell,
   createReviewStore,
@@ -25,7 +32,7 @@ export interface ProjectWindow {
 export class Project {
   readonly service: ReviewService;
   readonly store: ReviewStore;
-  /** By path, in the order of the explorer. Each file's changes are oldest first. */
+  /** By present path, in the order of the explorer. Each file's changes are oldest first. */
   pending = new Map<string, Change[]>();
   /** Oldest first. */
   turns: TurnSummary[] = [];
@@ -44,13 +51,17 @@ export class Project {
     this.service = connect((method, request) => backend.review(root, method, request));
     this.store = createReviewStore({ service: this.service });
     const { live, status } = this.store.queries;
-    const pending = live("pending", () => this.service.changes({ scope: { kind: "pending" } }));
+    const pending = live("pending", async () => {
+      const { changes } = await this.service.changes({ scope: { kind: "pending" } });
+      const renames = new Map(Object.entries(await backend.pendingRenames(root)));
+      return changes.map((change) => ({ change, path: renames.get(change.path) ?? change.path }));
+    });
     const turns = live("turns", () => this.service.log({ limit: TURNS_PER_PAGE }));
     this.loaded = Promise.all([
-      this.follow(pending, ({ changes }) => {
+      this.follow(pending, (changes) => {
         this.pending = new Map();
-        for (const change of inTreeOrder(changes)) {
-          this.pending.set(change.path, [...this.pendingIn(change.path), change]);
+        for (const { change, path } of inTreeOrder(changes)) {
+          this.pending.set(path, [...this.pendingIn(path), change]);
         }
       }),
       this.follow(turns, (value) => {
@@ -102,6 +113,14 @@ export class Project {
 
   pendingIn(path: string): Change[] {
     return this.pending.get(path) ?? [];
+  }
+
+  /** All that is pending, or all of it in one file, under whatever names. What was kept stays. */
+  pendingTarget(path?: string): Target {
+    const all: Target = { scope: { kind: "pending" }, pendingOnly: true };
+    if (path === undefined) return all;
+    const names = new Set([path, ...this.pendingIn(path).map((change) => change.path)]);
+    return names.size > 1 ? { ...all, paths: [...names] } : { ...all, path };
   }
 
   uriOf(path: string): Uri {

@@ -101,7 +101,8 @@ test("after one rewrite across several hunks, those are in conflict whose undo i
   const targets = await Promise.all(hunks.map(({ hunk }) => target(hunk)));
   project.write({ a: "all new\n" });
   const refused = [];
-  for (const own of targets) refused.push((await review.undo({ ...own, dryRun: true })).verdict === "refused");
+  for (const own of targets)
+    refused.push((await review.undo({ ...own, dryRun: true })).verdict === "refused");
   assert.deepEqual(refused, [true, true, false]);
   assert.deepEqual(
     hunks.map(({ conflicts }) => conflicts.length > 0),

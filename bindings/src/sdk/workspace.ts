@@ -123,6 +123,11 @@ export class Workspace {
     return this.engine.inOrder("afterUserSave", { path, beganAt, endedAt: Date.now() });
   }
 
+  /** For editors: the files with pending changes that have been renamed since, each with its name now. */
+  pendingRenames(): Record<string, string> {
+    return this.engine.ask("pendingRenames");
+  }
+
   /** A message for the next commit, from the kept turns that it would hold. Nothing if there are none. */
   draftCommitMessage(): string | undefined {
     return this.engine.ask("draftCommitMessage");

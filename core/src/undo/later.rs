@@ -59,6 +59,12 @@ impl Moves {
     }
 }
 
+/// What the edit's file is called now, if it has been renamed since.
+pub fn renamed_to(edit: &Edit, workspace: &dyn Workspace) -> Option<String> {
+    let exists = |path: &str| workspace.state(path) != State::Absent;
+    Some(Moves::default().follow(&edit.path, edit.id, workspace, exists)?.0)
+}
+
 /// The versions of a file from a change to the present, and the edits that made them.
 pub(super) struct Trail<'a> {
     pub steps: Vec<Step<'a>>,

@@ -25,6 +25,7 @@ mod ways;
 
 pub use actions::{Keeping, revert, set_status, undo};
 pub use draft::Write;
+pub use later::renamed_to;
 pub use latest::{Remainder, remainder};
 pub use plan::Plan;
 pub use presence::{News, follow_disk, with_cancelled};

@@ -90,6 +90,7 @@ pub fn answer(workspace: &Workspace, request: Request) -> Result<String> {
             fields!(request => path: String, version: String, text: String);
             json(&review.save_edited(&path, &version, text)?)
         }
+        "pendingRenames" => json(&review.pending_renames()?),
         "draftCommitMessage" => json(&review.draft_commit_message()?),
         "locate" => {
             fields!(request => path: String, cwd: Option<String>);

@@ -3,10 +3,11 @@
 use super::perform::{Job, Owner};
 use super::{Review, TreeView};
 use crate::Result;
-use turnback_core::history::{Author, State};
+use std::collections::BTreeMap;
+use turnback_core::history::{Author, Edit, State};
 use turnback_core::paths;
 use turnback_core::retype::{editable, retype};
-use turnback_core::undo::{self, Plan, Verdict, Workspace};
+use turnback_core::undo::{self, Plan, Scope, Verdict, Workspace};
 use turnback_core::versions::Versions;
 use turnback_core::wire::{apply, wire, wire_union};
 
@@ -60,6 +61,17 @@ impl Review {
         Ok(editable(&bytes)
             .map(|text| EditableFile { path, bytes, text, version })
             .ok_or(EditorRefusal::NotText))
+    }
+
+    /// The files with pending changes that have been renamed since, each with its name now.
+    pub fn pending_renames(&self) -> Result<BTreeMap<String, String>> {
+        let store = &self.context.store;
+        store.reading(|| {
+            let (edits, view) = (store.edits_in(&Scope::ALL_PENDING)?, TreeView::new(&self.context));
+            let latest: BTreeMap<&str, &Edit> = edits.iter().map(|edit| (&*edit.path, edit)).collect();
+            let renamed = |edit: &Edit| Some((edit.path.clone(), undo::renamed_to(edit, &view)?));
+            Ok(latest.into_values().filter_map(renamed).collect())
+        })
     }
 
     pub fn open_for_editing(&self, path: &str) -> Result<Opened> {

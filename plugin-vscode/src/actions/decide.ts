@@ -67,9 +67,6 @@ function markResolved(project: Project, merged: Confirmation): Promise<unknown> 
   });
 }
 
-/** All that is pending, or all of it in one file. What was kept stays. */
-export const pendingIn = (path?: string): Target => ({ scope: { kind: "pending" }, path, pendingOnly: true });
-
 export const keep: Decision = (project, target) =>
   inOrder(() => project.store.keep(target).then(() => report(project, true)));
 

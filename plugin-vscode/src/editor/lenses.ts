@@ -10,7 +10,7 @@ import {
   Range,
   type TextDocument,
 } from "vscode";
-import { keep, pendingIn, undo } from "../actions/decide.js";
+import { keep, undo } from "../actions/decide.js";
 import { commandFor } from "../commands.js";
 import { setting } from "../settings.js";
 import { t } from "../strings/index.js";
@@ -52,7 +52,7 @@ function hunkCommands(placed: DocumentHunks, hunk: Hunk, peek: () => unknown): (
 
 function fileCommands(placed: DocumentHunks): Command[] {
   const { project, path } = placed;
-  const target = pendingIn(path);
+  const target = project.pendingTarget(path);
   return [
     commandFor(`$(check-all) ${t.editor.keepFile}`, () => keep(project, target)),
     commandFor(t.editor.undoFile, () => undo(project, target)),

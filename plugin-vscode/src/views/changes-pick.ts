@@ -8,7 +8,7 @@ import {
   ThemeIcon,
   window,
 } from "vscode";
-import { keep, pendingIn, undo } from "../actions/decide.js";
+import { keep, undo } from "../actions/decide.js";
 import type { ProjectFile } from "../project.js";
 import type { Projects } from "../projects.js";
 import { t } from "../strings/index.js";
@@ -69,7 +69,7 @@ export async function showChanges(projects: Projects): Promise<void> {
     pick.hide();
   });
   pick.onDidTriggerItemButton(({ item: { file }, button }) => {
-    if (file) void (button === KEEP ? keep : undo)(file.project, pendingIn(file.path));
+    if (file) void (button === KEEP ? keep : undo)(file.project, file.project.pendingTarget(file.path));
   });
   pick.onDidHide(() => {
     following.dispose();

@@ -2,6 +2,7 @@
 import type { Change, FileSummary, RedoRequest, Target, TurnSummary } from "turnback/protocol";
 import {
   badgesOf,
+  changeControls,
   controlsOf,
   hasChanges,
   inTreeOrder,
@@ -37,17 +38,13 @@ function contextOf(kind: string, controls: Record<string, boolean>): string {
   return [kind, ...Object.keys(controls).filter((name) => controls[name])].join(" ");
 }
 
-/** A mixed status does not tell whether anything is left to decide. */
-const isWaiting = (project: Project, { path, edits }: { path: string; edits: number[] }): boolean =>
-  project.pendingIn(path).some((change) => change.edits.some((edit) => edits.includes(edit)));
-
 function editNode(project: Project, turn: number, change: Change, name: string, id: string): Node {
   const item: TreeItem = {
     id: `${id} ${change.id}`,
     label: name,
     description: joined(countsText(change), ...labelsOf(badgesOf(change, t))),
     iconPath: iconOf(change),
-    contextValue: contextOf("edit", { ...controlsOf(change), keep: isWaiting(project, change) }),
+    contextValue: contextOf("edit", changeControls(change)),
     command: commandFor(t.showDiff, () => showChange(project, change, joined(t.turn(turn), name))),
   };
   const target = { scope: { kind: "change", id: change.id }, view: change.view } as const;
@@ -77,7 +74,7 @@ function fileNode(project: Project, summary: TurnSummary, file: FileSummary, isO
   const { folder, name } = splitPath(path);
   const badges = badgesOf(file, t);
   const id = `${project.root} ${turn} ${isOutside} ${path}`;
-  const controls = summary.source ? {} : { ...controlsOf(file), keep: isWaiting(project, file) };
+  const controls = summary.source ? {} : { ...controlsOf(file), keep: !file.finished };
   const item: TreeItem = {
     id,
     label: reveal(name),
@@ -120,7 +117,7 @@ function turnChildren(project: Project, summary: TurnSummary): Node[] {
 
 function turnNode(project: Project, summary: TurnSummary): Node {
   const { turn, status, source, prompt, agent, startedAt } = summary;
-  const keep = summary.files.some((file) => isWaiting(project, file));
+  const keep = !source && !summary.finished && summary.files.length > 0;
   const controls = source ? {} : { ...controlsOf(summary), keep, undo: summary.undoable, restore: true };
   const item: TreeItem = {
     id: `${project.root} ${turn}`,

@@ -58,6 +58,7 @@ const backend = {
   beforeUserSave: (root: string, path: string) => workspaceAt(root).beforeUserSave(path),
   afterUserSave: (root: string, path: string, beganAt?: number) =>
     workspaceAt(root).afterUserSave(path, beganAt),
+  pendingRenames: (root: string) => workspaceAt(root).pendingRenames(),
   draftCommitMessage: (root: string) => workspaceAt(root).draftCommitMessage(),
   why: (root: string, path: string) => why(workspaceAt(root), path),
   overlayOf,

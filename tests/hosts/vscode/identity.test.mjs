@@ -104,6 +104,19 @@ story("two named folders, reviewed out of order", async (t, step) => {
     await eventually(() => web.read("d.txt"), `mine\n${TEXT}`);
   });
 
+  await step("a pending file that the user renames keeps its marks", view, async () => {
+    await turn(web, "Shout once more", { "g.txt": change(6) });
+    await view.open("g.txt");
+    await view.command("File: Reveal Active File in Explorer View");
+    await keyboard.press("F2");
+    await page.locator(".explorer-item input").fill("mine.txt");
+    await keyboard.press("Enter");
+    await eventually(view.tab, "mine.txt");
+    await eventually(view.added, ["ROW 6"]);
+    await view.clickLens(0, "Undo");
+    await eventually(() => web.read("mine.txt"), TEXT);
+  });
+
   await step("typing under a hunk strikes out only the agent's line", view, async () => {
     await turn(web, "Two lines", { "e.txt": change(3, 4) });
     await view.open("e.txt");

@@ -20,7 +20,7 @@ export * from "./view/hooks.js";
 export { reveal, revealLines } from "./view/invisible.js";
 export * from "./view/notice.js";
 export * from "./view/paths.js";
-export type { Choice, Choices, Intent } from "./view/preview.js";
+export { type Choice, type Choices, type Intent, send } from "./view/preview.js";
 export type { Answers, Loaded, Queries } from "./view/queries.js";
 export * from "./view/review.js";
 export * from "./view/rows.js";

@@ -5,6 +5,7 @@ import { type Confirmation, costOf, obstacleText, remarksOf, useTurn, writeBadge
 import { Conflicts } from "./conflicts.js";
 import { useAgentUi, useDescription, useUi } from "./context.js";
 import { Badges, Button, Field, Label, LineCounts, ListRow, Note, PathLabel, Row } from "./controls.js";
+import { TurnNotices } from "./notices.js";
 
 const LISTED = 12;
 
@@ -24,6 +25,7 @@ export function Confirm({ confirmation, scrolls }: { confirmation: Confirmation;
       {error !== undefined && <Note warns>{t.failed(error, errorKind)}</Note>}
       {renewed && <Note warns>{t.renewed}</Note>}
       {outcome.running.length > 0 && <Note warns>{t.agentRunning}</Note>}
+      <TurnNotices notices={outcome.notices} />
       {remarksOf(confirmation, t).map((remark) => (
         <Note key={remark}>{remark}</Note>
       ))}

@@ -43,15 +43,14 @@ function fileToShow(change: Change): DiffFile {
   const { id, path, before, after } = change;
   if (before.kind === "uncaptured" && after.kind === "file")
     return { id, path, pair: { before: { kind: "absent" }, after } };
-  // It is shown alone, so it is never folded.
-  return fileOfChange({ ...change, reviewed: false, generated: false });
+  return fileOfChange(change);
 }
 
 export function Diff({ change }: { change: Change }) {
   const { t, words } = useUi();
   const { store } = useAgentUi();
   const files = useMemo(() => [fileToShow(change)], [change]);
-  const { items, actions } = useDiffList(store, files, "unified");
+  const { items, actions } = useDiffList(store, files, "unified", { startOpen: true });
   const blocks = useMemo(() => items.filter((item) => item.kind === "rows"), [items]);
   const notes = files[0]?.change ? notesOf(change, t) : [words.afterOnly];
   if (blocks.length + notes.length === 0)

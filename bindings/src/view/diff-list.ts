@@ -104,7 +104,7 @@ export function sourceOf(file: DiffFile, wanted: Pick<RowSource, "layout"> & Par
   // A new or deleted file would leave one side empty.
   const layout = change?.kind === "created" || change?.kind === "deleted" ? "unified" : wanted.layout;
   const sides = JSON.stringify([path, pair, change?.before, change?.after]);
-  const key = sides + JSON.stringify([layout, expanded, expandAll, ignoreWhitespace]);
+  const key = sides + JSON.stringify([layout, expanded, expandAll, ignoreWhitespace, startOpen]);
   return { key, sides, path, pair, layout, expanded, expandAll, ignoreWhitespace };
 }
 
@@ -112,7 +112,7 @@ export function useDiffList(
   store: ReviewStore,
   files: DiffFile[],
   layout: Layout,
-  { expandAll = false, ignoreWhitespace = false } = {},
+  { expandAll = false, ignoreWhitespace = false, startOpen = false } = {},
 ): DiffList {
   const [opened, setOpened] = useState(new Map<string, Opened>());
   const [resized, setResized] = useState(0);
@@ -149,7 +149,7 @@ export function useDiffList(
         expandAll: state.expandAll ?? expandAll,
         ignoreWhitespace,
       });
-      const collapsed = state.collapsed ?? (!!change && startsCollapsed(change));
+      const collapsed = state.collapsed ?? (!startOpen && !!change && startsCollapsed(change));
       const untouched = source.expanded.length === 0 && !source.expandAll && !ignoreWhitespace;
       const shape = untouched && change ? undefined : shapes.get(id);
       // Until its first rows come, a bare pair counts as one block.
@@ -172,7 +172,7 @@ export function useDiffList(
       return section;
     });
     return { sections, items, stops };
-  }, [files, layout, expandAll, ignoreWhitespace, opened, resized]);
+  }, [files, layout, expandAll, ignoreWhitespace, startOpen, opened, resized]);
 
   const knownShape = useCallback(
     ({ file, source }: Section) =>

@@ -8,6 +8,7 @@ import {
   obstacleText,
   remarksOf,
   reveal,
+  turnNoticeText,
   writeBadges,
 } from "turnback/view";
 import { type MessageItem, window } from "vscode";
@@ -65,11 +66,15 @@ function detailOf(asked: Confirmation, prompt: string | undefined): string {
     const cost = !isReady && costOf(choice, asked, t);
     return cost && `${t.editor.remedy[choice]}: ${cost}`;
   });
+  const notices = (outcome.notices ?? []).map((it) =>
+    joined(turnNoticeText(it, t), reveal(it.command ?? "")),
+  );
   const paragraphs = [
     prompt && `“${reveal(oneLine(prompt))}”`,
     error && t.failed(error, errorKind),
     renewed && t.renewed,
     outcome.running.length > 0 && t.agentRunning,
+    notices.length > 0 && listing(t.beyondUndo, notices),
     ...remarksOf(asked, t),
     obstacles.length > 0 && listing(t.needsAttention(obstacles.length), obstacles.map(obstacleLines)),
     (isReady || count > 0) &&

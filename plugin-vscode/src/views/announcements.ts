@@ -1,6 +1,6 @@
 /** What opens by itself as an agent works. Nothing does for work done before the window opened. */
 import type { TurnSummary } from "turnback/protocol";
-import { controlsOf, hasRows } from "turnback/view";
+import { controlsOf, hasRows, turnNoticeText } from "turnback/view";
 import { type Disposable, window } from "vscode";
 import { keep, undo } from "../actions/decide.js";
 import type { Project } from "../project.js";
@@ -13,9 +13,12 @@ import { showPendingDiff } from "./diffs.js";
 import { showTurn } from "./multi-diff.js";
 
 async function notify(project: Project, summary: TurnSummary): Promise<void> {
-  const { turn, files } = summary;
-  const text = withoutLinks(project.named(joined(t.turn(turn), t.edited(files.length), countsText(summary))));
-  const answer = await window.showInformationMessage(text, t.review, t.keep, t.undo);
+  const { turn, files, notices: [notice, ...more] = [] } = summary;
+  const edited = files.length > 0 && joined(t.edited(files.length), countsText(summary));
+  const beyond = notice && joined(turnNoticeText(notice, t), more.length > 0 && t.more(more.length));
+  const text = withoutLinks(project.named(joined(t.turn(turn), edited, beyond)));
+  const buttons = controlsOf(summary).keep ? [t.review, t.keep, t.undo] : [];
+  const answer = await (notice ? window.showWarningMessage : window.showInformationMessage)(text, ...buttons);
   const target = { scope: { kind: "turn", turn }, pendingOnly: true } as const;
   if (answer === t.review) await showTurn(project, turn);
   else if (answer) await (answer === t.keep ? keep : undo)(project, target);
@@ -46,7 +49,9 @@ export function announceWork(projects: Projects): Disposable {
     const fresh =
       setting("showDiffAfterEdit") && newest.find((it) => lastEdit(it) > last.edit && hasRows(it));
     if (fresh) showPendingDiff({ project, path: fresh.path }, { preserveFocus: true }).catch(showFailure);
-    const turn = ended.findLast((it) => it.files.length > 0 && !it.source && controlsOf(it).keep);
+    const turn = ended.findLast(
+      (it) => !it.source && (it.notices?.length || (it.files.length > 0 && controlsOf(it).keep)),
+    );
     if (turn) announceEnd(project, turn).catch(showFailure);
   }
 

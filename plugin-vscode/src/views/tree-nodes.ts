@@ -1,7 +1,8 @@
 /** The rows of the tree: roots, turns, files and edits. */
-import type { Change, FileSummary, RedoRequest, Target, TurnSummary } from "turnback/protocol";
+import type { Change, FileSummary, Notice, RedoRequest, Target, TurnSummary } from "turnback/protocol";
 import {
   badgesOf,
+  cardGroups,
   changeControls,
   controlsOf,
   hasChanges,
@@ -10,12 +11,13 @@ import {
   splitPath,
   statusBadges,
   turnFacts,
+  turnNoticeText,
 } from "turnback/view";
-import { ThemeIcon, type TreeItem, TreeItemCollapsibleState } from "vscode";
+import { env, ThemeIcon, type TreeItem, TreeItemCollapsibleState } from "vscode";
 import { commandFor } from "../commands.js";
 import { type Project, TURNS_PER_PAGE } from "../project.js";
 import { t } from "../strings/index.js";
-import { countsText, joined, labelsOf, oneLine, stacked, timeText } from "../wording.js";
+import { countsText, joined, labelsOf, mention, oneLine, stacked, timeText } from "../wording.js";
 import { showChange } from "./diffs.js";
 import { iconOf } from "./icons.js";
 import { showFileOfTurn } from "./multi-diff.js";
@@ -74,7 +76,7 @@ function fileNode(project: Project, summary: TurnSummary, file: FileSummary, isO
   const { folder, name } = splitPath(path);
   const badges = badgesOf(file, t);
   const id = `${project.root} ${turn} ${isOutside} ${path}`;
-  const controls = summary.source ? {} : { ...controlsOf(file), keep: !file.finished };
+  const controls = summary.source ? {} : controlsOf(file);
   const item: TreeItem = {
     id,
     label: reveal(name),
@@ -93,40 +95,57 @@ function fileNode(project: Project, summary: TurnSummary, file: FileSummary, isO
   return { project, item, path, target, redo: { turn, path }, children };
 }
 
-function turnChildren(project: Project, summary: TurnSummary): Node[] {
-  const { turn, gaps, files, outside } = summary;
-  const nodesOf = (listed: FileSummary[], isOutside: boolean): Node[] =>
-    inTreeOrder(listed).map((file) => fileNode(project, summary, file, isOutside));
-  const warnings = gaps.map((gap) => ({
-    project,
-    item: { label: t.gap[gap], iconPath: new ThemeIcon("warning") },
-  }));
-  const others: Node = {
-    project,
-    item: {
-      id: `${project.root} ${turn} outside`,
-      label: t.outsideHeading,
-      tooltip: t.outsideNote,
-      iconPath: new ThemeIcon("account"),
-      collapsibleState: Collapsed,
-    },
-    children: () => nodesOf(outside, true),
+/** A click copies the command that recovers it. */
+function noticeNode(project: Project, notice: Notice): Node {
+  const { command } = notice;
+  const label = turnNoticeText(notice, t);
+  const copy = (text: string) => env.clipboard.writeText(text).then(() => mention(t.notice.commandCopied));
+  const item: TreeItem = {
+    label,
+    description: command && reveal(command),
+    tooltip: stacked(t.beyondUndo, label, command),
+    iconPath: new ThemeIcon("warning"),
+    command: command ? commandFor(t.copyCommand, () => copy(command)) : undefined,
   };
-  return [...warnings, ...nodesOf(files, false), ...(outside.length ? [others] : [])];
+  return { project, item };
+}
+
+function turnChildren(project: Project, summary: TurnSummary): Node[] {
+  const { turn, gaps, outside, notices = [] } = summary;
+  const { own, fromGit, ignored } = cardGroups(summary);
+  const nodesOf = (listed: FileSummary[]): Node[] =>
+    inTreeOrder(listed).map((file) => fileNode(project, summary, file, listed === outside));
+  function folded(listed: FileSummary[], icon: string, label: string, tooltip?: string): Node[] {
+    const id = `${project.root} ${turn} ${icon}`;
+    const item = { id, label, tooltip, iconPath: new ThemeIcon(icon), collapsibleState: Collapsed };
+    return listed.length ? [{ project, item, children: () => nodesOf(listed) }] : [];
+  }
+  return [
+    ...gaps.map((gap) => ({ project, item: { label: t.gap[gap], iconPath: new ThemeIcon("warning") } })),
+    ...notices.map((notice) => noticeNode(project, notice)),
+    ...nodesOf(own),
+    ...folded(fromGit, "git-branch", t.fromGit(fromGit.length)),
+    ...folded(ignored, "eye-closed", t.ignoredFiles(ignored.length)),
+    ...folded(outside, "account", t.outsideHeading, t.outsideNote),
+  ];
 }
 
 function turnNode(project: Project, summary: TurnSummary): Node {
   const { turn, status, source, prompt, agent, startedAt } = summary;
-  const keep = !source && !summary.finished && summary.files.length > 0;
-  const controls = source ? {} : { ...controlsOf(summary), keep, undo: summary.undoable, restore: true };
+  const keep = !source && controlsOf(summary).keep;
+  const controls = source ? {} : { ...controlsOf(summary), undo: summary.undoable, restore: true };
   const item: TreeItem = {
     id: `${project.root} ${turn}`,
     label: t.turn(turn),
-    description: joined(countsText(summary), ...labelsOf(statusBadges(status, t)), reveal(oneLine(prompt))),
+    description: joined(
+      countsText(summary),
+      ...labelsOf(statusBadges(status, t, summary.finished)),
+      reveal(oneLine(prompt)),
+    ),
     tooltip: stacked(prompt.slice(0, 2000), joined(agent, timeText(startedAt), turnFacts(summary, t))),
     iconPath: iconOf(summary),
     contextValue: contextOf("turn", controls),
-    collapsibleState: keep ? Expanded : Collapsed,
+    collapsibleState: keep || summary.notices?.length ? Expanded : Collapsed,
   };
   const children = () => turnChildren(project, summary);
   return { project, item, turn, target: { scope: { kind: "turn", turn } }, redo: { turn }, children };

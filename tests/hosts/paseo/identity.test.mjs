@@ -1,7 +1,9 @@
 // Views show what was asked for, and lose nothing on a poor link.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertFits, button, reviewIn, sees, shop, shot } from "./driver/shop.mjs";
+import { openApp } from "./driver/browser.mjs";
+import { startPaseo } from "./driver/daemon.mjs";
+import { assertFits, browser, button, reviewIn, sees, shop, shot } from "./driver/shop.mjs";
 
 const lose = () => Promise.reject(new Error("The link dropped."));
 
@@ -77,4 +79,21 @@ test("Space ticks a checkbox", async (t) => {
   await button(page, "Undo Turn 1").click();
   await page.getByRole("checkbox", { name: /Skip/ }).press("Space");
   await page.getByRole("checkbox", { name: /Skip/, checked: true }).waitFor();
+});
+
+test("a card names what no undo brings back, and folds ignored files", async (t) => {
+  const paseo = await startPaseo(t, {
+    ".gitignore": "data/\n",
+    "data/a.csv": "1\n",
+    "node_modules/a/b.js": "",
+  });
+  const agent = paseo.agent();
+  await agent.turn("Look", () => {});
+  await agent.turn("Clean up", (turn) => turn.shell("rm -r data node_modules"));
+  const page = await openApp(t, browser, paseo, agent, { width: 390 });
+  const card = page.getByRole("group", { name: "Turn 2" });
+  await sees(card, /node_modules/);
+  await button(card, /1 ignored/).click();
+  await button(card, /a\.csv/).waitFor();
+  await shot(page, "390-notices");
 });

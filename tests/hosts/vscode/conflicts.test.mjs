@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
 import { scratch } from "../../support/scratch.mjs";
 import { sdkHost } from "../../support/sdk-host.mjs";
 import { eventually, setUpEditor, story } from "./driver/index.mjs";
@@ -96,5 +97,12 @@ story("ways through an undo, and back", async (t, step) => {
     await view.clickInRow("1. shell", "Redo");
     await view.answer(/1 file will be written/, "Redo");
     await eventually(() => project.read("e.txt"), change(1));
+  });
+
+  await step("what no undo brings back is named under its turn", view, async () => {
+    project.write({ "node_modules/a/index.js": "" });
+    await host.shellTurn(() => rmSync(project.at("node_modules"), { recursive: true }));
+    await eventually(view.rows, /node_modules/);
+    await view.screenshot("notice");
   });
 });

@@ -104,7 +104,7 @@ export function sourceOf(file: DiffFile, wanted: Pick<RowSource, "layout"> & Par
   // A new or deleted file would leave one side empty.
   const layout = change?.kind === "created" || change?.kind === "deleted" ? "unified" : wanted.layout;
   const sides = JSON.stringify([path, pair, change?.before, change?.after]);
-  const key = sides + JSON.stringify([layout, expanded, expandAll, ignoreWhitespace, startOpen]);
+  const key = sides + JSON.stringify([layout, expanded, expandAll, ignoreWhitespace]);
   return { key, sides, path, pair, layout, expanded, expandAll, ignoreWhitespace };
 }
 

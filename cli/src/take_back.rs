@@ -6,7 +6,7 @@ use crate::settle::{conflicts_of, print_key, settle};
 use crate::terminal::{Style, ask_key, can_ask, paint, print, print_all, print_json};
 use crate::text::conflict::use_text;
 use crate::text::notice::notices_text;
-use crate::text::outcome::{files_text, obstacles_text, remedy_text};
+use crate::text::outcome::{files_text, obstacles_text, other_sessions_text, remedy_text};
 use crate::text::turn::prompt_text;
 use serde_json::json;
 use turnback_core::undo::{Outcome, Remedy, UndoOptions, Verdict};
@@ -136,6 +136,7 @@ fn print_report(outcome: &Outcome, Wording { request, done, afterwards, prompt }
         print("Left as it is:");
     }
     print_all(obstacles_text(outcome));
+    print_all(other_sessions_text(outcome));
     if outcome.verdict == Verdict::Done {
         print_all(outcome.uses.iter().map(use_text));
     }

@@ -5,7 +5,7 @@ use super::phrases::uncertain_text;
 use super::{capped, counts_text, join_facts, plural};
 use crate::terminal::{Style, paint, plain};
 use turnback_core::history::State;
-use turnback_core::undo::{FileWrite, Obstacle, ObstacleReason, Outcome, Remedy};
+use turnback_core::undo::{FileWrite, Obstacle, ObstacleReason, OtherSession, Outcome, Remedy};
 
 const MAX_LISTED: usize = 50;
 const MAX_OVERLAPS: usize = 3;
@@ -127,4 +127,23 @@ pub fn obstacles_text(outcome: &Outcome) -> Vec<String> {
     let mut obstacles: Vec<_> = outcome.obstacles.iter().collect();
     obstacles.sort_by_key(|obstacle| !obstacle.blocking);
     capped(&obstacles, MAX_LISTED, "  ", |obstacle| obstacle_text(obstacle))
+}
+
+/// The later turns that a restore leaves.
+pub fn other_sessions_text(Outcome { other_sessions, .. }: &Outcome) -> Vec<String> {
+    if other_sessions.is_empty() {
+        return Vec::new();
+    }
+    let line = |OtherSession { session, agent, turns }: &OtherSession| {
+        let numbers: Vec<String> = turns.iter().take(MAX_LINES).map(u32::to_string).collect();
+        let more = if turns.len() > MAX_LINES {
+            format!(" and {} more", turns.len() - MAX_LINES)
+        } else {
+            String::new()
+        };
+        let noun = if turns.len() == 1 { "turn" } else { "turns" };
+        vec![format!("  {noun} {}{more}  {}, session {}", numbers.join(", "), plain(agent), plain(session))]
+    };
+    let heading = "The later turns of other sessions stay (--all-sessions takes them too):".to_owned();
+    [vec![heading], capped(other_sessions, MAX_LISTED, "  ", line)].concat()
 }

@@ -34,6 +34,7 @@ impl Plan {
             digest: String::new(),
             undo: None,
             notices: Vec::new(),
+            other_sessions: Vec::new(),
         };
         Plan { outcome, writes: Vec::new(), marks: Vec::new() }
     }
@@ -188,6 +189,7 @@ impl Planner<'_> {
             digest,
             undo: None,
             notices: Vec::new(),
+            other_sessions: Vec::new(),
         };
         Plan { outcome, writes, marks: self.marks }
     }

@@ -171,6 +171,17 @@ pub struct Outcome {
     /// What the turns did that no undo takes back.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<Notice>,
+    /// What going back to before a turn leaves in place. Name them in `forks` to take them too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_sessions: Vec<OtherSession>,
+}
+
+/// Another session's later turns whose changes are still in the files.
+#[apply(wire)]
+pub struct OtherSession {
+    pub session: String,
+    pub agent: String,
+    pub turns: Vec<u32>,
 }
 
 #[apply(wire)]

@@ -81,7 +81,9 @@ impl Review {
         let plan = |view: &TreeView| {
             let edits = store.edits_in(&target.scope)?;
             let folders = store.folder_edits_of(&edits.iter().filter_map(|edit| edit.turn).collect())?;
-            Ok((undo::undo(target, options, &edits, &folders, view).map_err(Error::bad_request)?, ()))
+            let mut plan = undo::undo(target, options, &edits, &folders, view).map_err(Error::bad_request)?;
+            plan.outcome.other_sessions = store.other_sessions(&target.scope)?;
+            Ok((plan, ()))
         };
         let remember = |plan: &Plan, (): &()| {
             self.save_status_changes(&plan.marks)?;

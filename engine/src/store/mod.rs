@@ -14,6 +14,7 @@ mod imported;
 mod integrity;
 mod log;
 mod meta;
+mod other_sessions;
 mod parts;
 mod notices;
 mod privacy;

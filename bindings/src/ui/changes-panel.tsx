@@ -23,7 +23,7 @@ export function Panel({ location: given, autoFocus, ...head }: PanelProps) {
     [head.session],
   );
   const location = given ?? opened ?? pending;
-  const review = useReview(store, location.scope);
+  const review = useReview(store, location.scope, location.path);
   const status = useStatus(store);
   const { set } = review;
   const isWhole = set && !set.partial;

@@ -82,15 +82,18 @@ export function Changes({ location, review }: ChangesProps) {
     goTo(section.firstStop, wanted.focus);
   });
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: only a new request moves the view
+  // Each request moves the view once, as soon as its file is listed.
+  const followed = useRef<Location>(undefined);
   useEffect(() => {
+    if (followed.current === location || !location.path) return;
     const change = review.set?.changes.find(({ path }) => path === location.path);
     if (!change) return;
+    followed.current = location;
     review.setFilter("");
     const file = fileOfChange(change);
     actions.setCollapsed(file, false);
     setWanted({ id: file.id, focus: false });
-  }, [location]);
+  });
 
   const latest = useRef(review);
   latest.current = review;

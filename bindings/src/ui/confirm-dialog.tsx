@@ -84,6 +84,9 @@ function Confirm(confirmation: Confirmation) {
       {outcome.takenAt !== undefined && (
         <Remark>{t.takenAt(new Date(outcome.takenAt).toLocaleString(t.tag))}</Remark>
       )}
+      {outcome.warnings?.map((warning) => (
+        <Warning key={warning}>{warning}</Warning>
+      ))}
       <Problem of={confirmation} />
       {renewed && <Warning alert>{t.renewed}</Warning>}
       {outcome.running.length > 0 && <Warning>{t.agentRunning}</Warning>}

@@ -50,7 +50,7 @@ export function Card({ turn, numbered }: { turn: TurnSummary; numbered?: boolean
             act={decideTurn(store, turn)}
             subject={t.turn(turn.turn)}
           />
-          {files.length + outside.length + ignored.length > 0 && (
+          {files.length + outside.length > 0 && (
             <Button
               aria-label={`${t.review} ${t.turn(turn.turn)}`}
               onClick={() => store.open({ scope: { kind: "turn", turn: turn.turn } })}

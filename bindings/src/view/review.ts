@@ -5,7 +5,7 @@ import { isSetAside } from "./describe.js";
 import { type DiffFile, fileOfChange } from "./diff-list.js";
 import type { Failure } from "./failure.js";
 import { filterFiles } from "./file-tree.js";
-import { useChanges, useLatest, useTurn } from "./hooks.js";
+import { useChanges, useLatest, useQuery, useTurn } from "./hooks.js";
 import { inTreeOrder } from "./paths.js";
 import type { ReviewStore } from "./store.js";
 import { type Totals, totalsOf } from "./totals.js";
@@ -22,8 +22,20 @@ export interface Review extends Partial<Failure> {
   markReviewed(change: Change, reviewed: boolean): void;
 }
 
-export function useReview(store: ReviewStore, scope: Scope): Review {
-  const { value: set, ...failure } = useChanges(store, scope);
+/** Ignored files are listed only when asked for, so `path` adds one. */
+export function useReview(store: ReviewStore, scope: Scope, path?: string): Review {
+  const { value: listed, ...failure } = useChanges(store, scope);
+  const isUnlisted = !!path && !!listed && !listed.changes.some((change) => change.path === path);
+  const named = useQuery(store, "live", isUnlisted ? ["changes", scope, path] : undefined, () =>
+    store.service.changes({ scope, path }),
+  ).value;
+  const set = useMemo(
+    () =>
+      listed && named
+        ? { ...listed, changes: [...listed.changes, ...named.changes.filter((it) => it.aside)] }
+        : listed,
+    [listed, named],
+  );
   const [filter, setFilter] = useState("");
   const [marks, setMarks] = useState<{ id: string; reviewed: boolean }[]>([]);
 

@@ -45,10 +45,11 @@ test("ignored files are folded apart, uncounted, and come back", async (t) => {
   const card = page.locator(".card");
   await shown(card, "Edited 1 file");
   await shown(page, "0 / 1 reviewed");
-  await shown(fileIn(page, "data/rows.csv"), "Ignored");
-  assert.deepEqual(await page.locator(".file-header .name").allTextContents(), ["z.txt", "rows.csv"]);
   assert.deepEqual(await card.locator(".name").allTextContents(), ["z.txt"]);
   await button(card, "1 ignored file").click();
+  await card.getByText("rows.csv").click();
+  await shown(fileIn(page, "data/rows.csv").locator("del"), "1,2");
+  await shown(page, "0 / 1 reviewed");
   await button(card, "Undo data/rows.csv").click();
   await button(page.getByRole("dialog"), "Undo").click();
   await shown(page, "Undid changes to 1 file.");

@@ -1,5 +1,5 @@
 import { Check, ChevronLeft, ChevronRight } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import type { Take } from "../protocol.js";
 import {
   type Confirmation,
@@ -14,9 +14,13 @@ import { useUi } from "./context.js";
 import { Button, IconButton, PathLabel } from "./controls.js";
 
 /** One conflict at a time. Settling it leads on to the next. */
-export function Conflicts({ conflicts, resolutions, busy }: Confirmation) {
+export function Conflicts({ conflicts, resolutions, busy, renewed }: Confirmation) {
   const { store, t } = useUi();
   const [shownId, setShownId] = useState<string>();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: only a new preview can unsettle one
+  useEffect(() => {
+    if (renewed) setShownId((last) => nextUnsettled(conflicts, resolutions)?.id ?? last);
+  }, [renewed]);
   const at = Math.max(
     0,
     conflicts.findIndex(({ id }) => id === shownId),

@@ -44,6 +44,7 @@ export type {
   LineState,
   LogRequest,
   NewComment,
+  Notice,
   Obstacle,
   ObstacleReason,
   OtherSession,
@@ -101,8 +102,15 @@ export interface ReviewService {
 }
 
 /** Whether a turn gets a card. */
-export function hasChanges({ files, outside, gaps, status }: TurnSummary): boolean {
-  return files.length + outside.length + gaps.length > 0 || !!status;
+export function hasChanges({
+  files,
+  outside,
+  ignored = [],
+  notices = [],
+  gaps,
+  status,
+}: TurnSummary): boolean {
+  return files.length + outside.length + ignored.length + notices.length + gaps.length > 0 || !!status;
 }
 
 export type Method = keyof ReviewService;

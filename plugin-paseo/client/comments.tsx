@@ -19,7 +19,7 @@ export function CommentView({ comment }: { comment: Comment }) {
           <Button iconOnly icon="Pencil" label={t.comments.edit} onPress={() => commentDraft.edit(comment)} />
           <Button
             iconOnly
-            icon="Trash2"
+            icon="Trash"
             label={t.comments.remove}
             onPress={() => commentActions(store).remove(comment)}
           />

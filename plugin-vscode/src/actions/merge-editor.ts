@@ -1,5 +1,5 @@
 /** Conflicts in VS Code's merge editor, a file at a time. The undo counts as made once the last is complete. */
-import type { MergeSides, State } from "turnback/protocol";
+import type { Obstacle, State } from "turnback/protocol";
 import { type Confirmation, namesOf, reveal } from "turnback/view";
 import { commands, window } from "vscode";
 import { versionUri } from "../editor/versions.js";
@@ -9,7 +9,7 @@ import { showFailure, tell, withoutLinks } from "../wording.js";
 
 interface MarkedFile {
   path: string;
-  sides: MergeSides;
+  sides: NonNullable<Obstacle["sides"]>;
   /** Who wrote the later lines. */
   by: string;
 }
@@ -44,7 +44,7 @@ async function openNext(): Promise<void> {
   const hint = withoutLinks(project.named(t.editor.settleIn(reveal(path))));
   window
     .showInformationMessage(hint, t.editor.completeUndo)
-    .then((pressed) => pressed && merging?.files[0] === file && completeMerge())
+    .then((pressed) => (pressed && merging?.files[0] === file ? completeMerge() : undefined))
     .then(undefined, showFailure);
 }
 

@@ -169,7 +169,7 @@ test("restored files are on the disk before they take their names", LINUX_ONLY, 
     cwd: project.root,
     env: project.env,
   });
-  assert.match(readFileSync(trace, "utf8"), /sync\w*\(\d+<[^>]*project[\s\S]*rename.*\/a"/);
+  assert.match(readFileSync(trace, "utf8"), /sync\w*\(\d+<[^>]*\/project\/[\s\S]*rename.*\/a"/);
 });
 
 test("the total cap spares a fresh store whose folder is away", (t) => {

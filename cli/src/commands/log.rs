@@ -1,5 +1,5 @@
 use crate::context::{
-    no_history_text, current_folder, home, number, open_root, path_meant, recorded_root, time, with_history,
+    current_folder, home, no_history_text, number, open_root, path_meant, recorded_root, time, with_history,
 };
 use crate::exit::{Exit, Result, failure};
 use crate::frame::Run;
@@ -207,7 +207,9 @@ impl Run for Log {
             }
             Some(turn) => with_history(|workspace| print_edits(workspace, &workspace.review.turn(turn)?))?,
             None if self.all => self.print_turns(&self.find_everywhere()),
-            None if recorded_root()?.is_none() => print(if self.json { "[]".into() } else { no_history_text() }),
+            None if recorded_root()?.is_none() => {
+                print(if self.json { "[]".into() } else { no_history_text() })
+            }
             None => with_history(|workspace| self.print_here(workspace))?,
         }
         Ok(Exit::DONE)

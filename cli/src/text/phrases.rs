@@ -53,9 +53,15 @@ pub fn uncaptured_text(reason: UncapturedReason) -> &'static str {
     match reason {
         UncapturedReason::TooLarge => "This file changed, but is too large to capture. It cannot be undone.",
         UncapturedReason::NotYet => "This file changed before it had been read. It cannot be undone.",
-        UncapturedReason::OverBudget => "This file is past the budget for ignored and large files. Only a move of it can be undone.",
-        UncapturedReason::Rebuildable => "This can be built or installed again, so it is not stored. Only a move of it can be undone.",
-        UncapturedReason::Repository => "This is a repository's own folder, which is not stored. Only a move of it can be undone.",
+        UncapturedReason::OverBudget => {
+            "This file is past the budget for ignored and large files. Only a move of it can be undone."
+        }
+        UncapturedReason::Rebuildable => {
+            "This can be built or installed again, so it is not stored. Only a move of it can be undone."
+        }
+        UncapturedReason::Repository => {
+            "This is a repository's own folder, which is not stored. Only a move of it can be undone."
+        }
         UncapturedReason::Worktree => "This is a linked worktree, which has a history of its own.",
         UncapturedReason::Unreadable => "This file changed, but could not be read. It cannot be undone.",
         UncapturedReason::Special => "This is a socket, pipe or device. It cannot be undone.",

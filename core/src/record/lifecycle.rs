@@ -4,6 +4,7 @@ use super::attribute::Attribution;
 use super::doubt::of_command;
 use super::finished::{Finished, START_SLACK_MS};
 use super::scan_plan::is_repeat;
+use super::torn::Mended;
 use super::{
     Action, Cause, Context, Entries, Findings, HostEvent, Snapshot, Sources, ToolCall, late_end, reflog, torn,
 };
@@ -47,8 +48,12 @@ pub fn record(
         step.move_calls(Phase::Lapsed, |_| true);
     }
     let ending = context.call.as_ref().filter(|_| finished.is_some());
+    let is_unfinished =
+        |call: &&Call| !cause.waiting && !cause.by_user && ending.is_none_or(|it| it.id != call.id);
+    let unfinished =
+        torn::mend_unfinished(context.live.iter().filter(is_unfinished), &snapshot.seen, sources, versions);
     let findings = &Findings {
-        seen: snapshot.seen.clone(),
+        seen: unfinished.findings.seen.clone(),
         unknown: snapshot.unknown.clone(),
         provisional: ending.map(|call| sources.edits_of(call)).unwrap_or_default(),
         meanwhile: ending.map(|call| sources.edits_beside(call)).unwrap_or_default(),
@@ -62,11 +67,12 @@ pub fn record(
     let mut edits = attribution.dated(attribution.silent().filter(is_left));
     edits.extend(attribution.edits());
     let mut dropped = taken_echoes.unwrap_or_default();
-    if let Some(mended) = mended {
+    for Mended { widened, dropped: own, .. } in mended.into_iter().chain([unfinished]) {
         let is_current = |edit: &Edit| edits.iter().all(|newer| newer.id != edit.id);
-        edits.splice(..0, mended.widened.into_iter().filter(is_current).collect::<Vec<_>>());
-        dropped.extend(mended.dropped);
+        edits.splice(..0, widened.into_iter().filter(is_current).collect::<Vec<_>>());
+        dropped.extend(own);
     }
+    edits.retain(|edit| !dropped.contains(&edit.id));
     Entries { edits, dropped, ..step.entries }
 }
 

@@ -239,6 +239,13 @@ fn states_in_the_middle_of_a_write_are_no_versions() {
 }
 
 #[test]
+fn nor_are_they_if_the_tool_never_reports_its_end() {
+    let mut stage = Stage::new("old");
+    stage.start("A", write_tool()).write("").poll().write("ne").poll().write("new").user_looks();
+    assert_eq!(stage.log(), ["A Unfinished: old -> new"]);
+}
+
+#[test]
 fn nor_are_they_when_another_session_comes_between() {
     let mut stage = Stage::new("old");
     stage.start("A", command()).write("").start("B", command()).write("new").end("B", command(), None);

@@ -1,10 +1,10 @@
-//! A state seen in the middle of a call's write is nobody's version. Once the call has ended, the edits on
+//! A state seen in the middle of a call's write is nobody's version. The edits on
 //! both sides of such a state become one.
 
 use super::doubt::{are_twins, names};
 use super::finished::Finished;
-use super::{Findings, Seen};
-use crate::history::{Edit, EditOrigin, State, WriteScope};
+use super::{Findings, Seen, Sources};
+use crate::history::{Call, Edit, EditOrigin, Phase, State, WriteScope};
 use crate::versions::Versions;
 use std::collections::{BTreeMap, HashMap};
 
@@ -64,6 +64,32 @@ pub(super) fn mend(finished: &Finished, findings: &Findings, versions: &dyn Vers
     (!fates.is_empty()).then(|| apply(finished, findings, fates, &starts))
 }
 
+/// The same for file tools that may never report their end, and are about to be given what was seen.
+pub(super) fn mend_unfinished<'a>(
+    live: impl Iterator<Item = &'a Call>,
+    seen: &[Seen],
+    sources: &dyn Sources,
+    versions: &dyn Versions,
+) -> Mended {
+    let is_writing = |call: &&Call| {
+        call.phase == Phase::Open
+            && call.reach == WriteScope::Named
+            && seen.iter().any(|it| call.paths.contains(&it.path))
+    };
+    let (unknown, provisional, meanwhile, widened, dropped) = Default::default();
+    let findings = Findings { seen: seen.to_vec(), unknown, provisional, meanwhile };
+    let mut all = Mended { findings, widened, dropped };
+    for call in live.filter(is_writing) {
+        all.findings.provisional = sources.edits_of(call);
+        if let Some(mended) = mend(&Finished::plain(call.clone()), &all.findings, versions) {
+            all.findings = mended.findings;
+            all.widened.extend(mended.widened);
+            all.dropped.extend(mended.dropped);
+        }
+    }
+    all
+}
+
 /// Each change with its echoes, oldest first.
 fn listings_by_change<'a>(edits: impl Iterator<Item = &'a Edit>) -> Vec<Vec<Edit>> {
     let mut changes: Vec<Vec<Edit>> = Vec::new();
@@ -107,8 +133,13 @@ fn is_torn(finished: &Finished, change: &[Edit], next: &State, versions: &dyn Ve
     // A command may write a file many times, and whole lines that it has added are a version.
     let is_incomplete =
         || !part.ends_with(b"\n") || read(&edit.before).is_some_and(|old| is_cut_short(&part, &old));
-    is_cut_short(&part, &whole)
-        && (part.is_empty() || if is_file_tool { !is_what_tool_found() } else { is_incomplete() })
+    let is_midway = || match finished.call.phase {
+        // With no record of the tool's to go by, whole lines may be the user's save.
+        Phase::Open => !part.ends_with(b"\n"),
+        _ if is_file_tool => !is_what_tool_found(),
+        _ => is_incomplete(),
+    };
+    is_cut_short(&part, &whole) && (part.is_empty() || is_midway())
 }
 
 fn apply(

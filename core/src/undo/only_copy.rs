@@ -3,7 +3,7 @@
 use super::{Obstacle, ObstacleReason, StatusChange, Workspace, Write};
 use crate::history::{Author, Edit, State, Status, UncapturedReason};
 use crate::text;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// Shorter lines, such as a closing brace, are everywhere.
@@ -13,10 +13,13 @@ const MANY_LINES: usize = 10;
 /// Past so many files, only a whole one is known to have moved.
 const MAX_COMPARED: usize = 200;
 
-/// What one path held before and after the work that the plan takes back a part of.
+/// What one path held before and after a run of edits that the plan leaves in place.
 struct Origin {
+    path: String,
     before: State,
     after: State,
+    /// No later one is of the same path.
+    is_last: bool,
     /// That of its last edit.
     call: Option<u32>,
 }
@@ -48,18 +51,18 @@ pub(super) fn find(
     }
     let planned: HashMap<&str, &State> = writes.iter().map(|write| (&*write.path, &write.after)).collect();
     let staying =
-        origins.iter().filter(|(path, _)| !planned.contains_key(path.as_str())).map(|(_, it)| &it.after);
+        origins.iter().filter(|it| it.is_last && !planned.contains_key(&*it.path)).map(|it| &it.after);
     let kept: Vec<&State> = planned.values().copied().chain(staying).collect();
     let kept_hashes: HashSet<&str> = kept.iter().filter_map(|state| state.hash()).collect();
     let by_hash: HashMap<&str, &String> =
-        origins.iter().filter_map(|(path, it)| Some((it.before.hash()?, path))).collect();
+        origins.iter().filter_map(|it| Some((it.before.hash()?, &it.path))).collect();
 
     let lines = |state: &State| lines_of(state, workspace);
     let compares = origins.len() + writes.len() <= MAX_COMPARED;
     let kept_lines: HashSet<u64> = kept.iter().filter(|_| compares).flat_map(|state| lines(state)).collect();
-    let gone = origins.iter().filter(|_| compares).map(|(path, origin)| {
+    let gone = origins.iter().filter(|_| compares).map(|origin| {
         let all = lines(&origin.before);
-        (path, all.len(), &all - &kept_lines)
+        (&origin.path, all.len(), &all - &kept_lines)
     });
     let gone: Vec<_> = gone.filter(|(.., gone)| !gone.is_empty()).collect();
 
@@ -89,10 +92,8 @@ pub(super) fn find(
         whole.into_iter().chain(parts).find(is_last_copy).map(|(path, _)| path.clone())
     };
     // With no bytes to compare, whatever the same call wrote may have been made from it.
-    let lost: Vec<_> = origins
-        .iter()
-        .filter(|(path, origin)| origin.is_lost() && !planned.contains_key(path.as_str()))
-        .collect();
+    let lost: Vec<_> =
+        origins.iter().filter(|origin| origin.is_lost() && !planned.contains_key(&*origin.path)).collect();
     let calls: HashMap<&str, u32> = taken
         .iter()
         .filter(|_| !lost.is_empty())
@@ -102,10 +103,10 @@ pub(super) fn find(
         let call = calls
             .get(&*write.path)
             .filter(|_| write.before.version().is_some() && write.identity.is_none())?;
-        let is_its_source = |(path, origin): &&(&String, &Origin)| {
-            origin.call == Some(*call) || crate::paths::name(&write.path).starts_with(stem(path))
+        let is_its_source = |origin: &&&Origin| {
+            origin.call == Some(*call) || crate::paths::name(&write.path).starts_with(stem(&origin.path))
         };
-        lost.iter().find(is_its_source).map(|(path, _)| (*path).clone())
+        lost.iter().find(is_its_source).map(|origin| origin.path.clone())
     };
     let obstacle = |write: &Write| {
         Some(Obstacle {
@@ -117,11 +118,7 @@ pub(super) fn find(
 }
 
 /// The files of the same turns, or of the same undo, whose changes stay.
-fn origins_left(
-    marks: &[StatusChange],
-    taken: &[Edit],
-    workspace: &dyn Workspace,
-) -> BTreeMap<String, Origin> {
+fn origins_left(marks: &[StatusChange], taken: &[Edit], workspace: &dyn Workspace) -> Vec<Origin> {
     let undone: HashSet<u32> =
         marks.iter().filter(|mark| mark.after.status == Status::Undone).map(|mark| mark.edit).collect();
     let turns: BTreeSet<u32> = taken.iter().filter_map(|edit| edit.turn).collect();
@@ -133,14 +130,21 @@ fn origins_left(
             .into_iter()
             .flat_map(|edit| workspace.siblings(edit)),
     );
-    edits.sort_by_key(|edit| edit.id);
-    let mut origins: BTreeMap<String, Origin> = BTreeMap::new();
-    for edit in
-        edits.into_iter().filter(|edit| !undone.contains(&edit.id) && edit.review.status != Status::Undone)
-    {
-        let first = Origin { before: edit.before, after: State::Absent, call: None };
-        let origin = origins.entry(edit.path).or_insert(first);
-        (origin.after, origin.call) = (edit.after, edit.call);
+    edits.retain(|edit| !undone.contains(&edit.id) && edit.review.status != Status::Undone);
+    edits.sort_by(|one, other| (&one.path, one.id).cmp(&(&other.path, other.id)));
+    // What the turn itself made, and then moved, is the turn's to take back.
+    let mut runs = edits.chunk_by(|one, next| one.path == next.path && one.after == next.before).peekable();
+    let mut origins = Vec::new();
+    while let Some(run) = runs.next() {
+        let (first, last) = (&run[0], &run[run.len() - 1]);
+        let is_last = runs.peek().is_none_or(|next| next[0].path != first.path);
+        origins.push(Origin {
+            path: first.path.clone(),
+            before: first.before.clone(),
+            after: last.after.clone(),
+            is_last,
+            call: last.call,
+        });
     }
     origins
 }

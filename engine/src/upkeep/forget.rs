@@ -73,7 +73,9 @@ fn forget_present_contents(
     WorkspaceContext { disk, store, .. }: &WorkspaceContext,
     file: &str,
 ) -> Result<()> {
-    let Some(known) = store.tree.get(file)?.filter(|known| known.state.version().is_some()) else { return Ok(()) };
+    let Some(known) = store.tree.get(file)?.filter(|known| known.state.version().is_some()) else {
+        return Ok(());
+    };
     let state = State::Uncaptured { reason: UncapturedReason::NoSnapshot };
     match disk.stat(file) {
         Some(stat) => store.tree.put(file, &Entry { stamp: Stamp::of(&stat), state, ..known }),

@@ -1,6 +1,6 @@
 //! What must hold, judged by what the simulation itself knows of who wrote what.
 
-use crate::project::{Listing, lines_in};
+use crate::project::{Listing, lines_in, lines_of};
 use crate::sequence::Sequence;
 use crate::world::tree::Content;
 use serde_json::{Value, json};
@@ -62,8 +62,14 @@ impl Sequence {
             suspects.extend(session.turn.iter().filter(|_| may_hide).map(|turn| turn.serial));
             self.authorship.is_blurred |= session.is_reported && session.turn.is_some();
         }
-        for line in lines_in(&after).difference(&lines_in(&before)) {
-            self.authorship.suspects.insert((*line).to_owned(), suspects.clone());
+        let known = lines_in(&before);
+        for path in changed {
+            let [old, new] = [&before, &after].map(|listing| lines_of(listing.get(path)));
+            for line in &new - &old {
+                // To move a line is not to write it, but a recorder that sees only its arrival cannot tell.
+                let bystanders = usize::from(known.contains(line) && writer.is_some());
+                self.authorship.suspects.entry(line.to_owned()).or_default().extend(&suspects[bystanders..]);
+            }
         }
     }
 
@@ -121,7 +127,9 @@ impl Sequence {
     /// An undo takes out only what its target put in, and never the last copy of anyone else's line.
     pub fn check_only_the_target_went(&mut self, before: &Listing, request: &Value, turns: Option<&[u64]>) {
         let Authorship { suspects, numbers, is_blurred } = &self.authorship;
-        let was_asked = request["force"] == true || (request["uncertain"] == true && *is_blurred);
+        let was_asked = request["force"] == true
+            || request["withLater"] == true
+            || (request["uncertain"] == true && *is_blurred);
         let Some(turns) = turns.filter(|_| !was_asked) else { return };
         let is_target = |serial: &u32| numbers.get(serial).is_none_or(|number| turns.contains(number));
         let now = self.project.listing();
@@ -133,17 +141,32 @@ impl Sequence {
     /// What a turn changed is either brought back or named.
     pub fn check_restored_or_named(&self, before: &Listing, outcome: &Value) {
         let now = self.project.listing();
-        let named: Vec<&str> =
-            list(&outcome["obstacles"]).iter().filter_map(|it| it["path"].as_str()).collect();
+        let named = [("obstacles", "path"), ("notices", "subject")]
+            .map(|(all, name)| list(&outcome[all]).iter().filter_map(move |it| it[name].as_str()));
+        let named: Vec<&str> = named.into_iter().flatten().collect();
         let is_named =
             |path: &str| named.iter().any(|own| paths::is_within(path, own) || paths::is_within(own, path));
         let is_file =
             |path: &String| [before, &now].iter().any(|it| it.get(path).and_then(state_of).is_some());
         let mut unseen = differing(before, &now);
-        unseen.retain(|path| {
-            is_file(path) && !is_named(path) && !path.starts_with("data/") && !path.starts_with(".env")
-        });
+        unseen.retain(|path| is_file(path) && !is_named(path));
         assert!(unseen.is_empty(), "a turn's changes are restored or named, but not these: {unseen:?}");
+    }
+
+    /// Status is a fact about the disk.
+    pub fn check_statuses(&mut self, scope: &Value) {
+        self.user_looks();
+        let (changes, now) = (self.ask("changes", json!({ "scope": scope })), self.project.listing());
+        for change in
+            list(&changes["changes"]).iter().filter(|it| it["author"] == "agent" && it["kind"] == "modified")
+        {
+            let state = now.get(change["path"].as_str().unwrap()).and_then(state_of).unwrap_or_default();
+            let is_out = state == change["before"] && change["content"] == "text";
+            assert!(
+                !is_out || change["status"] != "pending",
+                "a change that is out of its file is not pending: {change}"
+            );
+        }
     }
 
     /// A refusal names its obstacles, and the remedies that it offers remove those that they are for.
@@ -155,9 +178,22 @@ impl Sequence {
             list(&outcome["obstacles"]).iter().any(|it| it["blocking"] == true),
             "a refusal gives its reason"
         );
-        for option in ["force", "uncertain", "dryRun"] {
+        for option in ["uncertain", "dryRun"] {
             request[option] = true.into();
         }
+        request["merge"] = false.into();
+        if method == "undo" {
+            request["withLater"] = true.into();
+            let left = self.ask(method, request.clone());
+            let conflict = list(&left["obstacles"])
+                .iter()
+                .find(|it| it["blocking"] == true && !list(&it["overlaps"]).is_empty());
+            assert!(
+                conflict.is_none(),
+                "taking later work too settles every conflict in text, but not {conflict:?}"
+            );
+        }
+        (request["withLater"], request["force"]) = (false.into(), true.into());
         for obstacle in
             list(&self.ask(method, request)["obstacles"]).iter().filter(|it| it["blocking"] == true)
         {

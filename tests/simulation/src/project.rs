@@ -19,12 +19,18 @@ fn native(path: &str) -> String {
     format!("{ROOT}/{path}")
 }
 
+/// The whole ones.
+pub fn lines_of(entry: Option<&(Content, u32)>) -> BTreeSet<&str> {
+    let Some((Content::File(bytes), _)) = entry else { return BTreeSet::new() };
+    str::from_utf8(bytes)
+        .unwrap()
+        .lines()
+        .filter(|line| line.starts_with("line ") && line.ends_with(';'))
+        .collect()
+}
+
 pub fn lines_in(listing: &Listing) -> BTreeSet<&str> {
-    let texts = listing.values().filter_map(|(content, _)| match content {
-        Content::File(bytes) => str::from_utf8(bytes).ok(),
-        _ => None,
-    });
-    texts.flat_map(str::lines).filter(|line| line.starts_with("line ") && line.ends_with(';')).collect()
+    listing.values().flat_map(|entry| lines_of(Some(entry))).collect()
 }
 
 impl Project {

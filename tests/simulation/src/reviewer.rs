@@ -27,7 +27,12 @@ impl Sequence {
         }
         match decision {
             1 | 2 => drop(self.write_files("redo", request, 4)),
-            _ => self.undo(request, turns),
+            _ => {
+                if request["force"] == false && self.chance(4) {
+                    request[self.pick(&["withLater", "merge"])] = true.into();
+                }
+                self.undo(request, turns);
+            }
         }
     }
 
@@ -39,6 +44,9 @@ impl Sequence {
         let summary = log.iter().rev().nth(self.below(log.len().max(1)).min(self.below(4)))?;
         let turn = summary["turn"].as_u64().unwrap();
         let scope = json!({ "kind": "turn", "turn": turn });
+        if self.chance(4) {
+            self.check_statuses(&scope);
+        }
         let changes = self.ask("changes", json!({ "scope": scope }));
         let changes = list(&changes["changes"]);
         let change = changes.get(self.below(changes.len().max(1))).unwrap_or(&Value::Null);

@@ -83,8 +83,7 @@ impl<'a> Scratch<'a> {
     fn remove_strays(&self, folder: &str, layout: &Layout) -> Result<()> {
         for entry in self.disk.list(folder)?.unwrap_or_default() {
             let path = paths::join(folder, &entry.name);
-            let is_in_view =
-                || self.original.ignore.visibility(&path, entry.is_folder) == Visibility::SOURCE;
+            let is_in_view = || self.original.ignore.visibility(&path, entry.is_folder) == Visibility::SOURCE;
             if layout.get(&path).map_or_else(is_in_view, |state| *state == Some(State::Absent)) {
                 self.clear(&path)?;
             }

@@ -197,9 +197,10 @@ impl Sequence {
         for obstacle in
             list(&self.ask(method, request)["obstacles"]).iter().filter(|it| it["blocking"] == true)
         {
-            let is_final = obstacle["reason"] == "obstructed"
-                || obstacle["reason"] == "uncaptured"
-                || obstacle["reason"] == "readOnly";
+            // Markers wait for the user to settle them.
+            let is_final = ["obstructed", "uncaptured", "readOnly", "unresolved"]
+                .iter()
+                .any(|reason| obstacle["reason"] == *reason);
             assert!(is_final, "there is a way through, but not past {obstacle}");
         }
     }

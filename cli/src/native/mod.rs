@@ -16,8 +16,8 @@ pub use sqlite::Sqlite;
 
 use chrono::{Local, TimeZone};
 use sha2::{Digest, Sha256};
-use std::sync::{Arc, LazyLock};
-use std::thread::{self, JoinHandle};
+use std::sync::{Arc, LazyLock, mpsc};
+use std::thread;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use turnback_engine::world::{
     Command, Compression, Files, Io, Output, Platform, Sql, SqlError, System, Watch, World,
@@ -116,7 +116,9 @@ impl System for Native {
     }
 
     fn start_compressing(&self, bytes: Vec<u8>) -> Box<dyn Compression> {
-        Box::new(Compressing(thread::spawn(move || compress(&bytes))))
+        let (sender, stream) = mpsc::sync_channel(1);
+        rayon::spawn(move || drop(sender.send(compress(&bytes))));
+        Box::new(Compressing(stream))
     }
 
     fn parse(&self, question: &Question, text: &str) -> Option<String> {
@@ -155,7 +157,7 @@ pub fn compress(bytes: &[u8]) -> Vec<u8> {
     }
 }
 
-struct Compressing(JoinHandle<Vec<u8>>);
+struct Compressing(mpsc::Receiver<Vec<u8>>);
 
 impl Compression for Compressing {
     fn needs_event_loop(&self) -> bool {
@@ -163,6 +165,6 @@ impl Compression for Compressing {
     }
 
     fn finish(self: Box<Self>) -> Vec<u8> {
-        self.0.join().expect("compression does not panic")
+        self.0.recv().expect("compression does not panic")
     }
 }

@@ -3,8 +3,8 @@
 use brotli_decompressor::Decompressor;
 use std::io::Read;
 
-/// Reading one version inflates no more than about this.
-const BLOCK_BYTES: usize = 256 << 10;
+/// Reading one version inflates no more than about this. Four times as much would save only an eighth of the disk.
+const BLOCK_BYTES: usize = 64 << 10;
 
 /// Where a version lies in its inflated block.
 #[derive(Clone, serde::Deserialize)]

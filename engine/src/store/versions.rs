@@ -16,7 +16,7 @@ use turnback_core::versions::{Versions, hex};
 const MIN_DELTA_BYTES: usize = 2048;
 const SMALL_FILE_BYTES: usize = 32 << 10;
 /// Compressed. A call's block is seldom larger, and a full one from a capture seldom smaller.
-const SMALL_BLOCK_BYTES: u32 = 32 << 10;
+const SMALL_BLOCK_BYTES: u32 = 10 << 10;
 /// A read replays the whole chain of deltas, so it is bounded in steps and in bytes copied.
 const MAX_DEPTH: u32 = 64;
 const MAX_CHAIN_BYTES: usize = 128 << 20;

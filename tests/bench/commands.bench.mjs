@@ -1,6 +1,6 @@
 // What people and hooks type, beside jj and shadow git. Each figure is of whole processes, from outside.
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { BINARY } from "../support/scratch.mjs";
@@ -12,6 +12,8 @@ import { projectTree, shadowGit, toucher } from "./trees.mjs";
 const scratch = mkdtempSync(join(tmpdir(), "turnback-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 const [home, gitFolder] = ["home", "git"].map((name) => join(scratch, name));
+// It does nothing, but Turnback cannot tell that by its name.
+copyFileSync("/usr/bin/true", join(scratch, "work"));
 const table = new Table("The command line (medians)");
 const CHECKPOINT = "git add -A && git write-tree";
 const SNAPSHOT = "jj util snapshot";
@@ -19,7 +21,7 @@ const SNAPSHOT = "jj util snapshot";
 /** Each contender has a shell, and a way to change files. jj keeps its store in the tree, so it has a copy. */
 function contenders(count) {
   const [tree, copy] = [projectTree(count), projectTree(count, "jj")];
-  const PATH = [dirname(BINARY), process.env.PATH].join(delimiter);
+  const PATH = [dirname(BINARY), scratch, process.env.PATH].join(delimiter);
   const within = (own, env) => ({ ...own, touch: toucher(own), sh: shellIn(own.root, { ...env, PATH }) });
   const user = { JJ_CONFIG: "/dev/null", JJ_USER: "A", JJ_EMAIL: "a@example.com", HOME: scratch };
   const identity = { GIT_AUTHOR_NAME: "A", GIT_COMMITTER_NAME: "A", EMAIL: "a@example.com" };
@@ -47,7 +49,7 @@ async function firstCapture({ ours, git, jj }, files) {
   });
   const times = await race(
     {
-      ours: afresh(ours, home, "turnback run -- true"),
+      ours: afresh(ours, home, "turnback run -- work"),
       git: afresh(git, gitFolder, `git init -q && ${CHECKPOINT}`),
       jj: afresh(jj, join(jj.root, ".jj"), `jj git init --no-colocate && ${SNAPSHOT}`),
     },
@@ -101,9 +103,9 @@ const afterChange = ({ touch, sh }, script) => ({ prepare: () => touch(), run: (
 
 function runs({ ours, git, jj }) {
   return race({
-    ours: afterChange(ours, "turnback run -- true"),
-    git: afterChange(git, `${CHECKPOINT} && /bin/true && ${CHECKPOINT}`),
-    jj: afterChange(jj, `${SNAPSHOT} && /bin/true && ${SNAPSHOT}`),
+    ours: afterChange(ours, "turnback run -- work"),
+    git: afterChange(git, `${CHECKPOINT} && work && ${CHECKPOINT}`),
+    jj: afterChange(jj, `${SNAPSHOT} && work && ${SNAPSHOT}`),
   });
 }
 

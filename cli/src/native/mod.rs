@@ -104,7 +104,10 @@ impl System for Native {
     }
 
     fn threads(&self) -> usize {
-        rayon::current_num_threads()
+        // Asking rayon would start them.
+        static THREADS: LazyLock<usize> =
+            LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+        *THREADS
     }
 
     fn sha256(&self, bytes: &[u8]) -> [u8; 32] {

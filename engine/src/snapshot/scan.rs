@@ -1,21 +1,25 @@
 //! Finding the paths whose stamps differ from the stored ones. It takes no lock and reads no file: the
 //! snapshotter confirms each suspect. A folder is a suspect if names may have come or gone in it.
 
-use crate::Result;
 use crate::context::WorkspaceContext;
+use crate::disk::Disk;
 use crate::disk::stamp::Stamp;
-use crate::store::tree::Listing;
-use crate::world::Names;
+use crate::store::listing::Listing;
+use crate::world::{Names, Stat};
+use crate::{Result, parallel};
 use std::collections::BTreeSet;
-use std::ops::Bound;
-use std::rc::Rc;
+use std::ops::Range;
+use std::sync::Arc;
 use turnback_core::paths;
+
+/// A thread takes about so many names at a time.
+const NAMES_PER_TASK: usize = 64;
 
 struct Folder {
     path: String,
     stamp: Stamp,
-    /// A large one is examined in parts. This is the last name so far.
-    done_through: Option<Box<str>>,
+    /// A large one is examined in parts. This is the name that the next begins with.
+    next: Option<Box<str>>,
 }
 
 pub struct Scan {
@@ -47,7 +51,7 @@ impl Scan {
         if stamp == Stamp::UNLISTED {
             context.watcher.borrow_mut().note_unlisted(path);
         } else {
-            self.pending.push(Folder { path, stamp, done_through: None });
+            self.pending.push(Folder { path, stamp, next: None });
         }
     }
 
@@ -55,30 +59,18 @@ impl Scan {
         self.pending.is_empty()
     }
 
-    /// Examines about so many paths, in one batch.
+    /// Examines about so many paths: in one batch, or shared among the threads.
     pub fn advance(&mut self, context: &WorkspaceContext, count: usize) -> Result<()> {
-        let parts = self.take_parts(context, count)?;
-        let stored: Vec<Vec<(&str, Stamp)>> = parts.iter().map(Part::stamps).collect();
-        let batch: Vec<Names> = (parts.iter().zip(&stored))
-            .map(|(part, stamps)| Names {
-                folder: context.disk.native(&part.folder.path),
-                names: stamps.iter().map(|(name, _)| *name).collect(),
-            })
-            .collect();
-        let mut found = context.disk.files.stat_all(&batch).into_iter();
-        for (Part { folder, .. }, stamps) in parts.iter().zip(stored) {
-            for ((name, stamp), stat) in stamps.into_iter().zip(&mut found) {
-                let path =
-                    || if name.is_empty() { folder.path.clone() } else { paths::join(&folder.path, name) };
-                match stat {
-                    Some(stat) if name.is_empty() && Stamp::of(&stat) == stamp => {}
-                    Some(stat) if !name.is_empty() && stamp.matches(&stat) => {
-                        if stat.links > 1 {
-                            context.watcher.borrow_mut().note_links(&path(), &stat);
-                        }
-                    }
-                    _ => drop(self.suspects.insert(path())),
-                }
+        let WorkspaceContext { world, disk, watcher, .. } = context;
+        let per_task = if world.threads() > 1 { NAMES_PER_TASK.min(count) } else { count };
+        let mut tasks = Vec::new();
+        while !self.is_done() && tasks.len() * per_task < count {
+            tasks.push(self.take_parts(context, per_task)?);
+        }
+        for finding in parallel::map(&**world, &tasks, |parts| examine(disk, parts)).into_iter().flatten() {
+            match finding {
+                Finding::Suspect(path) => drop(self.suspects.insert(path)),
+                Finding::HardLinked(path, stat) => watcher.borrow_mut().note_links(&path, &stat),
             }
         }
         Ok(())
@@ -89,45 +81,66 @@ impl Scan {
         while let Some(folder) = self.pending.pop_if(|_| count > 0) {
             context.watcher.borrow_mut().watch(&folder.path);
             let listing = context.store.tree.listing(&folder.path)?;
-            let part = Part { folder, listing, count };
-            let mut taken = 0;
-            for (name, listed) in part.entries() {
-                taken += 1;
-                if listed.is_folder {
-                    self.enter(context, paths::join(&part.folder.path, name), listed.stamp);
-                }
-                if taken == count {
-                    let (path, stamp) = (part.folder.path.clone(), part.folder.stamp);
-                    self.pending.push(Folder { path, stamp, done_through: Some(name.into()) });
-                }
+            let start = folder.next.as_ref().map_or(0, |name| listing.place_of(name));
+            let places = start..listing.count().min(start + count);
+            for (name, listed) in listing.entries(places.clone()).filter(|(_, listed)| listed.is_folder) {
+                self.enter(context, paths::join(&folder.path, name), listed.stamp);
             }
-            count -= taken.max(1);
-            parts.push(part);
+            if let Some((name, _)) = listing.entries(places.end..listing.count()).next() {
+                self.pending.push(Folder {
+                    path: folder.path.clone(),
+                    stamp: folder.stamp,
+                    next: Some(name.into()),
+                });
+            }
+            count -= places.len().max(1);
+            parts.push(Part { folder, listing, places });
         }
         Ok(parts)
     }
 }
 
-/// The next `count` names of a folder.
+/// Some of the names of a folder.
 struct Part {
     folder: Folder,
-    listing: Rc<Listing>,
-    count: usize,
+    listing: Arc<Listing>,
+    places: Range<usize>,
 }
 
 impl Part {
-    fn entries(&self) -> impl Iterator<Item = (&str, crate::store::tree::Listed)> {
-        let start = self.folder.done_through.as_deref().map_or(Bound::Unbounded, Bound::Excluded);
-        self.listing
-            .range::<str, _>((start, Bound::Unbounded))
-            .take(self.count)
-            .map(|(name, listed)| (&**name, *listed))
-    }
-
     /// The empty name is the folder itself.
-    fn stamps(&self) -> Vec<(&str, Stamp)> {
-        let own = self.folder.done_through.is_none().then_some(("", self.folder.stamp));
-        let leaves = self.entries().filter(|(_, listed)| !listed.is_folder);
-        own.into_iter().chain(leaves.map(|(name, listed)| (name, listed.stamp))).collect()
+    fn stamps(&self) -> impl Iterator<Item = (&str, Stamp)> {
+        let own = self.folder.next.is_none().then_some(("", self.folder.stamp));
+        let leaves = self.listing.entries(self.places.clone()).filter(|(_, listed)| !listed.is_folder);
+        own.into_iter().chain(leaves.map(|(name, listed)| (name, listed.stamp)))
     }
+}
+
+enum Finding {
+    Suspect(String),
+    /// Unchanged, but a write through its other name would raise no event.
+    HardLinked(String, Stat),
+}
+
+fn examine(disk: &Disk, parts: &[Part]) -> Vec<Finding> {
+    let batch = parts.iter().map(|part| Names {
+        folder: disk.native(&part.folder.path),
+        names: part.stamps().map(|(name, _)| name).collect(),
+    });
+    let mut found = disk.files.stat_all(&batch.collect::<Vec<_>>()).into_iter();
+    let mut findings = Vec::new();
+    for part in parts {
+        let folder = &part.folder.path;
+        for ((name, stamp), stat) in part.stamps().zip(&mut found) {
+            let path = || if name.is_empty() { folder.clone() } else { paths::join(folder, name) };
+            match stat {
+                Some(stat) if name.is_empty() && Stamp::of(&stat) == stamp => {}
+                Some(stat) if !name.is_empty() && stamp.matches(&stat) => {
+                    findings.extend((stat.links > 1).then(|| Finding::HardLinked(path(), stat)));
+                }
+                _ => findings.push(Finding::Suspect(path())),
+            }
+        }
+    }
+    findings
 }

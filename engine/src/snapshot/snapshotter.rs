@@ -189,26 +189,23 @@ impl<'a> Snapshotter<'a> {
         let Some(mut names) = disk.names(folder)? else { return Ok(entry) };
         names.sort_unstable();
         let listing = store.tree.listing(folder)?;
-        let added = names.iter().filter(|name| !listing.contains_key(name.as_str())).count();
+        let added = names.iter().filter(|name| !listing.has(name)).count();
         let is_ignored =
             || added > FEW_NAMES && entry.ignored && ignore.visibility(folder, true).is_ignored();
         if is_ignored() && !self.allowance.take_names(self.context, added)? {
             if listing.is_empty() {
                 return Ok(over_budget(stat));
             }
-            names.retain(|name| listing.contains_key(name.as_str()));
+            names.retain(|name| listing.has(name));
             self.overflowing.push((folder.to_owned(), over_budget(stat)));
         } else if added > 0
             && !listing.is_empty()
             && !folder.is_empty()
-            && names.iter().any(|name| Ignore::is_telling(name) && !listing.contains_key(name.as_str()))
+            && names.iter().any(|name| Ignore::is_telling(name) && !listing.has(name))
         {
             self.reclassified.insert(folder.to_owned());
         }
-        let gone = listing
-            .keys()
-            .map(|name| &**name)
-            .filter(|name| names.binary_search_by(|own| (**own).cmp(name)).is_err());
+        let gone = listing.names().filter(|name| names.binary_search_by(|own| (**own).cmp(name)).is_err());
         let is_settled =
             |name: &str| listing.get(name).is_some_and(|own| own.is_folder || own.stamp != Stamp::UNTRUSTED);
         let come = names.iter().map(String::as_str).filter(|name| !is_settled(name));

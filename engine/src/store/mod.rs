@@ -13,6 +13,7 @@ mod edits;
 mod imported;
 mod integrity;
 mod log;
+pub mod listing;
 mod meta;
 mod other_sessions;
 mod parts;

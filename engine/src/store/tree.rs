@@ -1,14 +1,16 @@
 //! The workspace as it was last seen, with its stamps cached in memory.
 
 use super::database::{Database, ToSql, from_json, to_json};
+use super::listing::{LISTING, Listed, Listing};
 use super::privacy;
 use crate::Result;
 use crate::disk::stamp::Stamp;
 use crate::world::SqlValue;
 use foldhash::HashMap;
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
+use std::sync::Arc;
 use turnback_core::history::{State, UncapturedReason};
 use turnback_core::paths;
 
@@ -18,8 +20,8 @@ pub(super) const UNLISTED_ROOT: &str =
 pub(super) const TREE_PATH: &str = "(iif(folder IN ('', '/'), folder, folder || '/') || name)";
 /// With no more than so many in memory, the tree is small or has not been read yet.
 const FEW_LISTINGS: usize = 32;
-/// A folder's rows as one text: no name holds a slash.
-const LISTING: &str = "group_concat(is_folder || stamp || ' ' || name, '/')";
+/// The listing of a larger folder is not stored, since each change there would write it again.
+const MAX_STORED_LISTING: usize = 400;
 
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -51,23 +53,6 @@ impl Entry {
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Listed {
-    pub stamp: Stamp,
-    pub is_folder: bool,
-}
-
-/// What one folder holds, by name.
-pub type Listing = BTreeMap<Box<str>, Listed>;
-
-fn parse_listing(text: Option<&str>) -> Rc<Listing> {
-    let entry = |text: &str| {
-        let (stamp, name) = text.get(1..)?.split_once(' ')?;
-        Some((name.into(), Listed { stamp: Stamp(stamp.parse().ok()?), is_folder: text.starts_with('1') }))
-    };
-    Rc::new(text.unwrap_or_default().split('/').filter_map(entry).collect())
-}
-
 /// The root is filed under a folder that no path can have; absolute paths keep their slash apart from it.
 pub(super) fn key_of(path: &str) -> (&str, &str) {
     match paths::parent(path) {
@@ -79,7 +64,7 @@ pub(super) fn key_of(path: &str) -> (&str, &str) {
 
 pub struct Tree {
     pub(super) db: Rc<Database>,
-    listings: RefCell<HashMap<String, Rc<Listing>>>,
+    listings: RefCell<HashMap<String, Arc<Listing>>>,
     /// The folders that the open transaction has changed.
     touched: RefCell<BTreeSet<String>>,
     /// How far `changed_folders` has been taken in.
@@ -112,10 +97,10 @@ impl Tree {
     pub fn listed(&self, path: &str) -> Result<Option<Listed>> {
         let (folder, name) = key_of(path);
         if let Some(listing) = self.listings.borrow().get(folder) {
-            return Ok(listing.get(name).copied());
+            return Ok(listing.get(name));
         }
         if path.is_empty() {
-            return Ok(self.listing(folder)?.get(name).copied());
+            return Ok(self.listing(folder)?.get(name));
         }
         Ok(self.get(path)?.map(|entry| Listed { stamp: entry.stamp, is_folder: entry.is_folder() }))
     }
@@ -125,30 +110,36 @@ impl Tree {
         Ok(self.listed(folder)?.is_some_and(|listed| listed.is_folder && listed.stamp != Stamp::UNLISTED))
     }
 
-    pub fn listing(&self, folder: &str) -> Result<Rc<Listing>> {
+    pub fn listing(&self, folder: &str) -> Result<Arc<Listing>> {
         if let Some(listing) = self.listings.borrow().get(folder) {
             return Ok(listing.clone());
         }
         let sql = format!("SELECT {LISTING} FROM tree WHERE folder = ?");
-        let listing = self.db.row(&sql, &[&folder], |row| parse_listing(row.text(0)))?.unwrap_or_default();
+        let listing = self.db.row(&sql, &[&folder], |row| row.text(0).map(Listing::parse))?;
+        let listing = Arc::new(listing.flatten().unwrap_or_default());
         self.listings.borrow_mut().insert(folder.to_owned(), listing.clone());
         Ok(listing)
     }
 
-    /// Reads all listings in one statement, ahead of a scan of the whole tree.
+    /// Reads the stored listings in one statement, ahead of a scan of the whole tree.
     pub fn load(&self) -> Result<()> {
         self.refresh()?;
         let mut listings = self.listings.borrow_mut();
         if listings.len() < FEW_LISTINGS {
-            self.db.each(&format!("SELECT folder, {LISTING} FROM tree GROUP BY folder"), &[], |row| {
-                listings.insert(row.string(0), parse_listing(row.text(1)));
-            })?;
+            self.db.each(
+                "SELECT folder, listing FROM changed_folders WHERE listing NOT NULL",
+                &[],
+                |row| {
+                    listings.insert(row.string(0), Arc::new(Listing::parse(row.text(1).unwrap_or_default())));
+                },
+            )?;
+            self.touched.borrow().iter().for_each(|folder| drop(listings.remove(folder)));
         }
         Ok(())
     }
 
     pub fn children(&self, folder: &str) -> Result<Vec<String>> {
-        Ok(self.listing(folder)?.keys().map(|name| paths::join(folder, name)).collect())
+        Ok(self.listing(folder)?.names().map(|name| paths::join(folder, name)).collect())
     }
 
     /// The folders that are in view and not captured yet, each with whether it is ignored.
@@ -175,7 +166,7 @@ impl Tree {
     pub fn put(&self, path: &str, entry: &Entry) -> Result<()> {
         privacy::notice(&self.db, path, entry.state.hash(), entry.ignored)?;
         self.db.insert_all("REPLACE INTO tree VALUES ...", &[row_of(path, entry, &to_json(&entry.state))])?;
-        self.cache(path, Some(Listed { stamp: entry.stamp, is_folder: entry.is_folder() }));
+        self.drop_listing(key_of(path).0);
         Ok(())
     }
 
@@ -209,7 +200,7 @@ impl Tree {
     pub fn remove(&self, path: &str) -> Result<()> {
         let (folder, name) = key_of(path);
         self.db.run("DELETE FROM tree WHERE folder = ? AND name = ?", &[&folder, &name])?;
-        self.cache(path, None);
+        self.drop_listing(folder);
         Ok(())
     }
 
@@ -234,17 +225,6 @@ impl Tree {
         self.touched.borrow_mut().insert(folder.to_owned());
     }
 
-    fn cache(&self, path: &str, listed: Option<Listed>) {
-        let (folder, name) = key_of(path);
-        self.touched.borrow_mut().insert(folder.to_owned());
-        if let Some(listing) = self.listings.borrow_mut().get_mut(folder).map(Rc::make_mut) {
-            match listed {
-                Some(listed) => listing.insert(name.into(), listed),
-                None => listing.remove(name),
-            };
-        }
-    }
-
     /// Drops the listings that other processes have changed.
     pub fn refresh(&self) -> Result<()> {
         let Some(mut latest) = self.serial.get() else {
@@ -266,14 +246,20 @@ impl Tree {
         Ok(())
     }
 
-    /// Tells other processes which listings this transaction changed.
+    /// Stores the listings that this transaction changed, which tells other processes too.
     pub(super) fn flush(&self) -> Result<()> {
         let touched = self.touched.take();
         if !touched.is_empty() {
             let serial = self.serial.get().unwrap_or(0.0) + 1.0;
             self.serial.set(Some(serial));
-            let rows: Vec<_> = touched.iter().map(|folder| [folder.to_sql(), serial.to_sql()]).collect();
-            self.db.insert_all("REPLACE INTO changed_folders VALUES ...", &rows)?;
+            let sql = format!(
+                "REPLACE INTO changed_folders SELECT touched.value, ?2, (
+                    SELECT iif(count(*) <= {MAX_STORED_LISTING}, {LISTING}, NULL) FROM (
+                        SELECT is_folder, stamp, name FROM tree WHERE folder = touched.value LIMIT {MAX_STORED_LISTING} + 1
+                    )
+                ) FROM json_each(?1) AS touched"
+            );
+            self.db.run(&sql, &[&to_json(&touched), &serial])?;
         }
         Ok(())
     }

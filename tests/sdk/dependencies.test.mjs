@@ -17,7 +17,7 @@ test("the bundles require only packages that an install provides", () => {
     .filter((name) => name.endsWith(".cjs"))
     .flatMap((name) => [...readFileSync(join(dist, name), "utf8").matchAll(/\brequire\("([^"]+)"\)/g)])
     .map(([, specifier]) => specifier);
-  assert.ok(required.includes("commander"));
+  assert.ok(required.includes("libsql"));
   const isProvided = (specifier) =>
     isBuiltin(specifier) || provided.some((name) => `${specifier}/`.startsWith(`${name}/`));
   assert.deepEqual(

@@ -3,8 +3,11 @@ import type {
   CallSummary,
   ChangeSet,
   ChangesRequest,
+  Checkpoint,
   Comment,
   CommentsRequest,
+  CommitRequest,
+  Committed,
   ContentRequest,
   Decided,
   FileVersion,
@@ -12,7 +15,10 @@ import type {
   LogRequest,
   NewComment,
   Outcome,
+  Overview,
   RedoRequest,
+  Restored,
+  RestoreRequest,
   RowsRequest,
   RowWindow,
   Target,
@@ -27,7 +33,9 @@ export type {
   ChangeKind,
   ChangeSet,
   ChangesRequest,
+  Checkpoint,
   Comment,
+  Committed,
   Conflict,
   Content,
   Counts,
@@ -50,9 +58,11 @@ export type {
   OtherSession,
   Outcome,
   Overlap,
+  Overview,
   Pair,
   RedoRequest,
   Remedy,
+  Restored,
   Row,
   RowRequest,
   RowWindow,
@@ -99,6 +109,15 @@ export interface ReviewService {
   removeComment(request: { id: number }): Promise<Record<string, never>>;
   /** For an agent that cannot be told: the comments not yet told, as text to paste. They then count as told. */
   takeComments(request: Record<string, never>): Promise<string | null | undefined>;
+  /** What is pending, running, uncertain or unprotected. */
+  overview(request: Record<string, never>): Promise<Overview>;
+  /** Commits exactly these turns' lines, or all that is kept, through the user's own git. */
+  commit(request: CommitRequest): Promise<Committed>;
+  /** Oldest first. */
+  checkpoints(request: Record<string, never>): Promise<Checkpoint[]>;
+  checkpoint(request: { name: string }): Promise<Checkpoint>;
+  /** Puts all source back to a checkpoint or a time. `redo` takes that back. */
+  restoreAt(request: RestoreRequest): Promise<Restored>;
 }
 
 /** Whether a turn gets a card. */
@@ -135,6 +154,11 @@ export const METHODS = [
   "editComment",
   "removeComment",
   "takeComments",
+  "overview",
+  "commit",
+  "checkpoints",
+  "checkpoint",
+  "restoreAt",
 ] as const satisfies readonly Method[];
 
 /** Carries one request to `serve` and its answer back: HTTP, a host's RPC, a worker. */

@@ -12,6 +12,8 @@ use std::fmt::Write;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const ABOUT: &str = "The undo for coding agents: see what each turn changed, and take any of it back.";
 
+const COMMAND_HELP: &str = "{usage-heading} {usage}\n\n{about-with-newline}\n{all-args}{after-help}";
+
 const FOOTER: &str = "\
 Examples:
   turnback install                    record the agents on this machine from now on
@@ -44,7 +46,11 @@ pub const fn entry<C: Run>(name: &'static str) -> Entry {
 
 impl Entry {
     fn command(&self) -> Command {
-        (self.describe)(Command::new(self.name))
+        let command = (self.describe)(Command::new(self.name)).help_template(COMMAND_HELP);
+        match command.get_arguments().count() {
+            0 => command.override_usage(format!("turnback {} [OPTIONS]", self.name)),
+            _ => command,
+        }
     }
 }
 

@@ -14,6 +14,7 @@ mod take_back;
 mod target;
 mod terminal;
 mod text;
+mod walk;
 mod web;
 
 pub use frame::main;

@@ -14,7 +14,7 @@ use turnback_engine::Workspace;
 
 pub const REDO_HINT: &str = "`turnback redo` takes this back.";
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct UndoFlags {
     /// Do what is safe, and leave the rest
     #[arg(long)]
@@ -36,10 +36,10 @@ pub struct UndoFlags {
     force: bool,
     /// Say what would be written, and write nothing
     #[arg(long)]
-    dry_run: bool,
+    pub dry_run: bool,
     /// Print the outcome as JSON
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 pub struct Wording {
@@ -68,9 +68,9 @@ impl UndoFlags {
         })
     }
 
-    pub fn take_back(&self, attempt: Attempt, wording: &Wording) -> Result {
-        let UndoFlags { partial, uncertain, with_later, merge, resolved, force, dry_run, json } = *self;
-        let options = UndoOptions {
+    pub fn options(&self) -> UndoOptions {
+        let UndoFlags { partial, uncertain, with_later, merge, resolved, force, dry_run, .. } = *self;
+        UndoOptions {
             partial,
             uncertain,
             with_later,
@@ -79,7 +79,11 @@ impl UndoFlags {
             force,
             dry_run,
             ..UndoOptions::default()
-        };
+        }
+    }
+
+    pub fn take_back(&self, attempt: Attempt, wording: &Wording) -> Result {
+        let (options, json, dry_run) = (self.options(), self.json, self.dry_run);
         let may_ask = can_ask() && !json && !dry_run;
         let Some(options) = (if may_ask { negotiate(attempt, options, wording)? } else { Some(options) })
         else {

@@ -79,10 +79,15 @@ impl Workspace {
         Ok(Reported { turn: self.recorder.report_turn(report)?, warning: self.apply_caps() })
     }
 
-    /// Gives a warning if it fails.
+    /// Gives a warning if it fails, or costs a checkpoint.
     fn apply_caps(&self) -> Option<String> {
-        upkeep::enforce_caps(&self.context)
-            .err()
-            .map(|error| format!("Turnback could not apply its size caps: {error}"))
+        match upkeep::enforce_caps(&self.context).map(|collected| collected.dropped_checkpoints) {
+            Ok(names) if names.is_empty() => None,
+            Ok(names) => Some(format!(
+                "Turnback dropped checkpoint {} to keep the history under its size cap.",
+                names.join(", ")
+            )),
+            Err(error) => Some(format!("Turnback could not apply its size caps: {error}")),
+        }
     }
 }

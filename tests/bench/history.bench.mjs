@@ -183,6 +183,30 @@ await compareSlow("search all history", {
   cli: () => cli("search", "// turn 77."),
   git: () => git("log", "--oneline", "-S", "// turn 77.", "main"),
 });
+// The review loop, with every turn still pending.
+const limited = {
+  status: () => cli("status"),
+  "log --file, usual file": () => cli("log", "-n", "20", "--file", USUAL),
+  "log --since": () => cli("log", "-n", "20", "--since", "1 year ago"),
+  "log --grep": () => cli("log", "--grep", `step ${anyNumber(HOT)} of`),
+  "log --all": () => cli("log", "-n", "20", "--all"),
+  "diff of five turns, --stat": () => cli("diff", `${TURNS - 4}..${TURNS}`, "--stat"),
+  "keep of five turns": () => cli("keep", `${TURNS - 4}..${TURNS}`),
+  "unkeep of five turns": () => cli("unkeep", `${TURNS - 4}..${TURNS}`),
+  comment: () => cli("comment", `${USUAL}:${anyNumber(USUAL)}`, "Why?"),
+  "list_turns, MCP": () => mcp("list_turns", {}),
+};
+const scanning = {
+  checkpoint: () => cli("checkpoint", "now"),
+  "restore --at, dry run": {
+    prepare: () => writeFileSync(join(root, "stray"), String(Math.random())),
+    run: () => cli("restore", "--at", "now", "--dry-run"),
+  },
+};
+for (const [name, { median }] of Object.entries(await race({ ...limited, ...scanning }))) {
+  table.under(name, { ours: median, limit: name in limited ? LIMIT_MS : undefined });
+}
+for (const { id } of await workspace.review.comments({})) await workspace.review.removeComment({ id });
 table.print();
 
 await Promise.all([server.close(), workspace.close()]);

@@ -1,5 +1,6 @@
 /** For each page whose examples run, how to make the scratch project that they speak of. */
 import { claudeRows, jsonLines } from "../support/agent-logs.mjs";
+import { plainGit } from "../support/git.mjs";
 
 /** Records one turn, with an `Edit` call for each set of files. */
 async function turn(project, { workspace }, who, prompt, ...edits) {
@@ -45,6 +46,22 @@ export const PROJECTS = {
     const rows = claudeRows(project.root, "5c1e77d0");
     const log = [rows.prompt("Add a licence"), rows.write(project.at("LICENSE"), "MIT\n"), rows.end()];
     project.write({ "../user/.claude/projects/project/5c1e77d0.jsonl": jsonLines(log.flat()) });
+  },
+
+  async "docs/review-and-commit.md"(project) {
+    let text = "const sum = (items) => items.reduce((all, item) => all + item.price, 0);\n";
+    project.write({ "src/cart.js": text });
+    const settings = [["init"], ["config", "user.name", "T"], ["config", "user.email", "t@example.com"]];
+    for (const args of [...settings, ["add", "."], ["commit", "-m", "Start"]]) plainGit(project.root, args);
+    const host = project.host();
+    for (const [prompt, name, value] of [
+      ["Add a total", "total", "sum(items)"],
+      ["Add a count of items", "count", "items.length"],
+      ["Add coupons", "discount", "total(items) * 0.9"],
+    ]) {
+      text += `\nfunction ${name}(items) {\n  return ${value};\n}\n`;
+      await turn(project, host, CLAUDE, prompt, { "src/cart.js": text });
+    }
   },
 
   async "docs/history.md"(project) {

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { why } from "turnback/host";
+import { openWorkspace, why } from "turnback/host";
 import { seeded } from "../support/random.mjs";
+import { databaseOf } from "../support/store.mjs";
 import { recordedProject, sha256 } from "./project.mjs";
 
 /** Each line with the prompt, or else the author, behind it. */
@@ -115,10 +116,14 @@ test("no line is laid on a turn because a version is damaged", async (t) => {
     // A wholly new text is stored whole, and so does not depend on the damaged one.
     await project.turn("rewrite", { a: "old\none\ntwo\nthree\n" });
     await project.turn("last", "echo four >> a");
-    const { db, versions } = project.host.workspace.site.store;
+    const db = databaseOf(project);
     db.run(damage, damaged);
-    versions.reset();
-    const found = await origins(project, "a");
+    db.close();
+    // The first one still has the version in memory.
+    const workspace = project.closeAfterwards(
+      openWorkspace(project.root, { home: project.home, exact: true }),
+    );
+    const found = await origins({ host: { workspace } }, "a");
     assert.match(found[1], /^one: (first|earlier)$/);
     assert.deepEqual(found.toSpliced(1, 1), ["old: earlier", "two: earlier", "three: earlier", "four: last"]);
   }

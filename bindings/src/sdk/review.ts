@@ -16,6 +16,8 @@ const READS: Method[] = [
   "history",
   "privatePaths",
   "comments",
+  "overview",
+  "checkpoints",
 ];
 
 function nextChange({ listeners }: Connection): Promise<void> {

@@ -2,24 +2,36 @@ use crate::context::with_history;
 use crate::exit::{Exit, Result};
 use crate::frame::Run;
 use crate::target::{Meant, TargetFlags};
-use crate::terminal::{is_watched, page, print, print_all, print_bytes, warn};
-use crate::text::diff::{change_heading, has_rows, row_text};
-use crate::text::turn::turn_heading;
+use crate::terminal::{Style, is_watched, page, paint, print, print_all, print_bytes, warn};
+use crate::text::diff::{all_rows, change_heading, row_text};
+use crate::text::turn::{file_text, turn_heading};
+use crate::text::{counts_text, plural};
 use std::collections::{HashMap, HashSet};
 use turnback_core::review::{Change, Content};
-use turnback_core::rows::RowRequest;
-use turnback_engine::review::{Pair, Review, RowsRequest};
-
-const ROWS_AT_ONCE: u32 = 2000;
+use turnback_engine::review::Review;
 
 /// Show what a turn changed; piped, a patch that `git apply` takes
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   turnback diff 3 --file src    what turn 3 changed under src
+  turnback diff 3..5 --stat     the files of three turns
+  turnback diff --pending       all that is neither kept nor undone
   turnback diff > turn.patch    the latest turn, as a patch")]
 pub struct Diff {
     #[command(flatten)]
     target: TargetFlags,
+    /// All that is neither kept nor undone
+    #[arg(long, conflicts_with_all = ["turns", "edit"])]
+    pending: bool,
+    /// Only the files and their counts
+    #[arg(long)]
+    stat: bool,
+    /// Hide changes of whitespace; piped, the result is not a patch
+    #[arg(short = 'w', long)]
+    ignore_whitespace: bool,
+    /// Show the lines of lock files and generated files too
+    #[arg(long)]
+    generated: bool,
 }
 
 fn why_left_out(change: &Change) -> &'static str {
@@ -44,35 +56,56 @@ fn print_patch(review: &Review, changes: &[Change]) -> Result<()> {
     Ok(())
 }
 
-fn print_rows(review: &Review, changes: &[Change]) -> Result<()> {
-    let mut hunks_so_far: HashMap<&str, usize> = HashMap::new();
-    for change in changes {
-        print("");
-        print_all(change_heading(change));
-        let hunks_before = hunks_so_far.entry(&change.path).or_default();
-        let count = if has_rows(change) { change.rows.unified } else { 0 };
-        for start in (0..count).step_by(ROWS_AT_ONCE as usize) {
-            let rows = RowRequest { start, count: ROWS_AT_ONCE, ..RowRequest::default() };
-            let window =
-                review.rows(&RowsRequest { pair: Pair::Change { change: change.id.clone() }, rows })?;
-            print_all(window.rows.iter().flat_map(|row| row_text(row, change, *hunks_before)));
+fn print_stat(changes: &[Change]) {
+    print_all(changes.iter().map(file_text));
+    let files = changes.iter().map(|change| &change.path).collect::<HashSet<_>>().len();
+    print(format_args!(
+        "{} {}",
+        plural(files, "file"),
+        counts_text(changes.iter().map(|change| change.counts).sum())
+    ));
+}
+
+impl Diff {
+    /// A generated file is folded unless it is among the `named`.
+    fn print_rows(&self, review: &Review, changes: &[Change], named: &[String]) -> Result<()> {
+        let mut hunks_so_far: HashMap<&str, usize> = HashMap::new();
+        for change in changes {
+            print("");
+            print_all(change_heading(change));
+            let hunks_before = hunks_so_far.entry(&change.path).or_default();
+            if change.generated && !self.generated && !named.contains(&change.path) {
+                print(paint(Style::Dim, "A generated file. --generated shows its lines."));
+            } else {
+                let rows = all_rows(review, change, self.ignore_whitespace)?;
+                print_all(rows.iter().flat_map(|row| row_text(row, change, *hunks_before)));
+            }
+            *hunks_before += change.hunks.len();
         }
-        *hunks_before += change.hunks.len();
+        Ok(())
     }
-    Ok(())
 }
 
 impl Run for Diff {
     fn run(self) -> Result {
         with_history(|workspace| {
-            let Meant { target, turn, .. } = self.target.meant(workspace, None)?;
+            let Meant { target, turn, .. } = if self.pending {
+                self.target.pending(workspace)
+            } else {
+                self.target.meant(workspace, None)
+            }?;
             let changes = workspace.review.changes_of(&target)?;
-            if !is_watched() {
+            if !is_watched() && !self.stat && !self.ignore_whitespace {
                 return print_patch(&workspace.review, &changes);
             }
             page();
-            print_all(turn.iter().flat_map(turn_heading));
-            print_rows(&workspace.review, &changes)
+            print_all(turn.iter().filter(|_| is_watched()).flat_map(turn_heading));
+            match () {
+                _ if self.pending && changes.is_empty() => print("Nothing is pending."),
+                _ if self.stat => print_stat(&changes),
+                _ => self.print_rows(&workspace.review, &changes, &target.paths)?,
+            }
+            Ok(())
         })?;
         Ok(Exit::DONE)
     }

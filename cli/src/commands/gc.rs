@@ -1,7 +1,7 @@
 use crate::context::with_history;
 use crate::exit::{Exit, Result};
 use crate::frame::Run;
-use crate::terminal::print;
+use crate::terminal::{plain, print};
 use crate::text::{mebibytes, plural};
 use turnback_engine::Workspace;
 use turnback_engine::upkeep::{Collected, collect};
@@ -14,13 +14,20 @@ impl Run for Gc {
     fn run(self) -> Result {
         with_history(|Workspace { context, .. }| {
             let before = mebibytes(context.store.bytes_in_use()?);
-            let Collected { dropped_through, dropped_imported, removed_stores } = collect(context)?;
+            let Collected { dropped_through, dropped_imported, dropped_checkpoints, removed_stores } =
+                collect(context)?;
             if dropped_imported > 0 {
                 let turns = plural(dropped_imported, "imported turn");
                 print(format_args!("Dropped the oldest {turns}, to keep the history under its cap."));
             }
             if let Some(turn) = dropped_through {
                 print(format_args!("Dropped the turns up to {turn}, to keep the history under its cap."));
+            }
+            for name in dropped_checkpoints {
+                print(format_args!(
+                    "Dropped checkpoint {}, to keep the history under its cap.",
+                    plain(&name)
+                ));
             }
             if removed_stores > 0 {
                 let stores = plural(removed_stores, "store");

@@ -1,7 +1,9 @@
 //! One file a command.
 
 mod bisect;
+mod checkpoint;
 mod comment;
+mod commit;
 mod completions;
 mod config;
 mod diff;
@@ -20,7 +22,9 @@ mod redo;
 mod restore;
 mod review;
 mod run;
+mod status;
 mod undo;
+mod unkeep;
 mod versions;
 mod why;
 
@@ -30,11 +34,11 @@ use crate::frame::{Entry, entry};
 #[rustfmt::skip]
 pub const GROUPS: &[(&str, &[Entry])] = &[
     ("Every day", &[
+        entry::<status::Status>("status"),
         entry::<log::Log>("log"),
         entry::<diff::Diff>("diff"),
         entry::<undo::Undo>("undo"),
         entry::<redo::Redo>("redo"),
-        entry::<keep::Keep>("keep"),
         entry::<review::Review>("review"),
     ]),
     ("Record", &[
@@ -46,7 +50,11 @@ pub const GROUPS: &[(&str, &[Entry])] = &[
         entry::<import::Import>("import"),
     ]),
     ("Review, go back and share", &[
+        entry::<keep::Keep>("keep"),
+        entry::<unkeep::Unkeep>("unkeep"),
         entry::<comment::CommentCommand>("comment"),
+        entry::<commit::Commit>("commit"),
+        entry::<checkpoint::CheckpointCommand>("checkpoint"),
         entry::<restore::Restore>("restore"),
         entry::<export::Export>("export"),
     ]),

@@ -1,9 +1,10 @@
 use crate::child::catch_signals;
-use crate::context::{current_folder, number, open_root, recorded_root};
+use crate::context::{current_folder, number, open_root, recorded_root, with_history};
 use crate::exit::{Exit, Result, failure};
 use crate::frame::Run;
 use crate::native::{env, io_error, world};
 use crate::terminal::{flush, is_watched, plain, print};
+use crate::walk::walk;
 use crate::web::routes::routes;
 use crate::web::{review_page, server};
 use std::io::ErrorKind;
@@ -14,7 +15,7 @@ use turnback_engine::review::ChangesRequest;
 /// As many files as the page asks for first.
 const FIRST_FILES: u32 = 24;
 
-/// Review, keep and undo changes in the browser, live
+/// Review, keep and undo changes in the browser, or with --terminal here
 #[derive(clap::Args)]
 pub struct Review {
     /// The turn to open on; all that is pending by default
@@ -26,6 +27,9 @@ pub struct Review {
     /// Only print the address
     #[arg(long)]
     no_open: bool,
+    /// Walk the pending hunks here: keep, undo, comment or skip each
+    #[arg(long, conflicts_with_all = ["port", "no_open"])]
+    terminal: bool,
 }
 
 /// The address is printed anyway, so a browser that does not start is no failure.
@@ -41,6 +45,10 @@ fn open_browser(address: String) {
 
 impl Run for Review {
     fn run(self) -> Result {
+        let scope = self.turn.map_or(Scope::ALL_PENDING, |turn| Scope::Turn { turn });
+        if self.terminal {
+            return with_history(|workspace| walk(workspace, scope));
+        }
         let page = review_page()?;
         // The page may be opened before the agent's first turn.
         let workspace = match recorded_root()? {
@@ -68,7 +76,6 @@ impl Run for Review {
             open_browser(addresses.for_launch + &place);
         }
         // Diffed while the browser starts. If that fails, so does the page's own request, and the page says why.
-        let scope = self.turn.map_or(Scope::ALL_PENDING, |turn| Scope::Turn { turn });
         let _ = workspace.review.changes(&ChangesRequest { scope, path: None, first: Some(FIRST_FILES) });
         jobs.work_on(&workspace);
         Ok(Exit::DONE)

@@ -1,7 +1,7 @@
 use crate::exit::{Result, refusal};
 use crate::frame::Run;
 use crate::take_back::{REDO_HINT, UndoFlags, Wording};
-use crate::target::{HunkFlag, Meant, MoreTurns, TargetFlags};
+use crate::target::{HunkFlag, Meant, TargetFlags};
 use crate::terminal::warn;
 use crate::text::gap_text;
 use turnback_core::history::Status;
@@ -20,9 +20,10 @@ pub struct Undo {
     #[command(flatten)]
     target: TargetFlags,
     #[command(flatten)]
-    more: MoreTurns,
-    #[command(flatten)]
     hunk: HunkFlag,
+    /// Why; the agent is told with your next prompt
+    #[arg(short = 'm', long = "message", value_name = "WHY")]
+    reason: Option<String>,
     #[command(flatten)]
     flags: UndoFlags,
 }
@@ -30,13 +31,15 @@ pub struct Undo {
 impl Run for Undo {
     fn run(self) -> Result {
         self.flags.with_history(|workspace| {
-            let Meant { mut target, label, turn } = self.more.meant(&self.target, workspace, self.hunk.hunk)?;
+            let Meant { mut target, label, turn } = self.target.meant(workspace, self.hunk.hunk)?;
             turn.iter().flat_map(|summary| &summary.turn.gaps).for_each(|&gap| warn(gap_text(gap)));
             let prompt = turn.as_ref().map(|summary| summary.turn.prompt.clone());
             // What was kept is undone only by name.
-            let unnamed = turn.filter(|_| self.target.turn.is_none() && target.paths.is_empty());
+            let unnamed = turn.filter(|_| self.target.turns.is_empty() && target.paths.is_empty());
             target.pending_only = unnamed.is_some();
-            let attempt = |options| workspace.review.undo(&UndoRequest { target: target.clone(), options });
+            let attempt = |options| {
+ let options = UndoOptions { reason: self.reason.clone(), ..options };
+ workspace.review.undo(&UndoRequest { target: target.clone(), options }) };
             if let Some(summary) = unnamed.filter(|summary| summary.changes.status != Some(Status::Pending))
                 && attempt(UndoOptions { dry_run: true, ..UndoOptions::default() })?.verdict == Verdict::Nothing
             {

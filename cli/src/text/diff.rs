@@ -5,7 +5,8 @@ use super::turn::{FileLine, file_text};
 use crate::terminal::{Style, paint, plain};
 use turnback_core::history::{Author, Doubt, State, UncapturedReason};
 use turnback_core::review::{Change, ChangeKind, Content};
-use turnback_core::rows::{Line, LineEnding, Row, Span};
+use turnback_core::rows::{Line, LineEnding, Row, RowRequest, Span};
+use turnback_engine::review::{Pair, Review, RowsRequest};
 
 fn line_text(Line { text, words, cut, ending, .. }: &Line) -> String {
     let units: Vec<u16> = text.encode_utf16().collect();
@@ -52,8 +53,18 @@ pub fn row_text(row: &Row, change: &Change, hunks_before: usize) -> Vec<String> 
     }
 }
 
-pub fn has_rows(change: &Change) -> bool {
-    matches!(change.content, Content::Text | Content::Link | Content::Fragment)
+/// Nothing where there are no lines to show.
+pub fn all_rows(
+    review: &Review,
+    change: &Change,
+    ignore_whitespace: bool,
+) -> turnback_engine::Result<Vec<Row>> {
+    if !matches!(change.content, Content::Text | Content::Link | Content::Fragment) {
+        return Ok(Vec::new());
+    }
+    let pair = Pair::States { before: change.before.clone(), after: change.after.clone() };
+    let rows = RowRequest { count: u32::MAX, ignore_whitespace, ..RowRequest::default() };
+    Ok(review.rows(&RowsRequest { pair, rows })?.rows)
 }
 
 fn content_note(change: &Change) -> Option<&'static str> {

@@ -16,6 +16,7 @@ mod replay;
 mod revert;
 mod search;
 mod timeline;
+pub mod turns;
 mod wording;
 
 pub use arguments::arguments;

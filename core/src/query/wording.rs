@@ -14,7 +14,7 @@ pub fn short(hash: &str) -> &str {
 
 /// A name with a line end in it must not pass for lines of the answer.
 pub fn shown(name: &str) -> String {
-    if name.contains(char::is_control) { serde_json::Value::from(name).to_string() } else { name.into() }
+    if name.contains(char::is_control) { format!("{name:?}") } else { name.into() }
 }
 
 pub fn count(count: usize, noun: &str) -> String {

@@ -29,6 +29,14 @@ pub fn branch_moved(start: &Head, now: &Head, reflog: &str) -> bool {
         .any(|entry| entry.old != entry.new && VERBS.iter().any(|verb| entry.message.starts_with(verb)))
 }
 
+/// The branch that was checked out at that time, if another has been since.
+pub fn branch_left_since(reflog: &str, at: f64) -> Option<String> {
+    // Git counts whole seconds.
+    let mut later = entries(reflog).filter(|entry| (entry.seconds + 1.0) * 1000.0 > at);
+    let moved = later.find_map(|entry| entry.message.strip_prefix("checkout: moving from "))?;
+    moved.split(' ').next().map(str::to_owned)
+}
+
 #[apply(wire)]
 pub struct Commit {
     pub id: String,

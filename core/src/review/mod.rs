@@ -1,6 +1,7 @@
 //! From edits to what people review: net changes, their hunks and their status.
 
 pub mod comments;
+pub mod commit;
 pub mod commit_message;
 mod committed;
 pub mod compare;

@@ -35,6 +35,8 @@ pub fn undo(
     plan.outcome.obstacles.extend(
         left.map(|net| Obstacle { blocking: false, ..Obstacle::new(net.path, ObstacleReason::Ignored) }),
     );
+    let lines = picks.first().and_then(|pick| pick.changed_lines(workspace));
+    StatusChange::explain(&mut plan.marks, options.reason.as_deref(), lines);
     Ok(plan)
 }
 

@@ -16,6 +16,7 @@ mod presence;
 mod redo;
 mod removal;
 mod request;
+mod restore;
 pub(crate) mod reverse;
 mod select;
 mod status_change;
@@ -31,6 +32,7 @@ pub use plan::Plan;
 pub use presence::{News, follow_disk, with_cancelled};
 pub use redo::{Redo, Undone, redo};
 pub use request::*;
+pub use restore::{Since, restore};
 pub use status_change::{StatusChange, lift_marks, note_for_agent};
 
 use crate::history::{Edit, State};

@@ -114,6 +114,8 @@ pub struct UndoOptions {
     /// These come before the options above.
     pub choices: Vec<Choice>,
     pub dry_run: bool,
+    /// Why, in the user's words. The agent is told with its next prompt.
+    pub reason: Option<String>,
     /// The `digest` of a previewed outcome. Nothing is written if the plan is no longer that one.
     pub expect: Option<String>,
 }

@@ -7,6 +7,7 @@ use crate::review::Content;
 use crate::review::compare::Comparison;
 use crate::review::net_change::NetChange;
 use crate::review::parts::Parts;
+use crate::rows::Span;
 use crate::undo::Scope;
 use crate::versions::Versions;
 
@@ -31,6 +32,13 @@ pub(super) struct Decision<'a> {
 }
 
 impl<'a> Pick<'a> {
+    /// Of its hunk, on the side after the change.
+    pub fn changed_lines(&self, versions: &dyn Versions) -> Option<Span> {
+        let (hunk, diff) = (self.hunk?, Comparison::new(&self.net.before, &self.net.after, versions).diff?);
+        let blocks = diff.blocks_of(diff.hunks().get(hunk)?);
+        Some(blocks.first()?.through(*blocks.last()?).after)
+    }
+
     pub fn decide(&self, status: Status, pending_only: bool, versions: &dyn Versions) -> Decision<'a> {
         let net = self.net;
         let by_hunk = self.hunk.is_some() || !net.last().review.hunks.is_empty();

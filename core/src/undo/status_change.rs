@@ -1,11 +1,14 @@
 //! Changes of status, kept so that redo can take them back and the agent can be told of them.
 
 use crate::history::{Edit, Review, Status};
+use crate::review::comments::lines_text;
 use crate::review::net_change::NetChange;
+use crate::rows::Span;
 use crate::wire::{apply, wire};
 use std::collections::{BTreeMap, BTreeSet};
 
 const MAX_FILES_IN_NOTE: usize = 30;
+const MAX_REASON_CHARS: usize = 2000;
 
 #[apply(wire)]
 pub struct StatusChange {
@@ -19,6 +22,10 @@ pub struct StatusChange {
     pub after: Review,
     /// When it was taken back, if all that is left of it is for the agent to hear of that.
     pub redone_at: Option<f64>,
+    /// The user's, for the agent.
+    pub reason: Option<String>,
+    /// If one hunk was undone, its changed lines in the file as the change left it.
+    pub lines: Option<Span>,
 }
 
 impl StatusChange {
@@ -30,15 +37,34 @@ impl StatusChange {
         let listed = net.is_listed();
         (net.edits.iter())
             .map(|edit| StatusChange {
-                edit: edit.id,
-                turn: edit.turn,
                 paths: paths.clone(),
                 listed,
-                before: edit.review.clone(),
-                after: review.clone(),
-                redone_at: None,
+                ..StatusChange::of(edit, review.clone())
             })
             .collect()
+    }
+
+    /// One that no list shows.
+    pub(super) fn of(edit: &Edit, after: Review) -> StatusChange {
+        StatusChange {
+            edit: edit.id,
+            turn: edit.turn,
+            paths: vec![edit.path.clone()],
+            listed: false,
+            before: edit.review.clone(),
+            after,
+            redone_at: None,
+            reason: None,
+            lines: None,
+        }
+    }
+
+    pub(super) fn explain(marks: &mut [StatusChange], reason: Option<&str>, lines: Option<Span>) {
+        let reason = reason.map(str::trim).filter(|reason| !reason.is_empty());
+        for mark in marks.iter_mut().filter(|mark| mark.listed) {
+            (mark.reason, mark.lines) =
+                (reason.map(|reason| reason.chars().take(MAX_REASON_CHARS).collect()), lines);
+        }
     }
 
     /// Takes this mark back out of a review, leaving the decisions made since.
@@ -67,9 +93,29 @@ pub fn lift_marks(edits: Vec<Edit>, marks: &[StatusChange]) -> Vec<Edit> {
     edits.into_values().collect()
 }
 
-fn file_list(files: &BTreeMap<&str, bool>) -> String {
-    let line = |(path, wholly): (&&str, &bool)| {
-        format!("- {}{}\n", serde_json::Value::from(*path), if *wholly { "" } else { " (in part)" })
+/// What is said of one file.
+#[derive(Default)]
+struct Notice<'a> {
+    is_in_part: bool,
+    lines: BTreeSet<(u32, String)>,
+    reasons: BTreeSet<&'a str>,
+}
+
+fn file_list(files: &BTreeMap<&str, Notice>) -> String {
+    let quoted = |text: &str| serde_json::Value::from(text).to_string();
+    let mut said = BTreeSet::new();
+    let line = |(path, Notice { is_in_part, lines, reasons }): (&&str, &Notice)| {
+        let lines: Vec<&str> = lines.iter().map(|(_, text)| &**text).collect();
+        let part = match is_in_part {
+            true if lines.is_empty() => " (in part)".to_owned(),
+            true => format!(" (in part): lines {} as you left them", lines.join(", ")),
+            false => String::new(),
+        };
+        let because = |reason: &&str| match said.insert(reason.to_string()) {
+            true => format!(", because: {}", quoted(reason)),
+            false => ", for the same reason".to_owned(),
+        };
+        format!("- {}{part}{}\n", quoted(path), reasons.iter().map(because).collect::<String>())
     };
     let mut list: String = files.iter().take(MAX_FILES_IN_NOTE).map(line).collect();
     if files.len() > MAX_FILES_IN_NOTE {
@@ -82,12 +128,17 @@ fn file_list(files: &BTreeMap<&str, bool>) -> String {
 pub fn note_for_agent(marks: &[StatusChange]) -> Option<String> {
     let latest: BTreeMap<u32, &StatusChange> =
         marks.iter().filter(|mark| mark.listed).map(|mark| (mark.edit, mark)).collect();
-    let (mut undone, mut redone) = (BTreeMap::new(), BTreeMap::new());
-    for mark in latest.into_values() {
-        match mark.redone_at {
-            Some(_) => redone.insert(&*mark.paths[0], true),
-            None => undone.insert(&*mark.paths[0], mark.after.status == Status::Undone),
-        };
+    let (mut undone, mut redone) = (BTreeMap::<&str, Notice>::new(), BTreeMap::new());
+    for mark in marks.iter().filter(|mark| mark.listed) {
+        let (path, latest) = (&*mark.paths[0], latest[&mark.edit]);
+        if latest.redone_at.is_some() {
+            redone.insert(path, Notice::default());
+        } else if mark.redone_at.is_none() {
+            let notice = undone.entry(path).or_default();
+            notice.is_in_part = latest.after.status != Status::Undone;
+            notice.lines.extend(mark.lines.map(|lines| (lines.start, lines_text(lines))));
+            notice.reasons.extend(mark.reason.as_deref());
+        }
     }
     let undone = (!undone.is_empty()).then(|| {
         format!(

@@ -1,10 +1,12 @@
-//! Reads the root's repository, if there is one. It never writes there, and needs git itself only for commits.
+//! Reads the root's repository, if there is one. Only a `CommitDraft` writes there, by running git.
 
+mod draft;
 mod excludes;
 mod facts;
 mod layout;
 mod objects;
 
+pub use draft::{CommitDraft, IndexEntry, state_of};
 pub use layout::{is_linked_worktree, is_linked_worktree_at, is_repository_data, linked_worktrees};
 pub use objects::{ChangedFile, fields_of};
 
@@ -101,24 +103,35 @@ impl Git {
         Ok(lines)
     }
 
-    /// What git prints. Nothing if it is not installed, and an error if it fails.
-    pub fn run(&self, args: &[&str], input: &[u8]) -> Result<Option<Vec<u8>>> {
+    fn command(&self, args: &[&str]) -> Command {
         let env = [("GIT_OPTIONAL_LOCKS", "0"), ("GIT_NO_LAZY_FETCH", "1")];
-        let command = Command {
+        Command {
             program: "git".to_owned(),
             // A repository that an agent cloned must not get to name a program for this to run.
             args: ["-c", "core.fsmonitor=false"].iter().chain(args).map(|&arg| arg.to_owned()).collect(),
             cwd: Some(self.root.clone()),
             env: env.map(|(name, value)| (name.to_owned(), value.to_owned())).into(),
             timeout: None,
-        };
-        match self.world.run(&command, input) {
+        }
+    }
+
+    /// What git prints. Nothing if it is not installed, and an error if it fails.
+    pub fn run(&self, args: &[&str], input: &[u8]) -> Result<Option<Vec<u8>>> {
+        self.finish(&self.command(args), input)
+    }
+
+    fn finish(&self, command: &Command, input: &[u8]) -> Result<Option<Vec<u8>>> {
+        match self.world.run(command, input) {
             Ok(output) if output.status == Some(0) => Ok(Some(output.stdout)),
             Ok(output) => {
                 let cause = String::from_utf8_lossy(&output.stderr);
                 Err(Error::failure(format!(
                     "`git {}` failed: {}",
-                    args[0],
+                    command
+                        .args
+                        .iter()
+                        .find(|arg| !arg.contains(['=']) && *arg != "-c")
+                        .map_or("", String::as_str),
                     cause.lines().next().unwrap_or("no cause given")
                 )))
             }

@@ -17,7 +17,7 @@ pub fn fields_of(output: &[u8]) -> impl Iterator<Item = String> {
     output.split(|&byte| byte == 0).map(spell_name)
 }
 
-fn changed_file(record: &str, path: String) -> Option<ChangedFile> {
+pub(super) fn changed_file(record: &str, path: String) -> Option<ChangedFile> {
     let [old_mode, new_mode, old, new, _] = record.split(' ').collect::<Vec<_>>().try_into().ok()?;
     let modes = [u32::from_str_radix(old_mode, 8).ok()?, u32::from_str_radix(new_mode, 8).ok()?];
     Some(ChangedFile { path, modes, blobs: [old.to_owned(), new.to_owned()] })

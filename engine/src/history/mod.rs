@@ -4,6 +4,7 @@ mod bisect;
 mod guard;
 mod revert;
 mod tools;
+mod turns;
 mod view;
 
 pub use bisect::{Bisection, Layout};

@@ -1,4 +1,4 @@
-//! The tools that a host can offer a model. The SDK reads the same table.
+//! The tools that a host can offer a model. The SDK reads the same table of those about versions.
 
 use crate::{Error, Result, Workspace};
 use serde::de::DeserializeOwned;
@@ -21,8 +21,10 @@ pub struct Tool {
 }
 
 pub fn tools() -> &'static [Tool] {
-    static TOOLS: LazyLock<Vec<Tool>> =
-        LazyLock::new(|| serde_json::from_str(include_str!("tools.json")).expect("the table is well formed"));
+    static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
+        let tables = [include_str!("tools.json"), include_str!("turn-tools.json")].into_iter();
+        tables.flat_map(|table| serde_json::from_str::<Vec<_>>(table).expect("it is well formed")).collect()
+    });
     &TOOLS
 }
 
@@ -58,6 +60,8 @@ impl Workspace {
             "search_versions" => self.run_question(query::search_versions, args, caller),
             "check_version" => self.run_question(query::check_version, args, caller),
             "revert_file" => self.revert_file(&self.prepare_revert(args, caller)?, caller),
+            "list_turns" => self.list_turns(arguments(args)?, caller),
+            "undo_turn" => self.undo_turn(arguments(args)?, caller),
             _ => Err(Error::bad_request(format!("Unknown tool: {name}"))),
         }
     }

@@ -1,6 +1,7 @@
 //! Which logs belong to the workspace.
 
 use super::{ImportRequest, LogFile, Work};
+use crate::agents::folder_of;
 use crate::context::WorkspaceContext;
 use crate::world::World;
 use crate::{Error, Result, local, location};
@@ -11,12 +12,9 @@ use turnback_core::{paths, session_id};
 /// Only a damaged row names a longer one, and resolving it would take very long.
 pub(super) const MAX_PATH_BYTES: usize = 4096;
 
-/// Each agent, the variable that moves its folder, that folder's usual name, and where in it the logs are.
-const LOG_FOLDERS: [(&str, &str, &str, &[&str]); 3] = [
-    ("dsh", "DSH_HOME", ".dsh", &["sessions"]),
-    ("claude-code", "CLAUDE_CONFIG_DIR", ".claude", &["projects"]),
-    ("codex", "CODEX_HOME", ".codex", &["sessions", "archived_sessions"]),
-];
+/// Each agent, and where in its folder the logs are.
+const LOG_FOLDERS: [(&str, &[&str]); 3] =
+    [("dsh", &["sessions"]), ("claude-code", &["projects"]), ("codex", &["sessions", "archived_sessions"])];
 
 pub(super) struct Finder {
     /// Logs and folders that are still to be looked at, the next one last.
@@ -36,8 +34,11 @@ impl Finder {
         if agents.clone().count() == 0 {
             return Err(Error::bad_request("Logs can be imported from dsh, claude-code and codex."));
         }
-        let usual = agents.flat_map(|(_, variable, name, folders)| {
-            let home = system.env(variable).unwrap_or_else(|| platform.resolve(&system.home_folder(), name));
+        // DSH has a plugin, and so is not among the agents that Turnback sets up.
+        let of_dsh =
+            || system.env("DSH_HOME").unwrap_or_else(|| platform.resolve(&system.home_folder(), ".dsh"));
+        let usual = agents.flat_map(|(agent, folders)| {
+            let home = folder_of(system, agent).unwrap_or_else(of_dsh);
             folders.iter().map(move |folder| format!("{home}/{folder}"))
         });
         let places = request.logs.clone().unwrap_or_else(|| usual.collect());

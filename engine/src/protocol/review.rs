@@ -41,6 +41,14 @@ pub fn answer_review(review: &Review, request: Request) -> Result<String> {
             review.remove_comment(id).map(|()| "{}".to_owned())
         }
         "takeComments" => json(&review.take_comments()?),
+        "overview" => json(&review.overview()?),
+        "commit" => json(&review.commit(&request.parse()?)?),
+        "checkpoints" => json(&review.checkpoints()?),
+        "checkpoint" => {
+            fields!(request => name: String);
+            json(&review.checkpoint(&name)?)
+        }
+        "restoreAt" => json(&review.restore_at(&request.parse()?)?),
         _ => Err(request.unknown()),
     }
 }

@@ -43,7 +43,7 @@ struct RecordRequest {
 fn need_of(Workspace { recorder, review, .. }: &Workspace, request: Request) -> Result<Option<Need>> {
     match request.method {
         "record" => request.parse().and_then(|RecordRequest { event, at }| recorder.need_of(&event, at)),
-        "expectTurn" => Ok(Some(Need::EVERYTHING)),
+        "expectTurn" | "checkpoint" | "restoreAt" => Ok(Some(Need::EVERYTHING)),
         "reportTurn" => Ok(Some(Recorder::NEED_TO_REPORT)),
         "catchUp" | "undo" => review.need_to_catch_up(),
         "redo" => recorder.need_to_catch_up(),

@@ -85,12 +85,7 @@ impl Review {
             plan.outcome.other_sessions = store.other_sessions(&target.scope)?;
             Ok((plan, ()))
         };
-        let remember = |plan: &Plan, (): &()| {
-            self.save_status_changes(&plan.marks)?;
-            let undo = store.add_undo(self.context.now(), &plan.marks)?;
-            self.save_writes(&plan.writes, Author::Undo, Owner::default(), Some(undo))?;
-            Ok(Some(undo))
-        };
+        let remember = |plan: &Plan, (): &()| self.remember_undo(plan);
         let paths = store
             .edits_in(&target.scope)?
             .into_iter()
@@ -98,6 +93,13 @@ impl Review {
             .filter(|path| target.covers(path))
             .collect();
         self.perform(&Job { dry_run: options.dry_run, paths, plan: &plan, remember: &remember })
+    }
+
+    /// Gives its identity.
+    pub(super) fn remember_undo(&self, plan: &Plan) -> Result<Option<u32>> {
+        self.save_status_changes(&plan.marks)?;
+        let undo = Some(self.context.store.add_undo(self.context.now(), &plan.marks)?);
+        self.save_writes(&plan.writes, Author::Undo, Owner::default(), undo).map(|()| undo)
     }
 
     pub fn redo(&self, request: &RedoRequest) -> Result<Outcome> {
@@ -218,7 +220,7 @@ impl Review {
         })
     }
 
-    fn edits_changed_by(&self, changes: &[StatusChange]) -> Result<Vec<Edit>> {
+    pub(super) fn edits_changed_by(&self, changes: &[StatusChange]) -> Result<Vec<Edit>> {
         self.context.store.edits_by_id(&changes.iter().map(|change| change.edit).collect::<Vec<_>>())
     }
 

@@ -4,7 +4,7 @@ use super::Review;
 use super::export::withhold;
 use crate::Result;
 use std::collections::{BTreeMap, BTreeSet};
-use turnback_core::history::{Author, Edit, State};
+use turnback_core::history::{Author, Edit, State, Turn};
 use turnback_core::review::{Change, Content, TurnSummary, change_set};
 use turnback_core::secrets::{filter_file, filter_prompt_beside};
 use turnback_core::undo::Scope;
@@ -28,30 +28,37 @@ fn owned(kinds: impl IntoIterator<Item = &'static str>) -> Vec<String> {
 }
 
 impl Review {
+    /// With the kinds of secret that were taken out. What the turn wrote to private files counts as one.
+    fn filtered_prompt(&self, turn: &Turn) -> Result<(String, Vec<String>)> {
+        let mut edits = self.context.store.edits_of_turn(turn.turn)?;
+        let private =
+            BTreeSet::from_iter(self.private_paths(edits.iter().map(|edit| edit.path.clone()).collect())?);
+        edits.retain(|edit| private.contains(&edit.path));
+        edits.sort_by_key(|edit| edit.path.len());
+        let mut files = Vec::new();
+        for edit in edits.iter().take(MAX_PRIVATE_FILES) {
+            files.extend(self.bytes(&edit.before)?.into_iter().chain(self.bytes(&edit.after)?));
+        }
+        let files: Vec<&[u8]> =
+            files.iter().map(|file| &**file).filter(|file| file.len() <= MAX_PRIVATE_BYTES).collect();
+        let filtered = filter_prompt_beside(&turn.prompt, &files);
+        Ok((filtered.text.into_owned(), owned(filtered.withheld)))
+    }
+
+    pub(crate) fn prompt_without_secrets(&self, turn: &Turn) -> Result<String> {
+        Ok(self.filtered_prompt(turn)?.0)
+    }
+
     pub(super) fn filter_prompts(&self, turns: &mut [TurnSummary]) -> Result<Vec<FilteredSecrets>> {
         let mut found = Vec::new();
         for TurnSummary { turn, .. } in turns {
-            let mut edits = self.context.store.edits_of_turn(turn.turn)?;
-            let private = BTreeSet::from_iter(
-                self.private_paths(edits.iter().map(|edit| edit.path.clone()).collect())?,
-            );
-            edits.retain(|edit| private.contains(&edit.path));
-            edits.sort_by_key(|edit| edit.path.len());
-            let mut files = Vec::new();
-            for edit in edits.iter().take(MAX_PRIVATE_FILES) {
-                files.extend(self.bytes(&edit.before)?.into_iter().chain(self.bytes(&edit.after)?));
-            }
-            let files: Vec<&[u8]> =
-                files.iter().map(|file| &**file).filter(|file| file.len() <= MAX_PRIVATE_BYTES).collect();
-            let filtered = filter_prompt_beside(&turn.prompt, &files);
-            if !filtered.withheld.is_empty() {
-                found.push(FilteredSecrets {
-                    turn: Some(turn.turn),
-                    path: None,
-                    kinds: owned(filtered.withheld),
-                });
-                turn.prompt = filtered.text.into_owned();
-            }
+            let (prompt, kinds) = self.filtered_prompt(turn)?;
+            found.extend((!kinds.is_empty()).then_some(FilteredSecrets {
+                turn: Some(turn.turn),
+                path: None,
+                kinds,
+            }));
+            turn.prompt = prompt;
         }
         Ok(found)
     }

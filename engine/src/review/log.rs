@@ -95,6 +95,15 @@ impl Review {
         }
     }
 
+    /// With `paths`, one that has a kept change to one of those files or folders.
+    pub fn latest_kept_turn(&self, paths: &[String]) -> Result<Option<u32>> {
+        self.refresh();
+        let (store, root) = (&self.context.store, [String::new()]);
+        let latest =
+            if paths.is_empty() { &root } else { paths }.iter().map(|path| store.latest_kept_turn(path));
+        Ok(latest.collect::<Result<Vec<_>>>()?.into_iter().flatten().max())
+    }
+
     fn is_open(&self, summary: &TurnSummary, paths: &[String]) -> Result<bool> {
         if !paths.is_empty() && !paths.contains(&String::new()) {
             return Ok(paths.iter().any(|path| remainder(summary, Some(path)) == Remainder::Some));

@@ -1,8 +1,10 @@
 //! The review service: what the history holds, and the user's decisions on it. Every view and command calls this.
 
 mod changes;
+mod checkpoints;
 mod comments;
 mod commit_message;
+mod commit_turns;
 mod commits;
 mod decisions;
 mod editor;
@@ -11,16 +13,20 @@ mod export_secrets;
 mod hindrances;
 mod log;
 mod notices;
+mod overview;
 mod perform;
 mod presence;
 mod tree_view;
 
 pub use changes::{ChangesRequest, ContentRequest, Encoding, Pair, RowsRequest, Side};
+pub use checkpoints::{RestoreRequest, Restored};
 pub use comments::{CommentsRequest, NewComment};
+pub use commit_turns::{CommitRequest, Committed};
 pub use decisions::{Decided, RedoRequest, UndoRequest};
 pub use editor::Opened;
 pub use export::Export;
 pub use log::{CallSummary, FileVersion, HistoryRequest};
+pub use overview::Overview;
 pub use perform::Owner;
 pub use presence::follow_record;
 pub use tree_view::TreeView;

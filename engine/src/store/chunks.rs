@@ -40,12 +40,13 @@ impl VersionStore {
 }
 
 impl Store {
-    /// Each large file that is in use, with the last turn that needs it, or nothing if the tree does.
+    /// Each large file that is in use, with the last turn that needs it, or nothing if the tree or a checkpoint does.
     pub(super) fn chunk_lists(&self) -> Result<Vec<(String, Option<u32>)>> {
         let sql = "SELECT hash, iif(count(*) = count(owner), max(owner), NULL) FROM (
                 SELECT before AS hash, coalesce(turn, era) AS owner FROM edits WHERE data ->> '$.before.kind' = 'large'
                 UNION ALL SELECT after, coalesce(turn, era) FROM edits WHERE data ->> '$.after.kind' = 'large'
                 UNION ALL SELECT state ->> 'hash', NULL FROM tree WHERE charge NOT NULL AND state ->> 'kind' = 'large'
+                UNION ALL SELECT state ->> 'hash', NULL FROM checkpoint_states WHERE state ->> 'kind' = 'large'
             ) GROUP BY hash ORDER BY 2 NULLS LAST";
         self.db.rows(sql, &[], |row| (row.string(0), row.integer(1)))
     }

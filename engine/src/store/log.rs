@@ -2,6 +2,7 @@
 
 use super::Store;
 use super::database::ToSql;
+use super::edits::{FROM_SNAPSHOT, WITHIN_PATH};
 use crate::world::SqlValue;
 use crate::{Error, Result};
 use turnback_core::history::Turn;
@@ -134,6 +135,15 @@ impl Store {
     pub fn turns_between(&self, first: u32, last: u32) -> Result<Vec<u32>> {
         let sql = "SELECT turn AS data FROM turns WHERE turn BETWEEN ? AND ? ORDER BY place, turn";
         self.db.records(sql, &[&first, &last])
+    }
+
+    /// Of a file or folder, or with the empty path of any.
+    pub fn latest_kept_turn(&self, path: &str) -> Result<Option<u32>> {
+        let sql = format!(
+            r#"SELECT turn FROM edits NOT INDEXED WHERE instr(data, '"kept"') AND instr(data -> 'review', '"kept"')
+            AND {FROM_SNAPSHOT} AND turn NOT NULL AND (?1 = '' OR {WITHIN_PATH}) ORDER BY id DESC LIMIT 1"#
+        );
+        self.db.integer(&sql, &[&path])
     }
 
     pub fn count_pending_turns(&self) -> Result<u32> {

@@ -2,6 +2,7 @@
 
 use super::Store;
 use super::block::Block;
+use super::checkpoints::PINNED_VERSIONS;
 use super::database::{Values, to_json};
 use super::edits::{IN_LIST, WITHIN_PATH};
 use super::tree::TREE_PATH;
@@ -12,6 +13,11 @@ use turnback_core::history::Edit;
 use turnback_core::retention::TurnCost;
 
 const TREE_VERSIONS: &str = "SELECT state ->> 'hash' AS hash FROM tree WHERE hash NOT NULL";
+/// How much each block has shrunk.
+const RATIOS: &str = "ratios AS (
+    SELECT block, (SELECT length(data) FROM blocks WHERE id = block) * 1.0 / max(sum(length), 1) AS ratio
+    FROM versions GROUP BY block
+)";
 /// An edit outside any turn goes with the turn that was the latest at its time.
 const OWNER: &str = "coalesce(turn, era)";
 
@@ -20,7 +26,7 @@ pub(super) fn named_versions() -> String {
     format!(
         "{TREE_VERSIONS} UNION SELECT before FROM edits WHERE before NOT NULL
         UNION SELECT after FROM edits WHERE after NOT NULL UNION SELECT version FROM comments
-        UNION SELECT key FROM json_each(?)"
+        UNION {PINNED_VERSIONS} UNION SELECT key FROM json_each(?)"
     )
 }
 
@@ -28,6 +34,7 @@ pub(super) fn named_versions() -> String {
 fn versions_by_path() -> String {
     format!(
         "SELECT path, before AS hash FROM edits UNION SELECT path, after FROM edits
+        UNION SELECT path, version FROM comments UNION SELECT path, state ->> 'hash' FROM checkpoint_states
         UNION SELECT {TREE_PATH}, state ->> 'hash' FROM tree"
     )
 }
@@ -43,13 +50,10 @@ impl Store {
     /// In order. A version takes its share of its block, and is charged to the last turn that names it.
     pub fn turn_costs(&self) -> Result<Vec<TurnCost>> {
         let sql = format!(
-            "WITH ratios AS (
-                SELECT block, (SELECT length(data) FROM blocks WHERE id = block) * 1.0 / max(sum(length), 1) AS ratio
-                FROM versions GROUP BY block
-            ), owners AS (
+            "WITH {RATIOS}, owners AS (
                 SELECT hash, max(owner) AS owner FROM (
                     SELECT before AS hash, {OWNER} AS owner FROM edits UNION ALL SELECT after, {OWNER} FROM edits
-                ) WHERE hash NOT IN ({TREE_VERSIONS}) GROUP BY hash
+                ) WHERE hash NOT IN ({TREE_VERSIONS} UNION {PINNED_VERSIONS}) GROUP BY hash
                 UNION ALL SELECT key, value FROM json_each(?) WHERE value NOT NULL
             ), costs AS (
                 SELECT owner, length * ratio AS bytes FROM owners JOIN versions USING (hash) JOIN ratios USING (block)
@@ -60,6 +64,20 @@ impl Store {
             SELECT json_object('turn', owner, 'bytes', sum(bytes)) AS data FROM costs GROUP BY owner ORDER BY owner"
         );
         self.db.records(&sql, &[&self.chunk_owners()?])
+    }
+
+    /// What the checkpoints hold in place of dropped turns, or only the one named.
+    pub fn pinned_bytes(&self, checkpoint: Option<&str>) -> Result<f64> {
+        if !self.db.exists(PINNED_VERSIONS, &[])? {
+            return Ok(0.0);
+        }
+        let sql = format!(
+            "WITH {RATIOS}, pinned AS (
+                SELECT DISTINCT state ->> 'hash' AS hash, state ->> 'size' AS large FROM checkpoint_states
+                WHERE name = ifnull(?, name) AND hash NOT IN ({TREE_VERSIONS})
+            ) SELECT sum(ifnull(large, length * ratio)) FROM pinned JOIN versions USING (hash) JOIN ratios USING (block)"
+        );
+        Ok(self.db.number(&sql, &[&checkpoint])?.unwrap_or(0.0))
     }
 
     /// Oldest first.
@@ -103,6 +121,7 @@ impl Store {
 
     /// Drops this turn and all before it, with the changes made between them.
     pub fn drop_turns_through(&self, turn: u32) -> Result<()> {
+        self.pin_states(&format!("{OWNER} <= ?"), &[&turn])?;
         self.remove_edits(&format!("{OWNER} <= ?"), &[&turn])?;
         self.remove_turns("turn <= ?", &[&turn])?;
         self.db.run("DELETE FROM comments WHERE told AND era <= ?", &[&turn])?;
@@ -133,7 +152,9 @@ impl Store {
         let sql = format!("SELECT * FROM ({}) WHERE hash NOT NULL AND {WITHIN_PATH}", versions_by_path());
         let (paths, mut versions): (_, BTreeSet<String>) =
             self.db.rows(&sql, &[&path], |row| (row.string(0), row.string(1)))?.into_iter().unzip();
-        self.db.run(&format!("DELETE FROM comments WHERE {WITHIN_PATH}"), &[&path])?;
+        for table in ["comments", "checkpoint_states"] {
+            self.db.run(&format!("DELETE FROM {table} WHERE {WITHIN_PATH}"), &[&path])?;
+        }
         versions.extend(
             others
                 .iter()

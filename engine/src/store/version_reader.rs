@@ -2,10 +2,10 @@
 
 use super::Store;
 use super::block::inflate;
-use super::database::to_json;
+use super::database::{Row, to_json};
 use super::edits::IN_LIST;
-use crate::Result;
 use crate::cache::ByteCache;
+use crate::{Result, parallel};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
@@ -15,6 +15,7 @@ use turnback_core::versions::Versions;
 /// One read holds no more than about this, and replays no more than about that.
 const MAX_STORED_BYTES: usize = 16 << 20;
 const MAX_FULL_BYTES: usize = 256 << 20;
+const BLOCKS_AT_ONCE: usize = 128;
 const KEPT_BLOCK_BYTES: usize = 48 << 20;
 /// Versions are found by hash, so all over their table, which SQLite's usual cache cannot hold.
 const PAGE_CACHE_KIB: u32 = 32 << 10;
@@ -70,21 +71,24 @@ impl<'a> VersionReader<'a> {
             };
             versions.push(StoredVersion { number: row.number, piece, is_delta });
         }
-        let ids = to_json(&awaited.keys().collect::<Vec<_>>());
-        self.store.db.each(&format!("SELECT id, data FROM blocks WHERE id {IN_LIST}"), &[&ids], |row| {
-            let id = row.integer(0).unwrap_or(0);
-            let pieces = awaited.remove(&id).unwrap_or_default();
-            let last_end = pieces.iter().map(|(_, range)| range.end).max().unwrap_or(0);
-            let wanted = if keeps_blocks { usize::MAX } else { last_end };
-            let Some(block) = row.blob(1).and_then(|stream| inflate(stream, wanted)) else { return };
-            for (place, range) in pieces {
-                versions[place].piece = cut(&block, range);
+        for ids in awaited.keys().collect::<Vec<_>>().chunks(BLOCKS_AT_ONCE) {
+            let sql = format!("SELECT id, data FROM blocks WHERE id {IN_LIST}");
+            let read = |row: Row| (row.integer(0).unwrap_or(0), row.blob(1).unwrap_or_default().to_vec());
+            let streams = self.store.db.rows(&sql, &[&to_json(ids)], read)?;
+            let blocks = parallel::map(&*self.store.world, &streams, |(id, stream)| {
+                let last_end = awaited[id].iter().map(|(_, range)| range.end).max().unwrap_or(0);
+                inflate(stream, if keeps_blocks { usize::MAX } else { last_end }).unwrap_or_default()
+            });
+            for ((id, _), block) in streams.iter().zip(blocks) {
+                for (place, range) in &awaited[id] {
+                    versions[*place].piece = cut(&block, range.clone());
+                }
+                if keeps_blocks {
+                    let bytes = block.capacity();
+                    self.blocks.put(*id, Rc::new(block), bytes);
+                }
             }
-            if keeps_blocks {
-                let bytes = block.capacity();
-                self.blocks.put(id, Rc::new(block), bytes);
-            }
-        })?;
+        }
         Ok(versions)
     }
 

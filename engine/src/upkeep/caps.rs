@@ -4,7 +4,7 @@ use super::forget::finish_forgetting;
 use super::other_stores::remove_surplus_stores;
 use crate::context::WorkspaceContext;
 use crate::settings::read_settings;
-use crate::store::Meta;
+use crate::store::{Checkpoint, Meta, Store};
 use crate::{Result, journal};
 use turnback_core::retention::{drop_through, imported_to_drop};
 use turnback_core::wire::{apply, wire};
@@ -21,6 +21,8 @@ pub struct Collected {
     pub dropped_through: Option<u32>,
     /// So many imported turns were dropped.
     pub dropped_imported: u32,
+    /// The checkpoints that were dropped, after all the turns that could be.
+    pub dropped_checkpoints: Vec<String>,
     pub removed_stores: u32,
 }
 
@@ -66,11 +68,45 @@ fn trim(context: &WorkspaceContext, cap: f64) -> Result<Collected> {
         store.drop_turns(&imported[..dropped_imported])?;
         costs = store.turn_costs()?;
     }
-    let dropped_through = drop_through(&costs, cap, spared);
-    dropped_through.iter().try_for_each(|&turn| store.drop_turns_through(turn))?;
+    // What a checkpoint takes over from dropped turns leaves less room for the others.
+    let (mut dropped_through, mut pinned) = (None, store.pinned_bytes(None)?);
+    while let Some(turn) =
+        drop_through(&costs, cap - pinned, spared).filter(|turn| Some(*turn) > dropped_through)
+    {
+        store.drop_turns_through(turn)?;
+        (dropped_through, pinned) = (Some(turn), store.pinned_bytes(None)?);
+        if pinned == 0.0 {
+            break;
+        }
+        costs = store.turn_costs()?;
+    }
+    let dropped_checkpoints = drop_checkpoints(store, cap)?;
     store.remove_unnamed_versions()?;
     let history: f64 =
         costs.iter().filter(|cost| Some(cost.turn) > dropped_through).map(|cost| cost.bytes).sum();
-    store.set_meta(&BYTES_BEYOND_CAP, &(store.bytes_in_use()? - history.min(cap * 0.9)))?;
-    Ok(Collected { dropped_through, dropped_imported: dropped_imported as u32, removed_stores: 0 })
+    store.set_meta(
+        &BYTES_BEYOND_CAP,
+        &(store.bytes_in_use()? - (history + store.pinned_bytes(None)?).min(cap * 0.9)),
+    )?;
+    Ok(Collected {
+        dropped_through,
+        dropped_imported: dropped_imported as u32,
+        dropped_checkpoints,
+        removed_stores: 0,
+    })
+}
+
+/// Only if they alone are over the cap, and the largest first.
+fn drop_checkpoints(store: &Store, cap: f64) -> Result<Vec<String>> {
+    let mut dropped = Vec::new();
+    while store.pinned_bytes(None)? > cap {
+        let sized = |own: Checkpoint| Ok((store.pinned_bytes(Some(&own.name))?, own));
+        let sized = store.checkpoints()?.into_iter().rev().map(sized).collect::<Result<Vec<_>>>()?;
+        let Some((_, largest)) = sized.into_iter().max_by(|one, other| one.0.total_cmp(&other.0)) else {
+            break;
+        };
+        dropped.push(largest.name.clone());
+        store.save_checkpoint(&Checkpoint { dropped: true, ..largest })?;
+    }
+    Ok(dropped)
 }

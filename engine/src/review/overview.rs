@@ -1,0 +1,77 @@
+//! Where the review stands, at a glance.
+
+use super::Review;
+use crate::Result;
+use crate::store::{Checkpoint, LogRequest, Unprotected};
+use turnback_core::history::{Status, Turn};
+use turnback_core::review::TurnSummary;
+use turnback_core::wire::{apply, wire};
+
+const LISTED_TURNS: u32 = 20;
+
+#[apply(wire)]
+#[derive(Default)]
+pub struct Overview {
+    pub root: String,
+    /// The latest turns that have changes neither kept nor undone, with only those files. Oldest first.
+    pub pending: Vec<TurnSummary>,
+    /// How many there are in all.
+    pub pending_turns: u32,
+    /// Turns that have not reported their end.
+    pub running: Vec<Turn>,
+    /// Pending changes that may not be the agent's.
+    pub uncertain: Vec<UncertainFile>,
+    /// Files that no undo could bring back.
+    pub unprotected: Vec<Unprotected>,
+    /// How many comments no agent has been given yet.
+    pub waiting_comments: u32,
+    pub checkpoints: Vec<Checkpoint>,
+}
+
+#[apply(wire)]
+pub struct UncertainFile {
+    pub turn: u32,
+    pub path: String,
+}
+
+impl Review {
+    /// With how many were passed over, since all that is pending in them is folders or edits that cancel out.
+    fn latest_pending(&self) -> Result<(Vec<TurnSummary>, u32)> {
+        let mut request = LogRequest { pending: true, limit: Some(LISTED_TURNS), ..LogRequest::default() };
+        let (mut listed, mut passed_over) = (Vec::new(), 0);
+        while listed.len() < LISTED_TURNS as usize {
+            let page = self.log(&request)?;
+            let Some(oldest) = page.first() else { break };
+            (request.before, request.limit) = (Some(oldest.turn.turn), Some(LISTED_TURNS * 10));
+            for mut summary in page.into_iter().rev() {
+                let changes = &mut summary.changes;
+                changes
+                    .files
+                    .retain(|file| matches!(file.status, Status::Pending | Status::Mixed) && !file.finished);
+                changes.counts = changes.files.iter().map(|file| file.counts).sum();
+                changes.outside.clear();
+                if changes.files.is_empty() { passed_over += 1 } else { listed.push(summary) }
+            }
+        }
+        Ok((listed.into_iter().take(LISTED_TURNS as usize).rev().collect(), passed_over))
+    }
+
+    /// It scans nothing.
+    pub fn overview(&self) -> Result<Overview> {
+        let store = &self.context.store;
+        let (pending, passed_over) = self.latest_pending()?;
+        store.reading(|| {
+            let uncertain = store.uncertain_paths()?.into_iter();
+            Ok(Overview {
+                root: self.context.disk.root.clone(),
+                pending,
+                pending_turns: store.count_pending_turns()?.saturating_sub(passed_over),
+                running: store.running_turns(self.context.now())?,
+                uncertain: uncertain.map(|(turn, path)| UncertainFile { turn, path }).collect(),
+                unprotected: store.unprotected()?,
+                waiting_comments: store.untold_comments()?.len() as u32,
+                checkpoints: store.checkpoints()?,
+            })
+        })
+    }
+}

@@ -33,7 +33,6 @@ export function CommentsButton() {
         <Button
           look="quiet"
           icon={MessageSquare}
-          className="count"
           aria-label={t.comments.all(comments.length)}
           title={t.comments.all(comments.length)}
           onClick={() => setListed(true)}

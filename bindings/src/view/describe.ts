@@ -52,7 +52,7 @@ export function badgesOf(file: Change | FileSummary, t: Strings): Badge[] {
   if (author === "outside") badges.push({ label: t.author.outside, tone: "neutral", detail: t.outsideNote });
   if ("aside" in file && file.aside)
     badges.push({ label: t.ignored, tone: "neutral", detail: t.aside[file.aside] });
-  if (file.generated) badges.push({ label: t.generated, tone: "neutral" });
+  if ("hunks" in file && file.generated) badges.push({ label: t.generated, tone: "neutral" });
   if (file.outsideRoot) badges.push({ label: t.outsideRoot, tone: "neutral" });
   if (file.content === "uncaptured") badges.push({ label: t.notCaptured, tone: "warning" });
   if (file.content === "damaged") badges.push({ label: t.damaged, tone: "warning" });

@@ -1,4 +1,5 @@
 /** For each page whose examples run, how to make the scratch project that they speak of. */
+import { execSync } from "node:child_process";
 import { claudeRows, jsonLines } from "../support/agent-logs.mjs";
 import { plainGit } from "../support/git.mjs";
 
@@ -24,8 +25,29 @@ async function oneTurn(project) {
   await turn(project, project.host(), CLAUDE, "Count on", { "src/a.ts": "one\ntwo\n" });
 }
 
+const config = (retries, timeout) => ({
+  "config.js": `const retries = ${retries};\nconst timeout = ${timeout};\n`,
+});
+
 export const PROJECTS = {
-  "README.md": oneTurn,
+  async "README.md"(project) {
+    project.write(config(3, 30));
+    const host = project.host();
+    await turn(project, host, CLAUDE, "Retry more", config(5, 30));
+    await turn(project, host, CLAUDE, "Wait longer", config(5, 60));
+  },
+
+  "docs/guide.md"(project) {
+    project.write({
+      ...config(3, 30),
+      ".gitignore": "data/\nnode_modules/\n",
+      "data/orders.csv": "1,2\n",
+      "node_modules/lib/index.js": "",
+    });
+    const user = "git config user.name dev; git config user.email dev@example.invalid";
+    execSync(`git init -q; ${user}; git add -A; git commit -qm base`, { cwd: project.root });
+  },
+
   "docs/undo.md": () => {},
   "docs/limits.md": oneTurn,
   "docs/library.md": () => {},

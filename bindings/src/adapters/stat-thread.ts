@@ -63,7 +63,9 @@ export class StatThread {
     this.running?.idle.refresh();
     const delegated = new Set<Part>();
     const takeAnswers = (): void => {
-      for (let received; this.running && (received = receiveMessageOnPort(this.running.port)); ) {
+      while (this.running) {
+        const received = receiveMessageOnPort(this.running.port);
+        if (!received) return;
         const part = this.queued.shift() as Part;
         if (delegated.delete(part)) part.fields.set(received.message);
       }

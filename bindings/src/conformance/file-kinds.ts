@@ -133,16 +133,18 @@ export const fileKinds: Plays = {
     );
   },
 
-  async "a file too large to capture is named, and never deleted"(stage) {
+  async "a large file is undone like any other"(stage) {
     await stage.turn((agent) =>
       agent.shell(() => {
         stage.write({ small: "s\n", large: "" });
         truncateSync(stage.at("large"), 17 << 20);
       }),
     );
-    await stage.refuses(1, ["uncaptured large"], { force: true });
-    await stage.undo(1, { partial: true });
-    assert.deepEqual(Object.keys(stage.snapshot()), ["large"]);
+    const after = stage.snapshot();
+    await stage.undo(1);
+    stage.holds({ small: undefined, large: undefined });
+    await stage.redo();
+    assert.deepEqual(stage.snapshot(), after);
   },
 
   async "a file tool's write through a link is undone at its target"(stage) {

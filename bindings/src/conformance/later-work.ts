@@ -112,7 +112,7 @@ export const laterWork: Plays = {
     stage.holds({ a: undefined, b: text({ 9: "hand" }) });
   },
 
-  async "what stays behind when a folder is renamed back is named"(stage) {
+  async "a folder is renamed back whole, and what was added since is named as staying"(stage) {
     stage.write({ "app/src/a": text(), "app/src/node_modules/b": "b\n", "lib/c": "c\n" });
     await stage.turn((agent) =>
       agent.shell(() => {
@@ -120,12 +120,13 @@ export const laterWork: Plays = {
         renameSync(stage.at("lib"), stage.at("core"));
       }),
     );
+    stage.write({ "web/mine": "mine\n" });
     const { obstacles } = await stage.undo(1);
     assert.deepEqual(
       obstacles.map(({ reason, path }) => `${reason} ${path}`),
       ["leftovers web"],
     );
-    stage.holds({ "app/src/a": text(), "web/src/node_modules/b": "b\n", "lib/c": "c\n", core: undefined });
+    stage.holds({ "app/src/a": text(), "app/src/node_modules/b": "b\n", "web/mine": "mine\n", "lib/c": "c\n", core: undefined });
   },
 
   async "an edit is undone in a file that was renamed since"(stage) {

@@ -33,7 +33,7 @@ export const repositories: Plays = {
     );
     await stage.lists(2, ["modified was/a"]);
     await stage.restore(1);
-    stage.holds({ "was/a": "a\n", "x.bin": "\0\0\0", "will/b": "changed\n", "shown/c": "c\n" });
+    stage.holds({ "was/a": "a\n", "x.bin": "\0\0\0", "will/b": "changed\n", "moved/c": "c\n" });
   },
 
   async "a folder that the user brings into view is captured before the next command"(stage) {
@@ -92,7 +92,7 @@ export const repositories: Plays = {
     stage.holds({ a: text({ 2: "agent", 30: "hand" }), b: undefined });
   },
 
-  async "an ignored folder that is set aside for a new one is not the agent's work"(stage) {
+  async "an ignored folder that is set aside for a new one comes back"(stage) {
     stage.write({ ".gitignore": "data/\n", "data/notes": "mine\n" });
     await stage.turn((agent) =>
       agent.shell(() => {
@@ -100,9 +100,9 @@ export const repositories: Plays = {
         stage.write({ "data/notes": "fresh\n", made: "made\n" });
       }),
     );
-    await stage.lists(1, ["created made"]);
+    await stage.lists(1, ["created data-old/notes", "created made"]);
     await stage.undo(1);
-    stage.holds({ "data-old/notes": "mine\n", "data/notes": "fresh\n", made: undefined });
+    stage.holds({ "data-old/notes": undefined, "data/notes": "mine\n", made: undefined });
   },
 
   async "ignored text comes back, and its conflict blocks nothing"(stage) {

@@ -1,8 +1,9 @@
 //! Which of a call's changes to ignored files were its own doing. The others may be a running server's.
 
-use crate::history::{Aside, Call, Edit};
+use crate::history::{Aside, Call, Edit, State};
 use crate::paths;
 use crate::sqlite::database_of;
+use crate::versions::hash_of;
 use gix_ignore::glob::{wildmatch, wildmatch::Mode};
 use std::collections::HashSet;
 
@@ -27,6 +28,18 @@ fn is_named_in(command: &str, path: &str) -> bool {
 
 pub(super) fn is_named_by(call: &Call, path: &str) -> bool {
     call.command.as_ref().is_some_and(|command| is_named_in(command, path))
+}
+
+/// A file that was moved away and replaced looks merely changed, but no server did that.
+pub(super) fn take_replaced(edits: &mut [Edit]) {
+    let arrived = edits.iter().filter(|edit| edit.before == State::Absent && edit.aside != Some(Aside::Left));
+    let arrived = arrived.filter_map(|edit| edit.after.version()).filter(|it| *it != hash_of(b""));
+    let arrived: HashSet<String> = arrived.map(str::to_owned).collect();
+    for edit in edits.iter_mut().filter(|edit| edit.aside == Some(Aside::Left)) {
+        if edit.before.version().is_some_and(|it| arrived.contains(it)) {
+            edit.aside = Some(Aside::Taken);
+        }
+    }
 }
 
 /// A database's `-wal`, `-shm` and `-journal` come and go by themselves, so they go by what becomes of it.

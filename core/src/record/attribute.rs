@@ -53,6 +53,7 @@ impl Attribution<'_> {
                 .chain(self.finished.iter().map(|it| &it.call))
                 .find(|call| Some(call.id) == edit.call)
         };
+        aside::take_replaced(&mut edits);
         aside::tie_sidecars(&mut edits, |edit, path| {
             call_of(edit).is_some_and(|call| aside::is_named_by(call, path))
         });

@@ -59,7 +59,7 @@ fn damage_never_panics_or_changes_the_length() {
     for length in 2..delta.len() {
         assert_eq!(apply(&base, &delta[..length]), Err(DeltaError::Damaged));
     }
-    for _ in 0..20_000 {
+    for _ in 0..std::env::var("FUZZ_ROUNDS").map_or(20_000, |rounds| rounds.parse().unwrap()) {
         let mut damaged = delta.clone();
         let place = rng.usize(4..delta.len());
         let run = vec![rng.u8(..); rng.usize(1..11)];

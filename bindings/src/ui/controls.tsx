@@ -126,7 +126,7 @@ export function Decisions({ offer, act, subject, look, iconOnly }: DecisionsProp
       "aria-label": `${t[name]} ${reveal(subject)}`,
     };
     return iconOnly || name === "unkeep" ? (
-      <IconButton key={name} label={t[name]} {...props} />
+      <IconButton key={name} label={t[name]} look={iconOnly ? "quiet" : (look ?? "outlined")} {...props} />
     ) : (
       <Button key={name} look={look} className="decision" title={t[name]} {...props}>
         {t[name]}

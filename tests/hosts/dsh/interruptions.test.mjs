@@ -24,15 +24,16 @@ after(async () => {
 async function show(t, title) {
   const ui = await openPage(browser, host);
   t.after(() => screenshot(ui.page, `dsh-${title.replaceAll(" ", "-")}`).then(() => ui.page.close()));
-  await ui.openSession(title);
+  // A session that was cut short may be listed under its folder's name, so the two are named alike.
+  await ui.page.getByRole("treeitem", { name: title }).nth(1).click();
   return ui;
 }
 
 for (const signal of ["SIGINT", "SIGKILL"]) {
   test(`after ${signal} during a command, its card is interrupted and has none of the edits since`, async (t) => {
-    const project = host.project(signal, { "mine.txt": "old\n" });
-    const sessionId = await host.listedSession(project);
     const text = `Outlast ${signal}`;
+    const project = host.project(text, { "mine.txt": "old\n" });
+    const sessionId = await host.listedSession(project);
     host.model.script(text, [bash("echo half > half.txt; sleep 60")]);
     await host.api("session.prompt", { sessionId, mode: "queue", content: [{ type: "text", text }] });
     await eventually(() => existsSync(join(project.root, "half.txt")));
@@ -62,7 +63,7 @@ for (const signal of ["SIGINT", "SIGKILL"]) {
 }
 
 test("a turn that is stopped before the model answers gets its card, and a failed one says so", async (t) => {
-  const project = host.project("stopped", { "a.txt": "a\n" });
+  const project = host.project("Say hello", { "a.txt": "a\n" });
   await host.play(await host.listedSession(project), "Say hello", []);
   const ui = await show(t, "Say hello");
   await new Promise((asked) => {

@@ -66,6 +66,17 @@ for (const commits of [1, 2]) {
   });
 }
 
+test("a line that was added and taken out again leaves nothing of a commit pending", async (t) => {
+  const project = projectWith(t, { a: lines(30) });
+  project.commitAll();
+  const host = project.host();
+  const fixed = lines(30).replace("line 5\n", "fix\n");
+  for (const text of [`${fixed}debug\n`, fixed, `more\n${fixed}`])
+    await host.shellTurn(() => project.write({ a: text }));
+  project.shell("git commit -qam fix");
+  assert.equal((await host.review.changes({ scope: { kind: "pending" } })).files, 0);
+});
+
 /** Two agents in one folder, whose host reports each turn once it is over. */
 async function reportedAgents(project) {
   const host = project.host({ resident: true });

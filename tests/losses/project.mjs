@@ -27,7 +27,8 @@ export function projectWith(t, files) {
   return {
     ...project,
     shell,
-    commitAll: () => shell("git init -q; git add -A; git commit -qm base"),
+    commitAll: () =>
+      shell("git init -q; git add -A; GIT_COMMITTER_DATE=2020-01-01T00:00:00Z git commit -qm base"),
     /** A turn with a shell call for each script. */
     async turn(host, ...scripts) {
       await host.beginTurn("one", "a prompt");

@@ -34,12 +34,17 @@ pub fn kept_by_commit(
     let through = edits.iter().rposition(is_in).map_or(0, |last| last + 1);
     // An edit that only went back to what git had, as a stash does, is not the commit's. Nor is what it took out.
     let is_old = |edit: &Edit| {
+        let so_far = Edit { before: edits[0].before.clone(), ..edit.clone() };
+        let text = |state| {
+            bytes_of(state, versions)
+                .map(|bytes| bytes.iter().copied().filter(|&it| it != b'\r').collect::<Vec<_>>())
+        };
         edit.before.is_listed()
+            && so_far.before.is_listed()
             && edit.after.is_listed()
+            && [edit, &so_far].iter().all(|change| contains(parent, change, versions) == Some(true))
             && is_in(edit)
-            && contains(parent, edit, versions) == Some(true)
-            && !(edit.before.hash() == edit.after.hash()
-                || bytes_of(&edit.after, versions).as_deref() == committed)
+            && text(&edit.before) != text(&edit.after)
     };
     let went_back = edits[..through].iter().rposition(is_old);
     let is_discarded = |index: usize| {

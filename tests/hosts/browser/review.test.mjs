@@ -129,7 +129,7 @@ test("an uncertain edit is named, and is undone only once it is ticked", async (
   const project = createProject(t, { "a.txt": "old\n" });
   await project.record({ kind: "turnStart", prompt: "Go" });
   await project.call({ "a.txt": "new\n" }, { finish: false });
-  await project.record({ kind: "turnEnd", interrupted: true });
+  await project.record({ kind: "turnEnd" });
   const page = await openPage(t, (await project.review()).url);
   await button(page, "Undo Turn 1").click();
   await shown(dialog(page), "never reported its end");

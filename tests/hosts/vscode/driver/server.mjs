@@ -24,6 +24,7 @@ const QUIET = {
   "remote.autoForwardPorts": false,
   "editor.scrollBeyondLastLine": false,
   "editor.minimap.enabled": false,
+  "comments.openView": "never",
   "editor.quickSuggestions": { other: "off" },
   // Saving by itself, the default in a browser, would hide faults with unsaved typing.
   "files.autoSave": "off",

@@ -109,7 +109,7 @@ impl<'a> Walk<'a> {
         let Some(hash) = &entry.hash else {
             let Some(own) = file.version_by(entry.edit) else { return };
             let state = if entry.found { &own.edit.before } else { &own.edit.after };
-            self.is_blind = state.is_uncaptured();
+            self.is_blind = state.is_uncaptured() || state.is_large();
             if !state.is_listed() {
                 self.lines.advance("", None, false);
             }

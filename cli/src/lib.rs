@@ -8,6 +8,7 @@ mod frame;
 mod mcp;
 pub mod native;
 mod place;
+mod parts;
 mod resident;
 mod settle;
 mod take_back;

@@ -2,6 +2,7 @@
 
 use crate::context::{number, paths_meant, paths_text, turn_meant};
 use crate::exit::{Result, failure};
+use crate::parts::follow_files;
 use crate::terminal::plain;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -86,6 +87,18 @@ pub struct Meant {
 }
 
 impl TargetFlags {
+    /// The other workspace that the files lie in, if one turn is meant. The flags then name its part there.
+    pub fn follow(&mut self, here: &Workspace) -> Result<Option<Workspace>> {
+        let mut turn = match self.turns[..] {
+            [] => None,
+            [TurnRange(first, last)] if first == last => Some(first),
+            _ => return Ok(None),
+        };
+        let part = follow_files(here, &mut turn, &self.files)?;
+        self.turns = turn.map(TurnRange::from).into_iter().collect();
+        Ok(part)
+    }
+
     /// All that is pending, in the files that are named.
     pub fn pending(&self, workspace: &Workspace) -> Result<Meant> {
         let paths = paths_meant(workspace, &self.files)?;

@@ -39,6 +39,8 @@ pub enum UncapturedReason {
     NotYet,
     /// Past the budget for ignored and large files.
     OverBudget,
+    /// It lies outside the root, and has a secret's name.
+    Secret,
     /// A folder of dependencies or of what a build made.
     Rebuildable,
     /// A version-control system's own folder.

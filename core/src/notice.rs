@@ -28,6 +28,10 @@ pub enum NoticeKind {
     StashMade,
     StashDropped,
     StagingChanged,
+    /// Another workspace, whose own history holds that part of the turn.
+    ChangedElsewhere,
+    /// A command worked in this outside folder, which holds too much to capture.
+    NotCapturedReached,
 }
 
 #[apply(wire)]
@@ -61,6 +65,17 @@ pub fn of_changes<'a>(nets: impl IntoIterator<Item = &'a NetChange<'a>>) -> Vec<
         Some(Notice { kind, subject: net.path.to_owned(), command })
     };
     nets.into_iter().filter_map(notice).collect()
+}
+
+/// Of the roots of the other workspaces that a turn changed, and of the folders that it could not capture.
+pub fn of_parts(turn: u32, changed: Vec<String>, uncaptured: Vec<String>) -> Vec<Notice> {
+    let changed = changed.into_iter().map(|subject| Notice {
+        kind: NoticeKind::ChangedElsewhere,
+        command: Some(format!("turnback undo {turn} --file {}", quoted(&subject))),
+        subject,
+    });
+    let kind = NoticeKind::NotCapturedReached;
+    changed.chain(uncaptured.into_iter().map(|subject| Notice { kind, subject, command: None })).collect()
 }
 
 /// What a repository holds beside its objects, as facts by name: `HEAD`, `branch/NAME`, `stash/ID` and

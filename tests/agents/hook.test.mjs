@@ -164,7 +164,7 @@ for (const [name, key] of [
         ["b0", "b1"],
       ],
     );
-    assert.match(project.cli(["log", "1"]).stdout, /Bash\n.* A a0 .*\n +Bash\n.* A a1 /);
+    assert.match(project.cli(["log", "1"]).stdout, /Bash +true\n.* A a0 .*\n +Bash +true\n.* A a1 /);
   });
 }
 

@@ -130,5 +130,5 @@ test("Codex: a subagent with turns of its own, and an interrupt", (t) => {
     call_6: "echo a > during.txt",
   });
   assert.deepEqual(turns.map(filesOf), [["created code.txt"], ["created during.txt"]]);
-  assert.deepEqual(turns.map(uncertainOf), [[], ["during.txt"]]);
+  assert.deepEqual(turns.map(uncertainOf), [[], []]);
 });

@@ -1,10 +1,10 @@
 // What recording adds to a shell call of the real agents, beside hooks that do nothing and shadow git.
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { installAgent } from "turnback/host";
-import { AGENTS, setUpAgent } from "../hosts/agents/driver/index.mjs";
+import { AGENTS, ALL_AGENTS, setUpAgent } from "../hosts/agents/driver/index.mjs";
 import { BINARY } from "../support/scratch.mjs";
 import { Table } from "./table.mjs";
 import { median, shellIn } from "./timing.mjs";
@@ -42,9 +42,12 @@ async function holdInOneTurn({ agent, model, start }) {
   };
 }
 
-async function withShadowGit(t, name, options, { env }) {
+const checkpointOf = ({ env }) =>
+  `export GIT_DIR='${env.GIT_DIR}' GIT_WORK_TREE='${env.GIT_WORK_TREE}'; git add -A && git write-tree >/dev/null`;
+
+async function withShadowGit(t, name, options, git) {
   const setup = await setUpAgent(t, name, { ...options, install: false });
-  const command = `export GIT_DIR='${env.GIT_DIR}' GIT_WORK_TREE='${env.GIT_WORK_TREE}'; git add -A && git write-tree >/dev/null`;
+  const command = checkpointOf(git);
   const [folder, file] = name === "codex" ? [".codex", "hooks.json"] : [".claude", "settings.json"];
   mkdirSync(join(setup.home, folder), { recursive: true });
   const hooks = { PostToolUse: [{ hooks: [{ type: "command", command }] }] };
@@ -67,18 +70,41 @@ async function withEmptyHooks(t, name, options) {
   return setup;
 }
 
-/** Four copies of the agent take turns call by call. Each call's cost is set against the bare agent's. */
+/** The same command hooks, but `place` puts another program where Turnback was. */
+async function withProgram(t, name, options, place) {
+  const setup = await setUpAgent(t, name, { ...options, install: false });
+  const link = join(setup.home, "turnback");
+  symlinkSync(BINARY, link);
+  setup.turnbackWith({ env: { PATH: setup.home } }, "install", name, "--no-mcp");
+  rmSync(link);
+  place(link);
+  return setup;
+}
+
+function rivalsOf(t, name, options, git) {
+  const script = `#!/bin/sh\nread -r it; case $it in *PostToolUse*|*AfterTool*) ${checkpointOf(git)};; esac\n`;
+  return AGENTS.includes(name)
+    ? {
+        bare: () => setUpAgent(t, name, { ...options, install: false }),
+        empty: () => withEmptyHooks(t, name, options),
+        git: () => withShadowGit(t, name, options, git),
+      }
+    : {
+        bare: () => withProgram(t, name, options, (link) => symlinkSync("/bin/true", link)),
+        git: () => withProgram(t, name, options, (link) => writeFileSync(link, script, { mode: 0o755 })),
+      };
+}
+
+/** Copies of the agent take turns call by call. Each call's cost is set against that of the `bare` copy. */
 async function addedToShellCall(name, { root, paths }, git, store) {
   const cleanUps = [];
   const t = { after: (cleanUp) => cleanUps.push(cleanUp) };
   const options = { project: root, git: false };
   const recorded = await setUpAgent(t, name, { ...options, env: { TURNBACK_HOME: store } });
-  const sessions = {
-    bare: await holdInOneTurn(await setUpAgent(t, name, { ...options, install: false })),
-    ours: await holdInOneTurn(recorded),
-    empty: await holdInOneTurn(await withEmptyHooks(t, name, options)),
-    git: await holdInOneTurn(await withShadowGit(t, name, options, git)),
-  };
+  const sessions = { ours: await holdInOneTurn(recorded) };
+  for (const [key, setUp] of Object.entries(rivalsOf(t, name, options, git))) {
+    sessions[key] = await holdInOneTurn(await setUp());
+  }
   const order = Object.keys(sessions);
   const rounds = [];
   for (let round = 0; round < WARM_UP + CALLS; round++) {
@@ -99,10 +125,11 @@ async function addedToShellCall(name, { root, paths }, git, store) {
   for (const cleanUp of cleanUps) await cleanUp();
   if (added !== WARM_UP + CALLS) throw new Error(`${added} of ${WARM_UP + CALLS} calls were recorded.`);
   const addedBy = (key) => Math.max(RESOLUTION_MS, median(rounds.map((times) => times[key] - times.bare)));
-  return { ours: addedBy("ours"), empty: addedBy("empty"), git: addedBy("git") };
+  return Object.fromEntries(order.map((key) => [key, addedBy(key)]));
 }
 
 const calls = new Table("Time added to a shell call, as `turnback install` sets it up (median)");
+const commandHooks = new Table("Time added to a shell call, beyond hooks that do nothing (median)");
 for (const [count, target] of TARGETS) {
   const tree = projectTree(count);
   const changed = join(tree.root, tree.paths.at(-1));
@@ -120,9 +147,14 @@ for (const [count, target] of TARGETS) {
       calls.under("  by hooks that do nothing", { ours: empty });
       calls.under("  beyond those", { ours: ours - empty, limit: 2 });
     }
+    for (const name of ALL_AGENTS.filter((name) => !AGENTS.includes(name))) {
+      const { ours, git: byGit } = await addedToShellCall(name, tree, git, store);
+      commandHooks.versus(`${name}, ${files}`, { ours, peers: { "shadow git": byGit }, target });
+    }
   } finally {
     writeFileSync(changed, original);
     rmSync(scratch, { recursive: true, force: true });
   }
 }
 calls.print();
+commandHooks.print();

@@ -87,8 +87,10 @@ impl Diff {
 }
 
 impl Run for Diff {
-    fn run(self) -> Result {
-        with_history(|workspace| {
+    fn run(mut self) -> Result {
+        with_history(|here| {
+            let part = self.target.follow(here)?;
+            let workspace = part.as_ref().unwrap_or(here);
             let Meant { target, turn, .. } = if self.pending {
                 self.target.pending(workspace)
             } else {

@@ -4,6 +4,7 @@ use crate::context::{
 use crate::exit::{Exit, Result, failure};
 use crate::frame::Run;
 use crate::native::world;
+use crate::parts::{ListedPart, listed_parts, parts_text};
 use crate::terminal::{Style, page, paint, plain, print, print_all, print_json, warn};
 use crate::text::notice::notices_text;
 use crate::text::turn::{file_text, turn_heading, turn_text};
@@ -61,7 +62,10 @@ fn command_text(line: &str) -> String {
 }
 
 /// One turn, edit by edit.
-fn print_edits(Workspace { review, context, .. }: &Workspace, summary: &TurnSummary) -> Result<()> {
+fn print_edits(
+    workspace @ Workspace { review, context, .. }: &Workspace,
+    summary: &TurnSummary,
+) -> Result<()> {
     let changes_in = |scope| review.changes(&ChangesRequest { scope, path: None, first: None });
     let label = |edit: u32| paint(Style::Dim, format_args!("edit {edit}"));
     let mut shown = HashSet::new();
@@ -97,6 +101,7 @@ fn print_edits(Workspace { review, context, .. }: &Workspace, summary: &TurnSumm
         format!("    {}  {}", label(file.edits.last().copied().unwrap_or_default()), file_text(file))
     }));
     print_all(notices_text(&summary.changes.notices));
+    print_all(parts_text(&listed_parts(workspace, summary)?, usize::MAX));
     Ok(())
 }
 
@@ -119,6 +124,14 @@ struct Listed {
     root: Option<String>,
     #[serde(flatten)]
     summary: TurnSummary,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    parts: Vec<ListedPart>,
+}
+
+impl Listed {
+    fn new(workspace: &Workspace, root: Option<String>, summary: TurnSummary) -> Result<Listed> {
+        Ok(Listed { root, parts: listed_parts(workspace, &summary)?, summary })
+    }
 }
 
 impl Log {
@@ -135,8 +148,8 @@ impl Log {
             grep: self.grep.clone(),
             ..LogRequest::default()
         };
-        let listed = |summary| Listed { root: self.all.then(|| workspace.root().to_owned()), summary };
-        Ok(workspace.review.log(&request)?.into_iter().map(listed).collect())
+        let listed = |summary| Listed::new(workspace, self.all.then(|| workspace.root().to_owned()), summary);
+        workspace.review.log(&request)?.into_iter().map(listed).collect()
     }
 
     /// One history that cannot be read does not hide the others.
@@ -156,6 +169,9 @@ impl Log {
     fn print_here(&self, workspace: &Workspace) -> Result<()> {
         let turns = self.find_in(workspace)?;
         warn_of_former_root(workspace)?;
+        if !workspace.context.is_recorded() {
+            warn("Recording is paused or excluded here. See `turnback resume`.");
+        }
         let dropped = Some(workspace.context.store.dropped_through()?).filter(|&turn| turn > 0);
         let dropped = dropped
             .map(|turn| format!("Turns up to {turn} were dropped to keep the history under its size cap."));
@@ -172,7 +188,7 @@ impl Log {
             return print_json(&turns);
         }
         let mut previous: Option<&Listed> = None;
-        for listed @ Listed { root, summary } in turns {
+        for listed @ Listed { root, summary, parts } in turns {
             print_all(previous.map(|_| ""));
             let is_new_project = previous.is_none_or(|previous| previous.root != *root);
             print_all(root.iter().filter(|_| is_new_project).map(|root| paint(Style::Bold, plain(root))));
@@ -185,6 +201,7 @@ impl Log {
                 ));
             }
             print_all(turn_text(summary, FILES_PER_TURN));
+            print_all(parts_text(parts, FILES_PER_TURN));
             previous = Some(listed);
         }
         match &self.session {
@@ -202,9 +219,9 @@ impl Run for Log {
     fn run(self) -> Result {
         page();
         match self.turn {
-            Some(turn) if self.json => {
-                print_json(&[with_history(|workspace| Ok(workspace.review.turn(turn)?))?])
-            }
+            Some(turn) if self.json => print_json(&[with_history(|workspace| {
+                Listed::new(workspace, None, workspace.review.turn(turn)?)
+            })?]),
             Some(turn) => with_history(|workspace| print_edits(workspace, &workspace.review.turn(turn)?))?,
             None if self.all => self.print_turns(&self.find_everywhere()),
             None if recorded_root()?.is_none() => {

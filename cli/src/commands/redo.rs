@@ -1,6 +1,7 @@
 use crate::context::{number, paths_meant};
 use crate::exit::Result;
 use crate::frame::Run;
+use crate::parts::follow_files;
 use crate::take_back::{UndoFlags, Wording};
 use std::path::PathBuf;
 use turnback_engine::review::RedoRequest;
@@ -20,9 +21,12 @@ pub struct Redo {
 
 impl Run for Redo {
     fn run(self) -> Result {
-        self.flags.with_history(|workspace| {
+        self.flags.with_history(|here| {
+            let mut turn = self.turn;
+            let part = follow_files(here, &mut turn, &self.files)?;
+            let workspace = part.as_ref().unwrap_or(here);
             let paths = paths_meant(workspace, &self.files)?;
-            let request = RedoRequest { turn: self.turn, paths, ..RedoRequest::default() };
+            let request = RedoRequest { turn: self.turn.and(turn), paths, ..RedoRequest::default() };
             let wording =
                 Wording { request: "redo".into(), done: "Redid".into(), afterwards: None, prompt: None };
             self.flags.take_back(

@@ -29,8 +29,11 @@ pub struct Undo {
 }
 
 impl Run for Undo {
-    fn run(self) -> Result {
-        self.flags.with_history(|workspace| {
+    fn run(mut self) -> Result {
+        self.flags.with_history(|here| {
+            let part = self.target.follow(here)?;
+            let workspace = part.as_ref().unwrap_or(here);
+            let redo_hint = if part.is_some() { "`turnback redo` with the same --file takes this back." } else { REDO_HINT };
             let Meant { mut target, label, turn } = self.target.meant(workspace, self.hunk.hunk)?;
             turn.iter().flat_map(|summary| &summary.turn.gaps).for_each(|&gap| warn(gap_text(gap)));
             let prompt = turn.as_ref().map(|summary| summary.turn.prompt.clone());
@@ -40,7 +43,7 @@ impl Run for Undo {
             let attempt = |options| {
  let options = UndoOptions { reason: self.reason.clone(), ..options };
  workspace.review.undo(&UndoRequest { target: target.clone(), options }) };
-            if let Some(summary) = unnamed.filter(|summary| summary.changes.status != Some(Status::Pending))
+            if let Some(summary) = unnamed.filter(|summary| summary.changes.status.is_some_and(|it| it != Status::Pending))
                 && attempt(UndoOptions { dry_run: true, ..UndoOptions::default() })?.verdict == Verdict::Nothing
             {
                 let turn = summary.turn.turn;
@@ -48,7 +51,7 @@ impl Run for Undo {
                     "Turn {turn} was kept or committed. To undo it all the same, name it: turnback undo {turn}"
                 )));
             }
-            let wording = Wording { request: format!("undo {label}"), done: format!("Undid {label}"), afterwards: Some(REDO_HINT), prompt };
+            let wording = Wording { request: format!("undo {label}"), done: format!("Undid {label}"), afterwards: Some(redo_hint), prompt };
             self.flags.take_back(&attempt, &wording)
         })
     }

@@ -19,6 +19,10 @@ fn notice_text(Notice { kind, subject, command }: &Notice) -> Vec<String> {
         NoticeKind::WorktreeRemoved => {
             format!("Removed the worktree {subject}, which has a history of its own.")
         }
+        NoticeKind::ChangedElsewhere => format!("Also changed {subject}, which has a history of its own."),
+        NoticeKind::NotCapturedReached => {
+            format!("May have changed {subject}, which holds too much to store.")
+        }
         NoticeKind::Committed => format!("Committed on {subject}."),
         NoticeKind::BranchMoved => format!("Moved the branch {subject}."),
         NoticeKind::BranchMade => format!("Made the branch {subject}."),

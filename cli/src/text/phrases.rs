@@ -62,6 +62,7 @@ pub fn uncaptured_text(reason: UncapturedReason) -> &'static str {
         UncapturedReason::Repository => {
             "This is a repository's own folder, which is not stored. Only a move of it can be undone."
         }
+        UncapturedReason::Secret => "This is a secret outside the workspace, so it is not stored.",
         UncapturedReason::Worktree => "This is a linked worktree, which has a history of its own.",
         UncapturedReason::Unreadable => "This file changed, but could not be read. It cannot be undone.",
         UncapturedReason::Special => "This is a socket, pipe or device. It cannot be undone.",

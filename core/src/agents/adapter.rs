@@ -57,6 +57,8 @@ pub enum Quirk {
     ExitsSilently,
     /// In a mode where it reports no start of a session, it reports no calls either.
     MayHideCalls,
+    /// A session can be forked, and only the log tells from what.
+    LogsForks,
     /// The model can type into a shell that is still running, and only the log tells.
     TypesIntoShells,
 }

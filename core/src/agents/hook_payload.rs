@@ -77,7 +77,7 @@ pub fn read_hook(
         name: known.name,
         takes_context: (known.takes_context)(&fields),
         launched: action == Action::SessionStart
-            && matches!(fields.text("source").as_deref(), Some("startup" | "resume")),
+            && matches!(fields.text("source").as_deref(), Some("startup" | "resume" | "fork")),
         working_folder: first_text(&arguments, WORKING_FOLDER).filter(|_| is_shell).map(str::to_owned),
         interrupts: known.kind == EventKind::CallEnd && subagent.is_none() && fields.flag("is_interrupt"),
         event: HostEvent {

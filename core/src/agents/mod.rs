@@ -19,7 +19,7 @@ pub use hook_output::HookReply;
 pub(crate) use hook_payload::is_automatic;
 pub use hook_payload::{Hook, read_hook};
 pub(crate) use transcript::leaves_command_running;
-pub use transcript::{call_ending, hooks_ended, log_time, typed_input};
+pub use transcript::{ForkOrigin, call_ending, fork_origin, hooks_ended, log_time, typed_input};
 
 /// Teaches a model when to reach for Turnback's tools.
 pub const SKILL: &str = include_str!("SKILL.md");

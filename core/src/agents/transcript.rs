@@ -137,6 +137,34 @@ pub fn hooks_ended(tail: &[u8], key: &str) -> Option<f64> {
     rows.filter_map(|line| log_time(&serde_json::from_str::<Row>(line).ok()?.timestamp)).reduce(f64::max)
 }
 
+/// How a forked session's log tells what it inherits.
+#[derive(Debug, PartialEq, serde::Serialize, Deserialize)]
+pub enum ForkOrigin {
+    /// It is no fork, or inherits no call.
+    Nothing,
+    /// Codex names the session.
+    Session(String),
+    /// Claude Code copies the rows, with the keys of their calls.
+    Calls(Vec<String>),
+}
+
+/// Of a session that `began_at` that time. Nothing while too little of its log is written to tell.
+pub fn fork_origin(log: &[u8], began_at: f64) -> Option<ForkOrigin> {
+    let log = String::from_utf8_lossy(log);
+    let first: Fields = serde_json::from_str(log.lines().next()?).unwrap_or_default();
+    if first.is("type", "session_meta") {
+        let parent = first.under(&["payload"]).text("forked_from_id");
+        return Some(parent.map_or(ForkOrigin::Nothing, ForkOrigin::Session));
+    }
+    let keys: Vec<String> = (log.lines().filter(|line| line.contains("tool_use_id")))
+        .filter_map(|line| serde_json::from_str::<Row>(line).ok())
+        .filter(|row| log_time(&row.timestamp).is_some_and(|at| at < began_at))
+        .flat_map(|row| row.message.content.into_iter().filter_map(|block| block.tool_use_id))
+        .collect();
+    let has_answer = || log.contains(r#""type":"assistant""#);
+    if keys.is_empty() { has_answer().then_some(ForkOrigin::Nothing) } else { Some(ForkOrigin::Calls(keys)) }
+}
+
 /// A log's timestamp in Unix milliseconds.
 pub fn log_time(timestamp: &str) -> Option<f64> {
     Some(humantime::parse_rfc3339(timestamp).ok()?.duration_since(UNIX_EPOCH).ok()?.as_millis() as f64)

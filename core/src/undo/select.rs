@@ -106,6 +106,8 @@ pub(super) fn select<'a>(
     let is_single = matches!(target.scope, Scope::Edit { .. } | Scope::Change { .. });
     let is_named =
         |net: &NetChange| is_single || target.named_paths().any(|path| net.paths().any(|own| own == path));
+    let is_in_named_outside =
+        |net: &NetChange| target.named_paths().any(|path| paths::is_outside(path) && net.is_within(path));
     let is_own = |net: &NetChange| net.last().author != Author::Outside;
     // What others changed is taken only by name, and only where that name cannot mean the agent's change.
     let shadowed = |other: &NetChange| {
@@ -132,7 +134,10 @@ pub(super) fn select<'a>(
     }
     let picks = match target.hunk {
         Some(number) => vec![pick_hunk(listed.clone().copied().collect(), number, versions)?],
-        None => chosen.iter().map(|net| Pick { net, hunk: None, named: is_named(net) }).collect(),
+        None => chosen
+            .iter()
+            .map(|net| Pick { net, hunk: None, named: is_named(net) || is_in_named_outside(net) })
+            .collect(),
     };
     let is_stale =
         if target.hunk.is_some() { !is_current(picks[0].net) } else { !listed.all(|net| is_current(net)) };

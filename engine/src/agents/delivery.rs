@@ -1,7 +1,9 @@
 //! What one workspace is asked to record. It is plain data, so the recorder may be in another process.
 
+use super::fork::{self, Ancestry, Inheritance};
 use crate::recorder::{Recorded, RecorderOptions};
 use crate::settings::read_settings;
+use crate::store::PartState;
 use crate::world::World;
 use crate::{Result, Workspace, WorkspaceOptions};
 use serde::{Deserialize, Serialize};
@@ -16,12 +18,16 @@ const MAX_OPEN: usize = 4;
 #[derive(Serialize, Deserialize)]
 pub enum Delivery {
     /// For the session's own workspace. `elsewhere` are the other folders where the event's call may write.
-    Event { event: HostEvent, at: f64, elsewhere: Vec<String> },
+    Event { event: HostEvent, at: f64, elsewhere: Vec<(String, PartState)> },
     /// For another workspace. With a prompt, its part of the turn begins if it has not yet. Without one, the
     /// event is dropped unless it concerns what has begun there.
     Part { event: HostEvent, at: f64, prompt: Option<String> },
+    /// For the session's own workspace: this part of the turn has changed something.
+    PartChanged { turn: u32, root: String },
     /// Asks what the session's agent has not been told.
     Note { session: String },
+    /// Asks the same of the turns that a forked session inherits.
+    Fork(Ancestry),
     /// Ends the turns of runs that were killed, and waits for the first capture, however long it takes.
     BeforeRun,
 }
@@ -35,6 +41,9 @@ pub struct Receipt {
     pub remark: Option<String>,
     pub warning: Option<String>,
     pub denial: Option<String>,
+    /// Of a part.
+    pub(super) has_changed: bool,
+    pub(super) inheritance: Option<Inheritance>,
     /// Those of the event's turn.
     pub(super) parts: Option<Parts>,
     /// Those of the turn before, if this prompt found it unended.
@@ -44,6 +53,7 @@ pub struct Receipt {
 /// A turn's parts in other workspaces.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Parts {
+    pub turn: u32,
     pub key: String,
     pub prompt: String,
     pub roots: Vec<String>,
@@ -103,6 +113,16 @@ impl Recorders for OpenWorkspaces {
             Delivery::Note { session } => {
                 Ok(Receipt { note: workspace.recorder.take_note(session)?, ..Receipt::default() })
             }
+            Delivery::PartChanged { turn, root } => {
+                let store = &workspace.context.store;
+                store
+                    .transaction(|| store.save_part(*turn, root, PartState::Changed))
+                    .map(|()| Receipt::default())
+            }
+            Delivery::Fork(ancestry) => {
+                let (note, inheritance) = fork::catch_up(workspace, ancestry)?;
+                Ok(Receipt { note, inheritance: Some(inheritance), ..Receipt::default() })
+            }
             Delivery::BeforeRun => before_run(workspace).map(|()| Receipt::default()),
         }
     }
@@ -124,7 +144,12 @@ fn before_run(workspace: &Workspace) -> Result<()> {
     workspace.recorder.capture()
 }
 
-fn take_event(workspace: &Workspace, event: &HostEvent, at: f64, elsewhere: &[String]) -> Result<Receipt> {
+fn take_event(
+    workspace: &Workspace,
+    event: &HostEvent,
+    at: f64,
+    elsewhere: &[(String, PartState)],
+) -> Result<Receipt> {
     let store = &workspace.context.store;
     let unended = match event.action {
         Action::TurnStart { .. } => {
@@ -141,12 +166,17 @@ fn take_event(workspace: &Workspace, event: &HostEvent, at: f64, elsewhere: &[St
         (turn, _) => turn,
     };
     if let Some(turn) = turn.filter(|_| !elsewhere.is_empty()) {
-        store.transaction(|| elsewhere.iter().try_for_each(|root| store.add_part(turn, root)))?;
+        store.transaction(|| {
+            elsewhere.iter().try_for_each(|(root, state)| store.save_part(turn, root, *state))
+        })?;
     }
     let parts_of = |turn: Option<u32>| -> Result<Option<Parts>> {
-        let roots = turn.map(|turn| store.parts_of(turn)).transpose()?.unwrap_or_default();
+        let roots = turn
+            .map(|turn| store.parts_of(turn, &[PartState::Reached, PartState::Changed]))
+            .transpose()?
+            .unwrap_or_default();
         let turn = turn.filter(|_| !roots.is_empty()).map(|turn| store.existing_turn(turn)).transpose()?;
-        Ok(turn.map(|turn| Parts { key: part_key(&turn), prompt: turn.prompt, roots }))
+        Ok(turn.map(|turn| Parts { turn: turn.turn, key: part_key(&turn), prompt: turn.prompt, roots }))
     };
     let cut_off = unended.map(|it| it.turn).filter(|&number| turn.is_some_and(|own| own != number));
     Ok(Receipt { parts: parts_of(turn)?, cut_off: parts_of(cut_off)?, ..receipt })
@@ -164,7 +194,9 @@ fn take_part(workspace: &Workspace, event: &HostEvent, at: f64, prompt: Option<&
             if event.action.call().is_none() || known.call.is_some_and(|it| it.turn == turn.turn) => {}
         (None, _) => return Ok(Receipt::default()),
     }
-    record(workspace, event, at)
+    let receipt = record(workspace, event, at)?;
+    let has_changed = workspace.context.store.has_changed_anything(receipt.turn.unwrap_or(0))?;
+    Ok(Receipt { has_changed, ..receipt })
 }
 
 fn record(workspace: &Workspace, event: &HostEvent, at: f64) -> Result<Receipt> {

@@ -4,6 +4,7 @@ use super::delivery::{Delivery, Parts, Receipt, Recorders};
 use super::reach::{Reach, Spread};
 use crate::Result;
 use crate::location::has_store;
+use crate::store::PartState;
 use crate::world::System;
 use turnback_core::record::{Action, HostEvent};
 
@@ -24,12 +25,13 @@ impl Dispatcher<'_> {
             Action::CallEnd { call, .. } => reach.spread(call, cwd.as_deref(), false),
             _ => Spread::default(),
         };
-        let folders = elsewhere.keys().cloned().chain(uncaptured).collect();
+        let reached = elsewhere.keys().map(|root| (root.clone(), PartState::Reached));
+        let folders = reached.chain(uncaptured.into_iter().map(|it| (it, PartState::Uncaptured))).collect();
         let mut receipt = self.recorders.deliver(root, &Delivery::Event { event, at, elsewhere: folders })?;
 
         if let Some(parts) = receipt.cut_off.take() {
             let action = Action::TurnEnd { interrupted: true, immediate: false };
-            self.tell_parts(&parts, &HostEvent { action, ..original.clone() }, at, &mut receipt);
+            self.tell_parts(root, &parts, &HostEvent { action, ..original.clone() }, at, &mut receipt);
         }
         let Some(parts) = receipt.parts.take() else { return Ok((receipt, Vec::new())) };
         let is_news_everywhere = match original.action {
@@ -38,13 +40,13 @@ impl Dispatcher<'_> {
             _ => false,
         };
         if is_news_everywhere {
-            self.tell_parts(&parts, &original, at, &mut receipt);
+            self.tell_parts(root, &parts, &original, at, &mut receipt);
         }
-        for (root, call) in elsewhere {
+        for (other, call) in elsewhere {
             let mut event = HostEvent { turn: Some(parts.key.clone()), ..original.clone() };
             *event.action.call_mut().expect("only a call reaches elsewhere") = call;
             let prompt = Some(parts.prompt.clone());
-            self.deliver_aside(&root, &Delivery::Part { event, at, prompt }, &mut receipt);
+            self.deliver_part(root, &parts, &other, &Delivery::Part { event, at, prompt }, &mut receipt);
         }
         Ok((receipt, parts.roots))
     }
@@ -56,15 +58,32 @@ impl Dispatcher<'_> {
         }
     }
 
-    fn tell_parts(&mut self, parts: &Parts, event: &HostEvent, at: f64, receipt: &mut Receipt) {
-        for root in parts.roots.iter().filter(|root| has_store(self.system, self.home, root)) {
+    fn tell_parts(&mut self, root: &str, parts: &Parts, event: &HostEvent, at: f64, receipt: &mut Receipt) {
+        for other in parts.roots.iter().filter(|other| has_store(self.system, self.home, other)) {
             let event = HostEvent { turn: Some(parts.key.clone()), ..event.clone() };
-            self.deliver_aside(root, &Delivery::Part { event, at, prompt: None }, receipt);
+            self.deliver_part(root, parts, other, &Delivery::Part { event, at, prompt: None }, receipt);
         }
     }
 
-    /// A fault in another workspace is only a warning here.
-    fn deliver_aside(&mut self, root: &str, delivery: &Delivery, receipt: &mut Receipt) {
+    fn deliver_part(
+        &mut self,
+        root: &str,
+        parts: &Parts,
+        other: &str,
+        part: &Delivery,
+        receipt: &mut Receipt,
+    ) {
+        if self.deliver_aside(other, part, receipt) {
+            self.deliver_aside(
+                root,
+                &Delivery::PartChanged { turn: parts.turn, root: other.to_owned() },
+                receipt,
+            );
+        }
+    }
+
+    /// A fault in another workspace is only a warning here. Returns whether the turn has changed anything there.
+    fn deliver_aside(&mut self, root: &str, delivery: &Delivery, receipt: &mut Receipt) -> bool {
         let answer = self.recorders.deliver(root, delivery).unwrap_or_else(|error| Receipt {
             warning: Some(format!("Turnback could not record this step: {error}")),
             ..Receipt::default()
@@ -73,6 +92,7 @@ impl Dispatcher<'_> {
         receipt.note = joined(receipt.note.take(), answer.note.map(placed));
         receipt.warning = receipt.warning.take().or(answer.warning.map(placed));
         receipt.denial = receipt.denial.take().or(answer.denial);
+        answer.has_changed
     }
 }
 

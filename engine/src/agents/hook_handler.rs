@@ -1,31 +1,19 @@
 //! Takes hook payloads to the recorders, and their answers back to the agent.
 
-use super::delivery::{OpenWorkspaces, Receipt, Recorders};
+use super::delivery::{Delivery, OpenWorkspaces, Receipt, Recorders};
 use super::dispatch::{Dispatcher, joined};
-use super::reach::Reach;
-use super::sessions::{Session, SessionName, SessionRegistry};
-use crate::location::{find_root, is_broad};
+use super::session_step::SessionStep;
+use super::sessions::{Role, Session, SessionName, SessionRegistry};
 use crate::world::World;
-use crate::{Error, Result, exclusion, local};
-use turnback_core::agents::{Adapter, Hook, HookReply, Quirk, read_hook, typed_input};
+use crate::{Error, Result, exclusion};
+use turnback_core::agents::{Adapter, Hook, HookReply, Quirk, read_hook};
 use turnback_core::history::Phase;
-use turnback_core::record::{Action, HostEvent, ToolCall};
+use turnback_core::record::{Action, HostEvent};
 
 /// Both hooks of an event start at once, so the server needs a moment to show that it is there.
 const SERVER_GRACE_MS: f64 = 1000.0;
 /// Claude Code announces the end of a background command before its log, which dates it, is written out.
 const LOG_DELAY_MS: f64 = 250.0;
-const LOG_TAIL_BYTES: usize = 1 << 20;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Role {
-    /// A process for each event.
-    Command,
-    /// The MCP server, which takes every event while it lives.
-    Server,
-    /// A process at each end of a turn, which acts only if the server does not.
-    Standby,
-}
 
 pub struct HookHandler<R> {
     world: World,
@@ -96,8 +84,10 @@ impl<R: Recorders> HookHandler<R> {
         let inherited =
             || Some(Session { root: self.registry().read(&name.main())?.root, ..Session::default() });
         let previous = stored.clone().or_else(inherited).unwrap_or_default();
-        let mut session = self.enter(hook, &previous)?;
-        let unheard = self.unheard_call(hook, &previous, &mut session, at);
+        let step = SessionStep { system: &*self.world, home: &self.home, role: self.role };
+        let mut session = step.enter(hook, &previous)?;
+        let unheard = step.unheard_call(hook, &previous, &mut session, at);
+        let ancestry = step.ancestry(hook, &session);
         // A standby hook is waiting to read this.
         if stored.as_ref() != Some(&session) {
             self.registry().write(&name, &session)?;
@@ -112,10 +102,15 @@ impl<R: Recorders> HookHandler<R> {
         }
 
         let (receipt, visited) = self.dispatch(hook, &session, unheard, at)?;
-        let untold = joined(session.untold.clone(), receipt.note);
+        let forked =
+            ancestry.map(|it| self.recorders.deliver(&session.root, &Delivery::Fork(it))).transpose()?;
+        let Receipt { note: inherited_note, inheritance, .. } = forked.unwrap_or_default();
+        let untold = joined(joined(session.untold.clone(), inherited_note), receipt.note);
         let (told, untold) = if hook.takes_context { (untold, None) } else { (None, untold) };
-        if untold != session.untold {
-            self.registry().write(&name, &Session { untold, ..session.clone() })?;
+        let after =
+            Session { untold, inheritance: inheritance.or(session.inheritance.clone()), ..session.clone() };
+        if after != session {
+            self.registry().write(&name, &after)?;
         }
         self.note_visits(&name.main(), visited)?;
         let server_down = (self.role == Role::Standby).then(|| server_down(hook.agent));
@@ -160,76 +155,6 @@ impl<R: Recorders> HookHandler<R> {
         }
         session.visited.extend(roots);
         self.registry().write(name, &session)
-    }
-
-    /// The session as this event leaves it.
-    fn enter(&self, hook: &Hook, previous: &Session) -> Result<Session> {
-        use Action::{SessionEnd, SessionStart, SubagentEnd, TurnEnd};
-        let action = &hook.event.action;
-        let root = self.root_of(hook, &previous.root)?;
-        let former = [&previous.root].into_iter().filter(|it| !it.is_empty());
-        let reports_calls = previous.reports_calls || *action == SessionStart || action.call().is_some();
-        Ok(Session {
-            visited: previous.visited.iter().chain(former).filter(|it| **it != root).cloned().collect(),
-            root,
-            server: (self.role == Role::Server).then(|| self.world.process_id()),
-            standby: self.role == Role::Standby || (hook.agent.has(Quirk::MayHideCalls) && !reports_calls),
-            busy: !matches!(action, SessionStart | SessionEnd | TurnEnd { .. } | SubagentEnd),
-            reports_calls,
-            ..previous.clone()
-        })
-    }
-
-    /// A session leaves its `known` root by being started or prompted in another workspace, never by a `cd`.
-    fn root_of(&self, hook: &Hook, known: &str) -> Result<String> {
-        let system = &*self.world;
-        let project = hook.agent.project_variable.and_then(|name| system.env(name));
-        let start = project.clone().or(hook.folder.clone());
-        if !local::is_folder(system, known) {
-            return find_root(system, &start.map_or_else(|| system.current_folder(), Ok)?);
-        }
-        // An agent that has such a variable keeps the folder of its last `cd` from one prompt to the next.
-        let is_prompted_there = matches!(hook.event.action, Action::TurnStart { .. })
-            && (project.is_some() || hook.agent.project_variable.is_none());
-        let start = start.filter(|it| (hook.launched || is_prompted_there) && local::is_folder(system, it));
-        let Some(start) = start else { return Ok(known.to_owned()) };
-        let owner = Reach { system, home: &self.home, root: known }.owner(&start);
-        match owner.filter(|owner| owner == known && !is_broad(system, known)) {
-            Some(root) => Ok(root),
-            None => find_root(system, &start),
-        }
-    }
-
-    /// A call that stands for those that no hook reported, so that their changes are listed in their turn.
-    fn unheard_call(
-        &self,
-        hook: &Hook,
-        previous: &Session,
-        session: &mut Session,
-        at: f64,
-    ) -> Option<HostEvent> {
-        let event = &hook.event;
-        let begins =
-            matches!(event.action, Action::SessionStart | Action::TurnStart { .. } | Action::SubagentStart);
-        let missed_calls = match session.standby {
-            true => previous.busy || !(begins || event.action == Action::SessionEnd),
-            false => !begins && previous.standby && previous.busy && hook.agent.has(Quirk::HooksCallServer),
-        };
-        let typed_at =
-            event.transcript.as_ref().filter(|_| hook.agent.has(Quirk::TypesIntoShells)).and_then(|log| {
-                let size = local::stat(&*self.world, log).map_or(0.0, |stat| stat.size);
-                let start = session.log_read.replace(size).unwrap_or(size);
-                typed_input(&local::read_tail(&*self.world, log, start as u64, LOG_TAIL_BYTES).ok()?)
-            });
-        let tool = if missed_calls { "unrecorded calls" } else { typed_at.map(|_| "write_stdin")? };
-        let action = Action::CallEnd {
-            call: ToolCall::anywhere(format!("unheard-{at}"), tool),
-            duration: typed_at.filter(|_| !missed_calls).map(|typed_at| (at - typed_at).max(0.0)),
-            original: None,
-            unexplained: missed_calls,
-        };
-        let turn = event.turn.clone().filter(|_| !matches!(event.action, Action::TurnStart { .. }));
-        Some(HostEvent { turn, action, ..event.clone() })
     }
 }
 

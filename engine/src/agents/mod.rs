@@ -3,16 +3,19 @@
 mod delivery;
 mod dispatch;
 mod folders;
+mod fork;
 mod hook_handler;
 mod outside;
 mod parts;
 mod reach;
+mod session_step;
 mod sessions;
 pub mod setup;
 
 pub use delivery::{Delivery, OpenWorkspaces, RUN_SESSION, Receipt, Recorders};
 pub use dispatch::Dispatcher;
 pub use folders::folder_of;
-pub use hook_handler::{HookHandler, Role, failure_output};
-pub use parts::{TurnPart, other_parts};
+pub use hook_handler::{HookHandler, failure_output};
+pub use parts::{TurnPart, other_parts, part_holding};
 pub use reach::Reach;
+pub use sessions::Role;

@@ -37,20 +37,21 @@ struct Targets {
     uncaptured: BTreeSet<String>,
 }
 
-impl Reach<'_> {
-    /// With links resolved as far as the path exists, and the nearest folder that does.
-    fn locate(&self, path: &str) -> (String, String) {
-        let platform = self.system.platform();
-        let mut upwards = std::iter::successors(Some(path.to_owned()), |path| platform.parent(path));
-        let found = upwards.find_map(|known| Some((self.system.files().real_path(&known).ok()?, known)));
-        let Some((real, known)) = found else { return (path.to_owned(), path.to_owned()) };
-        let whole = platform.resolve(&real, path[known.len()..].trim_start_matches(['/', '\\']));
-        (whole, platform.parent(&real).filter(|_| !local::is_folder(self.system, &real)).unwrap_or(real))
-    }
+/// With links resolved as far as the path exists, and the nearest folder that does.
+pub(super) fn real_path(system: &dyn System, path: &str) -> (String, String) {
+    let platform = system.platform();
+    let mut upwards = std::iter::successors(Some(path.to_owned()), |path| platform.parent(path));
+    let found = upwards.find_map(|known| Some((system.files().real_path(&known).ok()?, known)));
+    let Some((real, known)) = found else { return (path.to_owned(), path.to_owned()) };
+    let whole = platform.resolve(&real, path[known.len()..].trim_start_matches(['/', '\\']));
+    (whole, platform.parent(&real).filter(|_| !local::is_folder(system, &real)).unwrap_or(real))
+}
 
+impl Reach<'_> {
     /// The workspace that an absolute path lies in, if any.
     pub fn owner(&self, path: &str) -> Option<String> {
-        let (system, platform, (_, folder)) = (self.system, self.system.platform(), self.locate(path));
+        let (system, platform, (_, folder)) =
+            (self.system, self.system.platform(), real_path(self.system, path));
         let is_inside = |folder: &String| platform.is_within(folder, self.root);
         if is_inside(&folder) && !is_broad(system, self.root) {
             let mut upwards = std::iter::successors(Some(folder), |it| platform.parent(it).filter(is_inside));
@@ -117,7 +118,7 @@ impl Reach<'_> {
             Aim::Below { path } => return targets.roots.extend(self.owner(&native(&path))),
             Aim::Folder { path } => match self.owner(&native(&path)) {
                 Some(root) => return targets.roots.extend([root]),
-                None => return self.add_plain_folder(self.locate(&native(&path)).0, targets),
+                None => return self.add_plain_folder(real_path(self.system, &native(&path)).0, targets),
             },
             Aim::Destination { path, name } if local::is_folder(self.system, &path) => {
                 format!("{path}/{name}")
@@ -137,7 +138,7 @@ impl Reach<'_> {
         if let Some(parent) = platform.parent(path).filter(|_| is_link && is_folder) {
             return targets.roots.extend(self.owner(&parent));
         }
-        let (path, _) = self.locate(path);
+        let (path, _) = real_path(self.system, path);
         match self.owner(&path) {
             Some(root) => {
                 let worktrees = if is_folder { git::linked_worktrees(system, &root) } else { Vec::new() };

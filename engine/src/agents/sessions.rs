@@ -1,5 +1,6 @@
 //! One small file for each session and subagent. They lie outside the stores, because they lead to the stores.
 
+use super::fork::Inheritance;
 use crate::Result;
 use crate::local::{self, Durability};
 use crate::world::System;
@@ -8,6 +9,17 @@ use turnback_core::versions::hex;
 use turnback_core::wire::{apply, wire};
 
 const KEPT_MS: f64 = 30.0 * 24.0 * 3_600_000.0;
+
+/// Which process is taking an event.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// A process for each event.
+    Command,
+    /// The MCP server, which takes every event while it lives.
+    Server,
+    /// A process at each end of a turn, which acts only if the server does not.
+    Standby,
+}
 
 /// What the processes that serve one agent need to know of each other.
 #[apply(wire)]
@@ -30,6 +42,9 @@ pub struct Session {
     pub untold: Option<String>,
     /// How many bytes of the agent's log have been read.
     pub log_read: Option<f64>,
+    pub began_at: f64,
+    /// Empty unless it is a fork. Nothing until its log has been read for that.
+    pub inheritance: Option<Inheritance>,
 }
 
 #[derive(Clone, PartialEq)]

@@ -72,6 +72,12 @@ impl Recorder {
 
     /// Whatever fails here fails again at the next event, which can report it.
     pub fn tick(&self) {
+        if !self.context.is_recorded() {
+            self.background.take();
+            self.pending_writes.take();
+            self.following.take();
+            return;
+        }
         let saved = self.pending_writes.borrow_mut().poll(&self.context);
         if !saved.is_empty() {
             self.discard_prepared();

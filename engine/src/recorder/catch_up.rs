@@ -31,6 +31,9 @@ impl Recorder {
 
     /// The user is at the controls, so calls that are still open have probably been cancelled.
     pub fn catch_up(&self) -> Result<()> {
+        if !self.context.is_recorded() {
+            return Ok(());
+        }
         if journal::is_open(&self.context)? {
             self.with_snapshotter(|_| Ok(()))?;
         }

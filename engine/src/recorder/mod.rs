@@ -76,6 +76,9 @@ impl Recorder {
     /// Does a bounded part of the reading that the next request needs, so that the request itself is short.
     /// Nothing once all is read. It is only for a host's comfort: a request reads whatever is left.
     pub fn prepare(&self, need: impl FnOnce() -> Result<Option<Need>>) -> Result<Option<Wait>> {
+        if self.prepared.borrow().is_none() && !self.context.is_recorded() {
+            return Ok(None);
+        }
         let preparation = match self.prepared.take() {
             Some(begun) => Some(begun),
             None => need()?.map(|need| Preparation { survey: Survey::new(need), has_applied_rules: false }),
@@ -129,6 +132,9 @@ impl Recorder {
 
     /// Captures the tree now, so that no call has to wait for that.
     pub fn capture(&self) -> Result<()> {
+        if !self.context.is_recorded() {
+            return Ok(());
+        }
         self.survey(Need::CAPTURE).map(drop)
     }
 
@@ -182,6 +188,9 @@ impl Recorder {
     }
 
     fn notice(&self, path: &String, cause: &Cause) -> Result<()> {
+        if !self.context.is_recorded() {
+            return Ok(());
+        }
         self.with_snapshotter(|snapshotter| {
             snapshotter.check_all([path])?;
             attribute_unprompted(&self.context, snapshotter.take_seen()?, cause)

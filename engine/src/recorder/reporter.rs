@@ -56,6 +56,9 @@ impl Recorder {
 
     /// Call it on hearing, at `at`, that a turn has begun. The tree is followed until it is reported or dropped.
     pub fn expect_turn(&self, session: &str, label: Option<String>, at: f64) -> Result<()> {
+        if !self.context.is_recorded() {
+            return Ok(());
+        }
         let context = &*self.context;
         self.snapshot_everything()?;
         self.with_snapshotter(|_| {
@@ -107,6 +110,11 @@ impl Recorder {
 
     /// Records a finished turn, and gives its number.
     pub fn report_turn(&self, mut report: TurnReport) -> Result<u32> {
+        if !self.context.is_recorded() {
+            return Err(crate::Error::bad_request(
+                "Recording is off in this project. See `turnback resume`.",
+            ));
+        }
         let (world, store) = (&*self.context.world, &self.context.store);
         let log =
             report.codex_log.as_ref().and_then(|log| local::read_tail(world, log, 0, LOG_TAIL_BYTES).ok());

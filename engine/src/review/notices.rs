@@ -2,6 +2,7 @@
 
 use super::Review;
 use crate::Result;
+use crate::store::PartState;
 use turnback_core::history::Edit;
 use turnback_core::notice::{self, Notice};
 use turnback_core::review::TurnSummary;
@@ -15,7 +16,11 @@ impl Review {
         // Folding finds renames, which is long work for the many turns that have nothing to name.
         let has_some = edits.iter().any(|edit| edit.before.is_uncaptured() || edit.after.is_opaque());
         let own = edits.iter().filter(|edit| has_some && edit.author.is_agent());
-        Ok([notice::of_changes(&fold(own, &store.versions)), store.git_changes(turn)?.notices()].concat())
+        let parts_in = |state| store.parts_of(turn, &[state]);
+        let elsewhere =
+            notice::of_parts(turn, parts_in(PartState::Changed)?, parts_in(PartState::Uncaptured)?);
+        Ok([notice::of_changes(&fold(own, &store.versions)), store.git_changes(turn)?.notices(), elsewhere]
+            .concat())
     }
 
     /// A bare undo stops at such a turn once, rather than pass it by for an older one.

@@ -6,7 +6,6 @@ use crate::disk::stamp::Stamp;
 use crate::store::tree::Entry;
 use crate::world::{IoError, IoFault, Stat};
 use turnback_core::history::{State, UncapturedReason};
-use turnback_core::paths;
 use turnback_core::record::capture::{Handling, MAX_WHOLE_BYTES, handling, is_small_text};
 use turnback_core::record::visibility::Visibility;
 use turnback_core::secrets::is_private_by_name;
@@ -44,12 +43,12 @@ pub fn inspect(
     let free = Entry { charge: None, ..waiting.clone() };
     let entry = match handling(stat.mode, stat.size, visibility.kind, named) {
         Handling::Skip => return Ok(None),
+        // A key in the user's home is no part of the project, and its history is no place for one.
+        _ if stat.is_file() && path.strip_prefix('/').is_some_and(is_private_by_name) => {
+            Entry { state: State::Uncaptured { reason: UncapturedReason::Secret }, ..free }
+        }
         Handling::Folder => {
             Entry { stamp: Stamp::UNLISTED, state: State::Folder { mode: stat.permissions() }, ..free }
-        }
-        // A key in the user's home is no part of the project, and its history is no place for one.
-        _ if paths::is_outside(path) && is_private_by_name(path) => {
-            Entry { state: State::Uncaptured { reason: UncapturedReason::NoSnapshot }, ..free }
         }
         Handling::ByName(reason) => Entry { state: State::Uncaptured { reason }, ..free },
         Handling::Read => return read_whole(disk, path, stat, free).map(Some),

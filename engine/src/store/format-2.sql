@@ -42,8 +42,11 @@ INSERT INTO private_files
   SELECT iif(folder IN ('', '/'), folder, folder || '/') || name, state ->> 'hash', ignored * length(folder), NULL
   FROM tree WHERE state ->> 'hash' IN private_versions;
 
--- The other folders that a turn reached. Each keeps its part in its own store.
-CREATE TABLE turn_parts (turn INTEGER NOT NULL, root TEXT NOT NULL, PRIMARY KEY (turn, root)) WITHOUT ROWID;
+-- The other folders that a turn reached. Each keeps its part in its own store. `state` is 0 once it is reached,
+-- 1 once it has changed, and 2 if it holds too much to capture.
+CREATE TABLE turn_parts (
+  turn INTEGER NOT NULL, root TEXT NOT NULL, state INTEGER NOT NULL, PRIMARY KEY (turn, root)
+) WITHOUT ROWID;
 CREATE TRIGGER drop_parts AFTER DELETE ON turns BEGIN DELETE FROM turn_parts WHERE turn = old.turn; END;
 CREATE INDEX pending_by_turn ON edits (turn) WHERE pending;
 CREATE INDEX uncertain_edits ON edits (id) WHERE pending AND data ->> 'author' = 'uncertain';

@@ -38,6 +38,7 @@ pub use connection::DATABASE_FILE;
 pub use integrity::{StoreReport, root_of_store};
 pub use log::{LogRequest, LogRow};
 pub use meta::Meta;
+pub use parts::PartState;
 pub use repair::{Repaired, SET_ASIDE_PREFIX, repair};
 pub use sweep::Erased;
 pub use turns::RUNNING_MS;

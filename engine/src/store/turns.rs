@@ -52,6 +52,19 @@ impl Store {
         self.db.record(BY_KEY, &[&session, &key])
     }
 
+    pub fn turns_of_session(&self, session: &str) -> Result<Vec<Turn>> {
+        self.db.records("SELECT data FROM turns WHERE session = ?", &[&session])
+    }
+
+    /// In any session.
+    pub fn turns_with_calls(&self, keys: &[String]) -> Result<Vec<Turn>> {
+        let sql = format!(
+            "SELECT data FROM turns WHERE turn IN (SELECT turn FROM calls WHERE key {})",
+            super::edits::IN_LIST
+        );
+        self.db.records(&sql, &[&to_json(keys)])
+    }
+
     /// Turns that have not reported their end, the longest silent first.
     pub fn running_turns(&self, now: f64) -> Result<Vec<Turn>> {
         self.db.records(&running_since("?"), &[&(now - RUNNING_MS)])

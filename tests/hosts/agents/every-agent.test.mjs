@@ -41,8 +41,8 @@ for (const name of ALL_AGENTS) {
       said(),
     );
     assert.match(log()[0].prompt, /^"?Do the work/);
-    assert.match(heard(), /edit\.txt\W+2 versions/, "the history tool answered");
-    assert.match(heard(), /Undo, list or inspect the file changes/, "the skill is offered");
+    assert.ok(/edit\.txt, newest version first/.test(heard()), "the history tool answered");
+    assert.ok(/Undo, list or inspect|turnback\/SKILL\.md/.test(heard()), "the skill is offered");
     await until(() => log()[0].endedAt);
     assert.equal(log()[0].interrupted, false);
     assert.equal(turnback("undo").status, 0);

@@ -13,6 +13,7 @@ for (const name of AGENTS) {
   describe(name, () => {
     test("breaks a file over three turns, finds the best clean version and reverts to it", async (t) => {
       const { agent, model, project, start, turnback, log } = await setUpAgent(t, name, { files });
+      agent.allowTool?.("revert_file");
       const read = () => readFileSync(join(project, "a.js"), "utf8");
       const heard = () => JSON.stringify(model.requests.at(-1));
       const session = await start();
@@ -73,3 +74,11 @@ for (const name of AGENTS) {
     }
   });
 }
+
+test("codex: revert_file does not write in a read-only session that nobody can be asked in", async (t) => {
+  const { agent, project, run } = await setUpAgent(t, "codex", { files });
+  const resume = await run([agent.edit("a.js", "const a = 1;", "const a = 10;")]);
+  const revert = agent.mcp("revert_file", { path: "a.js", sha256: sha256(files["a.js"]) });
+  await run([revert], { resume, sandbox: "read-only" });
+  assert.equal(readFileSync(join(project, "a.js"), "utf8"), GOOD);
+});

@@ -44,5 +44,5 @@ pub static ADAPTER: Adapter = Adapter {
     },
     servers: mcp_servers(SettingsPath { default: Some(".claude.json"), ..file(".claude.json", Json) }),
     off_switch: Some(("disableAllHooks", true)),
-    quirks: &[Quirk::HooksCallServer],
+    quirks: &[Quirk::HooksCallServer, Quirk::LogsForks],
 };

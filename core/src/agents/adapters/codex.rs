@@ -33,5 +33,5 @@ pub static ADAPTER: Adapter = Adapter {
     },
     servers: Servers { key: "mcp_servers", ..mcp_servers(file("config.toml", Toml)) },
     off_switch: Some(("features.hooks", false)),
-    quirks: &[Quirk::HooksCallServer, Quirk::HooksNeedApproval, Quirk::TypesIntoShells],
+    quirks: &[Quirk::HooksCallServer, Quirk::HooksNeedApproval, Quirk::LogsForks, Quirk::TypesIntoShells],
 };

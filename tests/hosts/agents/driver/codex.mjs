@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { startLineProcess } from "../../../support/line-process.mjs";
 import { codexProgram } from "./binaries.mjs";
@@ -52,6 +52,13 @@ export function codex({ project, home, env: base }, model) {
       namespace: "collaboration",
       input: { task_name: "child", message, fork_turns: "none" },
     }),
+
+    /** Does what the user does by always allowing one of Turnback's tools. */
+    allowTool: (tool) =>
+      appendFileSync(
+        join(home, ".codex/config.toml"),
+        `\n[mcp_servers.turnback.tools.${tool}]\napproval_mode = "approve"\n`,
+      ),
 
     /** Does what the user does in /hooks. Gives the hooks as Codex listed them beforehand. */
     async approveHooks() {

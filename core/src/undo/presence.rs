@@ -164,10 +164,15 @@ impl<'a> File<'a> {
         let fates = |end: usize, since: usize| self.fates(net, &parts, first_later..end, since);
         let now = fates(end, if may_return { 0 } else { self.known.saturating_sub(first_later) });
         let earlier = may_return.then(|| fates(end - fresh.len(), 0));
+        let is_redone = |edit: &Edit| edit.author == Author::Undo && edit.review.status == Status::Undone;
+        let is_taker_redone = fresh.last()?.author == Author::Redo
+            && self.edits[..end - fresh.len()]
+                .last()
+                .is_some_and(|edit| is_redone(edit) && departure.by.contains(&edit.id));
         let status_of = |(part, &status): (usize, &Status)| match now[part] {
             Fate::Out => Status::Undone,
             Fate::Conflict if !has_returned && fresh.iter().all(|edit| edit.author != Author::Undo) => status,
-            _ if earlier.as_ref().is_some_and(|earlier| earlier[part] == Fate::Out) => {
+            _ if is_taker_redone || earlier.as_ref().is_some_and(|earlier| earlier[part] == Fate::Out) => {
                 review.regained(status)
             }
             _ => status,

@@ -3,7 +3,7 @@
 use super::form::{Text, lines_of};
 use super::nesting::{self, filled, has_substance, indentation, is_blank, is_import};
 use super::place::{Clash, Place, Reach, overlaps};
-use super::split::{split, words};
+use super::split::{is_among, split, words};
 use crate::diff::Block;
 use std::ops::Range;
 
@@ -41,8 +41,9 @@ fn position(pieces: &[Block], line: u32, passes_added: bool) -> u32 {
 }
 
 impl Crossing<'_> {
-    pub fn carry(&self, places: Vec<Place>, mut blocks: Vec<Block>) -> Vec<Place> {
+    pub fn carry(&self, mut places: Vec<Place>, mut blocks: Vec<Block>) -> Vec<Place> {
         self.slide(&mut blocks, &places);
+        self.slide_clear(&mut places, &blocks);
         let near = places.iter().flat_map(|place| surroundings(&blocks, &place.lines, self.old));
         let near: std::collections::HashSet<u32> = near.map(|block| block.before.start).collect();
         let pieces_of = |block: &Block| match near.contains(&block.before.start) {
@@ -93,7 +94,12 @@ impl Crossing<'_> {
         if now == place.written && !self.is_undo {
             place.clashes.clear();
         } else if now != self.old.join(from) {
-            place.clashes.push(Clash { step: self.step, lines: place.lines.clone() });
+            let earlier = self.old.join(from);
+            let is_rewrite = !is_among(words(earlier), words(now));
+            if is_rewrite && is_among(words(&place.written), words(earlier)) {
+                place.last_whole = earlier.to_vec();
+            }
+            place.clashes.push(Clash { step: self.step, lines: place.lines.clone(), is_rewrite });
         }
     }
 
@@ -252,7 +258,8 @@ impl Crossing<'_> {
             (piece.after.start <= line).then_some(piece)
         };
         while let Some(line) = (place.lines.end..lines.count()).find(|line| !is_blank(lines.get(*line))) {
-            let Some(piece) = piece_at(line) else { break };
+            let is_title = line + 1 < lines.count() && nesting::is_underline(lines.get(line + 1));
+            let Some(piece) = piece_at(line).filter(|_| !is_title) else { break };
             let earlier = self.old.join(&piece.before.range());
             let did_already = |line| nesting::continues(self.old.join(from), &place.wanted, line);
             let end = if earlier.is_empty() { line + 1 } else { piece.after.end() };

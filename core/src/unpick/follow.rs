@@ -2,9 +2,10 @@
 //! crossed in one stride, so the work grows with the edits that touch them, and two versions are held at a time.
 
 use super::Course;
+use super::blocks::blocks_between;
 use super::crossing::{Crossing, surroundings};
 use super::form::Text;
-use super::place::{Place, Reach, blocks_between};
+use super::place::{Place, Reach};
 use std::collections::HashMap;
 
 pub struct Step<'a> {

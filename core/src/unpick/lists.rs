@@ -2,6 +2,7 @@
 
 use super::form::Text;
 use super::layout::{Texts, atoms_in};
+use super::place::Place;
 use super::split::{matches, words};
 use crate::diff::{Block, diff_hashes};
 use crate::outline::{Atom, List, Outline};
@@ -118,8 +119,8 @@ fn is_plain(gap: &[u8]) -> bool {
     gap.trim_ascii() == b","
 }
 
-/// `origin` is the target's block, and `lines` are where it is now.
-pub(super) fn undo_items(origin: Block, lines: &Range<u32>, texts: &Texts) -> Option<ListEdit> {
+/// `origin` is the target's block, or part of it.
+pub(super) fn undo_items(origin: Block, place: &Place, texts: &Texts) -> Option<ListEdit> {
     let outlines = [texts.outline(2)?, texts.outline(1)?, texts.outline(0)?];
     let (old, new) =
         (texts.before.offsets(&origin.before.range()), texts.after.offsets(&origin.after.range()));
@@ -128,7 +129,7 @@ pub(super) fn undo_items(origin: Block, lines: &Range<u32>, texts: &Texts) -> Op
         let is_same = |it: &Side| it.margins(&old) == margins && it.is_framed_like(&after, margins);
         Some((Side::all(texts.before, outlines[2], old.clone()).find(is_same)?, after))
     })?;
-    let mut candidates = Side::all(texts.current, outlines[0], texts.current.offsets(lines))
+    let mut candidates = Side::all(texts.current, outlines[0], texts.current.offsets(&place.lines))
         .filter(|current| current.is_framed_like(&after, after.margins(&new)));
     let current = candidates.next().filter(|_| candidates.next().is_none())?;
 
@@ -146,13 +147,15 @@ pub(super) fn undo_items(origin: Block, lines: &Range<u32>, texts: &Texts) -> Op
     if changes.is_empty() || !is_whole || before.comments(&old) != after.comments(&new) {
         return None;
     }
-    let (items, rewritten) = merge_items(&changes, [before, after, current]);
+    let (items, rewritten) =
+        merge_items(&changes, &successors(after, current, &place.last_whole), [before, current]);
     let (bytes, text) = write_items(&items, before, current)?;
     Some(ListEdit { bytes, text, rewritten, expected: (current.list.kind, items.len()) })
 }
 
 /// For each item of `after`, which of `current` it has become, and whether it was rewritten on the way.
-fn successors(after: Side, current: Side) -> Vec<Option<(usize, bool)>> {
+/// An item that stood beside it, in the text `last_whole`, did not come of it.
+fn successors(after: Side, current: Side, last_whole: &[u8]) -> Vec<Option<(usize, bool)>> {
     let [old, new] = [after, current].map(|side| side.keys(0..side.list.items.len()));
     let mut successors = vec![None; old.len()];
     let mut is_taken = vec![false; new.len()];
@@ -172,10 +175,18 @@ fn successors(after: Side, current: Side) -> Vec<Option<(usize, bool)>> {
         let pairs = words(after.item_text(from)).zip(words(current.item_text(to)));
         pairs.take_while(|(one, other)| one == other).count()
     };
+    let earlier: Vec<&[u8]> = words(last_whole).collect();
+    let stood_beside = |to: usize| {
+        let own: Vec<&[u8]> = words(current.item_text(to)).collect();
+        let count = |text: &[&[u8]]| text.windows(own.len().max(1)).filter(|run| *run == own).count();
+        // `b` may have been cut down to a part of itself.
+        count(&earlier)
+            > count(&words(&after.text.bytes[after.list.start..after.list.end]).collect::<Vec<_>>())
+    };
     for block in blocks {
         let lost: Vec<usize> = indices(block.before).filter(|from| successors[*from].is_none()).collect();
         for from in lost {
-            let free = indices(block.after).filter(|to| !is_taken[*to]).take(100);
+            let free = indices(block.after).filter(|to| !is_taken[*to] && !stood_beside(*to)).take(100);
             if let Some(to) = free.min_by_key(|to| std::cmp::Reverse(shared(from, *to))) {
                 (successors[from], is_taken[to]) = (Some((to, true)), true);
             }
@@ -186,9 +197,9 @@ fn successors(after: Side, current: Side) -> Vec<Option<(usize, bool)>> {
 
 fn merge_items<'a>(
     changes: &[(Range<usize>, Range<usize>)],
-    [before, after, current]: [Side<'a>; 3],
+    successors: &[Option<(usize, bool)>],
+    [before, current]: [Side<'a>; 2],
 ) -> (Vec<Item<'a>>, Rewritten) {
-    let successors = successors(after, current);
     let count = current.list.items.len();
     let is_new = |index: &usize| !successors.iter().any(|it| *it == Some((*index, false)));
     let (mut rewritten, mut is_dropped) = (Rewritten::Nothing, vec![false; count]);

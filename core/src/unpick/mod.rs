@@ -1,6 +1,7 @@
 //! Takes one change out of a text that has changed since. It knows more than a three-way merge does, since
 //! it follows the change's lines through every version in between.
 
+mod blocks;
 mod crossing;
 mod follow;
 mod form;
@@ -62,8 +63,8 @@ pub struct Unpicking {
     pub parts: Vec<Part>,
     /// The same places, each with the later hunks that build on it.
     with_later: Vec<Place>,
-    /// Some lines were followed to another part of the file.
-    has_moved: bool,
+    /// Only the versions in between tell where some lines are, or belong.
+    needs_history: bool,
 }
 
 /// A place with the later hunks that build on it.
@@ -122,7 +123,9 @@ pub fn unpick(course: &Course, versions: &dyn Versions, parser: &dyn Parser) -> 
         follow(course, [Reach::Lines, Reach::Hunks], versions)?;
     let texts = layout::Texts::new([&before, &after, &current], course.path, parser);
     Ok(Unpicking {
-        has_moved: places.iter().any(|place| place.has_moved),
+        needs_history: places
+            .iter()
+            .any(|place| place.has_moved || (place.written.is_empty() && place.touched.is_some())),
         parts: settle::settle(&places, &texts),
         form: current.form.without_change(before.form, after.form),
         last_line_before: before.last_line().to_vec(),
@@ -140,8 +143,7 @@ pub fn holds_only(
     parser: &dyn Parser,
 ) -> bool {
     open_ends([written, written, current], versions).is_ok_and(|(_, [_, written, current])| {
-        let mut lines = written.lines().iter();
-        current.lines().iter().all(|line| lines.any(|own| own == line))
+        split::is_among(current.lines().iter(), written.lines().iter())
             || layout::Texts::new([&written, &written, &current], path, parser).are_alike()
     })
 }
@@ -184,7 +186,7 @@ impl Unpicking {
         let is_plain = |part: &Part| {
             part.fate == Fate::Out || (part.fate == Fate::Clear && self.current(&part.lines) == part.written)
         };
-        !self.has_moved && self.parts.iter().all(is_plain)
+        !self.needs_history && self.parts.iter().all(is_plain)
     }
 
     /// What must go along with a part if no later work is to be left without what it built on.

@@ -46,6 +46,22 @@ pub(super) fn is_import(line: &[u8]) -> bool {
     IMPORTS.iter().any(|keyword| line.starts_with(keyword)) && balance(line) == 0
 }
 
+pub(super) fn is_prefix(line: &[u8]) -> bool {
+    PREFIXES.iter().any(|prefix| line.trim_ascii_start().starts_with(prefix))
+}
+
+/// It makes a title of the line above it.
+pub(super) fn is_underline(line: &[u8]) -> bool {
+    let line = line.trim_ascii_end();
+    line.len() > 3 && b"-=~".iter().any(|mark| line.iter().all(|byte| byte == mark))
+}
+
+/// The level of a title in Markdown. One `#` starts a comment in too many languages.
+fn title_level(line: &[u8]) -> Option<usize> {
+    let level = line.iter().take_while(|byte| **byte == b'#').count();
+    (level > 1 && line.get(level) == Some(&b' ')).then_some(level)
+}
+
 fn is_section(line: &[u8]) -> bool {
     line.starts_with(b"[") && line.trim_ascii_end().ends_with(b"]")
 }
@@ -65,16 +81,21 @@ pub(super) fn continues(block: &[u8], wanted: &[u8], line: &[u8]) -> bool {
     };
     let has_peer = |text: &[u8]| filled(text).any(|own| depth(own) == depth(line));
     let is_sequel = words(line).find(|word| *word != b"}").is_some_and(|word| SEQUELS.contains(&word));
+    let is_title_above = |own: &[u8]| match title_level(own) {
+        Some(level) => title_level(line).is_none_or(|own| own > level),
+        None => is_underline(own) && title_level(line).is_none(),
+    };
+    let has_title = |text: &[u8]| lines_of(text).any(is_title_above);
     let has_section = |text: &[u8]| lines_of(text).any(is_section);
     filled(block).rfind(is_shallower).is_some_and(is_new)
         || balance(block) > balance(wanted).max(0)
         || (is_sequel && has_peer(block) && !has_peer(wanted))
+        || (has_title(block) && !has_title(wanted) && !line.starts_with(b"# "))
         || (line.contains(&b'=') && has_section(block) && !has_section(wanted))
 }
 
 /// The same for a line put just above it.
 pub(super) fn leads_into(block: &[u8], wanted: &[u8], line: &[u8]) -> bool {
-    let is_prefix = |line: &[u8]| PREFIXES.iter().any(|prefix| line.trim_ascii_start().starts_with(prefix));
     let is_described = wanted.is_empty()
         && lines_of(block).next().is_some_and(|first| !is_blank(first))
         && !filled(block).all(is_prefix);

@@ -2,8 +2,9 @@
 
 use super::crossing::Crossing;
 use super::form::{Text, lines_of};
-use super::nesting::first_depth;
+use super::nesting::{first_depth, has_substance};
 use super::place::Place;
+use super::split::is_among;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -31,6 +32,10 @@ impl Crossing<'_> {
     /// `place` is empty, and `added` are the lines that this step put there.
     pub fn place_among(&self, mut place: Place, added: Range<u32>) -> Vec<Place> {
         let others = self.new.join(&added);
+        // Some of its own lines are back.
+        if has_substance(others) && is_among(lines_of(others), lines_of(&place.wanted)) {
+            return vec![Place { lines: added, ..place }];
+        }
         let mut witnesses = (0..).map_while(self.witness).take_while(|_| self.is_undo);
         let Some(ranks) = witnesses.find_map(|witness| ranks(&place.wanted, others, &witness)) else {
             // Deeper lines carry on the block above the gap, so they come first.

@@ -1,7 +1,8 @@
 //! One block of the target, as it goes from version to version.
 
+use super::blocks::blocks_between;
 use super::form::Text;
-use crate::diff::{Block, diff_in_units};
+use crate::diff::Block;
 use crate::rows::Span;
 use crate::text::Units;
 use std::ops::Range;
@@ -22,6 +23,8 @@ pub struct Clash {
     pub step: usize,
     /// The place, in that version.
     pub lines: Range<u32>,
+    /// It did more than add to the words there.
+    pub(super) is_rewrite: bool,
 }
 
 #[derive(Clone)]
@@ -34,15 +37,13 @@ pub(super) struct Place {
     pub written: Vec<u8>,
     pub wanted: Vec<u8>,
     pub clashes: Vec<Clash>,
+    /// What the lines were just before the target's words were first rewritten.
+    pub last_whole: Vec<u8>,
     /// The latest step that changed it or the lines beside it.
     pub touched: Option<usize>,
     /// At some point it held its earlier lines again.
     pub was_out: bool,
     pub has_moved: bool,
-}
-
-pub(super) fn blocks_between(old: &Text, new: &Text) -> Vec<Block> {
-    diff_in_units(&old.bytes, &new.bytes, [Units::Bytes; 2]).blocks
 }
 
 /// Whether a change to `changed` alters `lines`, rather than what stands beside them. Either may be empty.
@@ -62,6 +63,7 @@ impl Place {
             written: after.join(&origin.after.range()).to_vec(),
             wanted: before.join(&origin.before.range()).to_vec(),
             clashes: Vec::new(),
+            last_whole: Vec::new(),
             touched: None,
             was_out: false,
             has_moved: false,
@@ -109,6 +111,14 @@ impl Place {
             after: cut_span(&mut self.origin.after, count(&written)),
         };
         let lines = line..std::mem::replace(&mut self.lines.end, line);
-        Place { origin, lines, written, wanted, clashes: self.clashes.clone(), ..*self }
+        Place {
+            origin,
+            lines,
+            written,
+            wanted,
+            clashes: self.clashes.clone(),
+            last_whole: Vec::new(),
+            ..*self
+        }
     }
 }

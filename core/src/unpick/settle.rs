@@ -68,7 +68,7 @@ fn conflict(place: &Place, texts: &Texts) -> Part {
     let mut part = part(place, Fate::Conflict);
     part.suggestion = suggest(&place.written, texts.current.join(&place.lines), &place.wanted);
     if part.clashes.is_empty() {
-        part.clashes.extend(place.touched.map(|step| Clash { step, lines: 0..0 }));
+        part.clashes.extend(place.touched.map(|step| Clash { step, lines: 0..0, is_rewrite: true }));
     }
     part
 }
@@ -193,7 +193,7 @@ fn is_partly_out(place: &Place, now: &[u8]) -> bool {
         let (old, new) = (wanted.join(piece.before.range()), written.join(piece.after.range()));
         let left = match (old.is_empty(), new.is_empty()) {
             (true, _) => lines_of(new).fold(rest, |rest, line| rest.strip_prefix(line).unwrap_or(rest)),
-            (_, true) => rest.strip_prefix(old).unwrap_or(rest),
+            (_, true) => lines_of(old).fold(rest, |rest, line| rest.strip_prefix(line).unwrap_or(rest)),
             _ => rest.strip_prefix(new).or_else(|| rest.strip_prefix(old))?,
         };
         Some(rest.len() - left.len())
@@ -220,7 +220,7 @@ fn itemwise(place: &Place, texts: &Texts) -> Option<Part> {
         lists.push(edit.expected);
         rewritten = if edit.rewritten > rewritten { edit.rewritten } else { rewritten };
     };
-    if let Some(edit) = undo_items(place.origin, &place.lines, texts) {
+    if let Some(edit) = undo_items(place.origin, place, texts) {
         take(edit, &mut edits);
     } else {
         let mut understood: Vec<Span> = Vec::new();
@@ -232,7 +232,7 @@ fn itemwise(place: &Place, texts: &Texts) -> Option<Part> {
                 edits.push((current.offsets(&lines), reindented(wanted, written, current.join(&lines))));
                 understood.push(lines.into());
             } else {
-                let edit = undo_items(piece, &place.lines, texts)?;
+                let edit = undo_items(piece, place, texts)?;
                 understood.push(Span::from(
                     current.line_at(edit.bytes.start).saturating_sub(1)..current.line_at(edit.bytes.end) + 2,
                 ));
@@ -265,7 +265,11 @@ fn itemwise(place: &Place, texts: &Texts) -> Option<Part> {
         }
         Rewritten::Neighbour => conflict(place, texts),
         Rewritten::Own => {
-            Part { lines, wanted, suggestion: None, is_itemwise: true, ..conflict(place, texts) }
+            let mut part =
+                Part { lines, wanted, suggestion: None, is_itemwise: true, ..conflict(place, texts) };
+            part.clashes
+                .retain(|clash| clash.is_rewrite || place.clashes.iter().all(|other| !other.is_rewrite));
+            part
         }
     })
 }

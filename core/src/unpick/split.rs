@@ -18,6 +18,14 @@ pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     words.filter(|word| !word[0].is_ascii_whitespace() && !b"'\",;()".contains(&word[0]))
 }
 
+/// Whether all of the first come in the second, in order.
+pub(super) fn is_among<'a>(
+    mut some: impl Iterator<Item = &'a [u8]>,
+    mut all: impl Iterator<Item = &'a [u8]>,
+) -> bool {
+    some.all(|one| all.any(|other| one == other))
+}
+
 #[derive(Default)]
 struct Words {
     hashes: Vec<u64>,

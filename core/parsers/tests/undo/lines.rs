@@ -10,6 +10,8 @@ fn neighbours_come_out_alone() {
     assert_eq!(undo_first("a", &["a\nb\nc\n", "a\nB\nc\n", "A\nB\nC\n"]), "A\nb\nC\n");
     assert_eq!(undo_first("a", &["a\nb\nc\n", "a\nc\n", "A\nC\n"]), "A\nb\nC\n");
     assert_eq!(undo_first("a", &["a\nb\nc\n", "a\nc\n", ""]), "b\n");
+    assert_eq!(undo_first("a.md", &["", "## 1\n- a\n", "## 1\n- a\n## 2\n- b\n"]), "## 2\n- b\n");
+    assert_eq!(undo_first("a", &["a\nb\nc\nd\n", "a\nd\n", "hand:a\nb\nd\n"]), "a\nb\nc\nd\n");
     assert_eq!(undo_first("a", &["x\n", "x\nx\n", "x\nx\nx\n"]), "x\nx\n");
 }
 
@@ -59,6 +61,8 @@ fn work_inside_a_block_or_continuing_it_is_a_conflict() {
     assert_conflict("a.py", &["z\n", "if a:\n  y\nz\n", "if a:\n  y\n  z\n"]);
     assert_conflict("a.c", &["x\n", "f(\nx\n)\n", "f(\ny\nx\n)\n"]);
     assert_conflict("a.ini", &["[a]\nx=1\n", "[a]\nx=1\n[b]\ny=2\n", "[a]\nx=1\n[b]\ny=2\nz=3\n"]);
+    assert_conflict("a.md", &["## 1\n", "## 2\n- a\n\n## 1\n", "## 2\n- a\n- b\n\n## 1\n"]);
+    assert_conflict("a.rst", &["", "New\n----\n\n\n", "New\n----\n\n- a\n\n"]);
     assert_conflict("a.md", &["- a\n", "- a\n- b\n", "- a\n- b\n  - detail\n"]);
     assert_conflict("a", &["a\n", "a\nb\nc\n", "a\nb\nnew\nc\n"]);
     assert_conflict("a.c", &["f() {\n  a;\n  b;\n  c;\n}\nz\n", "f() {\n  a;\n  c;\n}\nz\n", "z\n"]);

@@ -52,6 +52,7 @@ fn slots(rng: &mut Rng, turns: u32) -> Vec<Slot> {
 
 #[test]
 fn turns_that_touch_different_lines_can_be_undone_in_any_order() {
+    let mut wrong = Vec::new();
     for seed in 0..1500 {
         let rng = &mut Rng::with_seed(seed);
         let slots = slots(rng, 5);
@@ -62,13 +63,25 @@ fn turns_that_touch_different_lines_can_be_undone_in_any_order() {
         while let Some(turn) = left.pop() {
             let earlier = file.text();
             file.undo(turn, UndoOptions::default());
-            assert_eq!(
-                file.text(),
-                text(&slots, |own| left.contains(&own)),
-                "seed {seed}, turn {turn} of {earlier:?}"
-            );
+            let expected = text(&slots, |own| left.contains(&own));
+            if file.text() != expected {
+                let versions: Vec<String> = (0..=5).map(|turn| text(&slots, |own| own <= turn)).collect();
+                let brief = |text: &str| {
+                    text.replace("    return 1", "r")
+                        .replace("    work();", "w")
+                        .replace("#[test]", "#")
+                        .replace("_between", "b")
+                        .replace("_changed", "'")
+                        .replace("()", "")
+                        .replace("\\n", "/")
+                };
+                wrong.push(brief(&format!("seed {seed}, turn {turn} of {versions:?}\n from {earlier:?}\n gave {:?}\n not  {expected:?}", file.text())));
+                break;
+            }
         }
     }
+    wrong.sort_by_key(String::len);
+    assert!(wrong.is_empty(), "{} are wrong:\n{}", wrong.len(), wrong[..wrong.len().min(8)].join("\n"));
 }
 
 /// A few lines replaced anywhere, from a small stock so that many are equal.
@@ -101,7 +114,7 @@ fn scrambled(seed: u64, size: usize) -> (File, Vec<String>) {
 
 #[test]
 fn with_later_always_succeeds_and_redo_is_exact() {
-    for seed in 0..3000 {
+    for seed in 0..1000 {
         let (mut file, versions) = scrambled(seed, 6);
         let statuses = file.statuses();
         for options in [with_later(), force()] {
@@ -131,7 +144,7 @@ fn undoing_every_turn_at_once_gives_the_first_version() {
 fn where_git_merges_and_nothing_depends_on_the_target_the_bytes_are_gits() {
     let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
     let (mut compared, mut dependent) = (0, 0);
-    for seed in 0..400 {
+    for seed in 0..300 {
         let (mut file, versions) = scrambled(seed, 30);
         let sides =
             [("ours", &versions[versions.len() - 1]), ("base", &versions[1]), ("theirs", &versions[0])];

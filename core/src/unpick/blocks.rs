@@ -1,0 +1,87 @@
+//! The diff that lines are followed by. A shortest diff may match one function's braces with another's;
+//! this one keeps distinct lines in their place, and blocks whole.
+
+use super::form::{Text, lines_of};
+use super::nesting::{balance, filled, has_substance, is_prefix};
+use super::slide::{shifted, shifts};
+use super::split::matches;
+use crate::diff::{Block, Placement, diff_in_units, diff_pieces};
+use crate::rows::Span;
+use crate::text::Units;
+use foldhash::{HashMap, HashSet};
+use std::hash::BuildHasher;
+
+pub(super) fn blocks_between(old: &Text, new: &Text) -> Vec<Block> {
+    let mut blocks = diff_in_units(&old.bytes, &new.bytes, [Units::Bytes; 2]).blocks;
+    if let [first, .., last] = blocks[..]
+        && rewrites_a_line_as_it_was(&blocks, old, new)
+    {
+        blocks = anchored(first.through(last), old, new);
+    }
+    for index in 0..blocks.len() {
+        let block = blocks[index];
+        let cost = |by: &i32| {
+            let block = shifted(block, *by);
+            let lines = if block.before.count == 0 {
+                new.join(&block.after.range())
+            } else {
+                old.join(&block.before.range())
+            };
+            (is_torn(lines), by.abs())
+        };
+        let shifts = shifts(&blocks, index, old, new);
+        if shifts.len() > 1 && cost(&0).0 {
+            blocks[index] = shifted(block, shifts.into_iter().min_by_key(cost).unwrap_or(0));
+        }
+    }
+    blocks
+}
+
+/// Whether it closes a bracket before opening one, or ends in a line that describes the next.
+fn is_torn(lines: &[u8]) -> bool {
+    let mut open = lines_of(lines).scan(0, |open, line| {
+        *open += balance(line);
+        Some(*open)
+    });
+    open.any(|open| open < 0) || filled(lines).next_back().is_some_and(is_prefix)
+}
+
+fn rewrites_a_line_as_it_was(blocks: &[Block], old: &Text, new: &Text) -> bool {
+    let removed: HashSet<&[u8]> =
+        blocks.iter().flat_map(|block| lines_of(old.join(&block.before.range()))).collect();
+    let mut added = blocks.iter().flat_map(|block| lines_of(new.join(&block.after.range())));
+    !removed.is_empty() && added.any(|line| removed.contains(line) && has_substance(line))
+}
+
+/// The diff of a stretch, between the lines that each side has just once.
+fn anchored(stretch: Block, old: &Text, new: &Text) -> Vec<Block> {
+    let sides = [(old.lines(), stretch.before), (new.lines(), stretch.after)];
+    let mut counts: HashMap<&[u8], [u32; 2]> = HashMap::default();
+    for (side, (lines, span)) in sides.iter().enumerate() {
+        span.range().for_each(|line| counts.entry(lines.get(line)).or_default()[side] += 1);
+    }
+    let [above, below]: [(Vec<u32>, Vec<u64>); 2] = sides.map(|(lines, span)| {
+        let distinct =
+            span.range().filter(|line| counts[lines.get(*line)] == [1, 1] && has_substance(lines.get(*line)));
+        distinct.map(|line| (line, foldhash::fast::FixedState::default().hash_one(lines.get(line)))).unzip()
+    });
+    let anchors = matches(&above.1, &below.1).into_iter().map(|(from, to)| (above.0[from], below.0[to]));
+    let (mut blocks, mut passed) = (Vec::new(), (stretch.before.start, stretch.after.start));
+    for (from, to) in anchors.chain([(stretch.before.end(), stretch.after.end())]) {
+        if passed != (from, to) {
+            let between = diff_pieces(
+                old.lines().slice(passed.0..from),
+                new.lines().slice(passed.1..to),
+                Placement::Readable,
+            );
+            let moved = |span: Span, by: u32| Span { start: span.start + by, ..span };
+            let placed = |block: Block| Block {
+                before: moved(block.before, passed.0),
+                after: moved(block.after, passed.1),
+            };
+            blocks.extend(between.blocks.into_iter().map(placed));
+        }
+        passed = (from + 1, to + 1);
+    }
+    blocks
+}

@@ -2,11 +2,12 @@
 //! this one keeps distinct lines in their place, and blocks whole.
 
 use super::form::{Text, lines_of};
-use super::nesting::{balance, filled, has_substance, is_prefix};
+use super::nesting::{balance, filled, has_substance, holds_parent, is_prefix};
 use super::slide::{shifted, shifts};
 use super::split::matches;
 use crate::diff::{Block, Placement, diff_in_units, diff_pieces};
 use crate::rows::Span;
+use crate::scan::{common_prefix, common_suffix};
 use crate::text::Units;
 use foldhash::{HashMap, HashSet};
 use std::hash::BuildHasher;
@@ -18,32 +19,73 @@ pub(super) fn blocks_between(old: &Text, new: &Text) -> Vec<Block> {
     {
         blocks = anchored(first.through(last), old, new);
     }
-    for index in 0..blocks.len() {
+    let mut index = 0;
+    while index < blocks.len() {
         let block = blocks[index];
-        let cost = |by: &i32| {
-            let block = shifted(block, *by);
-            let lines = if block.before.count == 0 {
-                new.join(&block.after.range())
-            } else {
-                old.join(&block.before.range())
-            };
-            (is_torn(lines), by.abs())
-        };
-        let shifts = shifts(&blocks, index, old, new);
-        if shifts.len() > 1 && cost(&0).0 {
-            blocks[index] = shifted(block, shifts.into_iter().min_by_key(cost).unwrap_or(0));
+        let parts = parted(block, old, new);
+        let (count, own) =
+            (parts.len(), parts.iter().position(|it| it.before.count == 0 || it.after.count == 0));
+        let top = index.checked_sub(1).map(|above| blocks[above]);
+        let mut around: Vec<Block> =
+            top.into_iter().chain(parts).chain(blocks.get(index + 1).copied()).collect();
+        let first = usize::from(top.is_some());
+        match own.and_then(|own| Some((first + own, made_whole(&around, first + own, old, new)?))) {
+            Some((own, whole)) => {
+                around[own] = whole;
+                blocks.splice(index..=index, around.drain(first..first + count));
+                index += count;
+            }
+            None => index += 1,
         }
     }
     blocks
 }
 
-/// Whether it closes a bracket before opening one, or ends in a line that describes the next.
+/// A block that changes some lines and adds or removes others, as the two.
+fn parted(block: Block, old: &Text, new: &Text) -> Vec<Block> {
+    let Block { before, after } = block;
+    let common = before.count.min(after.count);
+    if common == 0 || before.count == after.count {
+        return vec![block];
+    }
+    let likeness = |from: u32, to: u32| {
+        let (one, other) = (old.lines().get(from), new.lines().get(to));
+        common_prefix(one, other) + common_suffix(one, other)
+    };
+    let is_head_changed = likeness(before.start, after.start) >= likeness(before.end() - 1, after.end() - 1);
+    let [from, to] =
+        [before, after].map(|span| if is_head_changed { span.start + common } else { span.end() - common });
+    vec![
+        Block { before: Span::from(before.start..from), after: Span::from(after.start..to) },
+        Block { before: Span::from(from..before.end()), after: Span::from(to..after.end()) },
+    ]
+}
+
+/// A torn block that only adds or only removes, slid to where it is whole, if there is such a place.
+fn made_whole(blocks: &[Block], index: usize, old: &Text, new: &Text) -> Option<Block> {
+    let is_whole = |by: &i32| {
+        let block = shifted(blocks[index], *by);
+        !is_torn(if block.before.count == 0 {
+            new.join(&block.after.range())
+        } else {
+            old.join(&block.before.range())
+        })
+    };
+    let mut shifts =
+        Some(shifts(blocks, index, old, new)).filter(|shifts| shifts.len() > 1 && !is_whole(&0))?;
+    shifts.sort_by_key(|by| by.abs());
+    shifts.into_iter().find(is_whole).map(|by| shifted(blocks[index], by))
+}
+
+/// Whether it starts inside something that it leaves, or ends in a line that describes the next.
 fn is_torn(lines: &[u8]) -> bool {
     let mut open = lines_of(lines).scan(0, |open, line| {
         *open += balance(line);
         Some(*open)
     });
-    open.any(|open| open < 0) || filled(lines).next_back().is_some_and(is_prefix)
+    open.any(|open| open < 0)
+        || holds_parent(lines, lines)
+        || filled(lines).next_back().is_some_and(is_prefix)
 }
 
 fn rewrites_a_line_as_it_was(blocks: &[Block], old: &Text, new: &Text) -> bool {

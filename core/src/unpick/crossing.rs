@@ -1,7 +1,7 @@
 //! Carries places across one edit.
 
-use super::form::{Text, lines_of};
-use super::nesting::{self, filled, has_substance, indentation, is_blank, is_import};
+use super::form::Text;
+use super::nesting::{self, filled, has_substance, is_blank};
 use super::place::{Clash, Place, Reach, overlaps};
 use super::split::{is_among, split, words};
 use crate::diff::Block;
@@ -101,107 +101,6 @@ impl Crossing<'_> {
             }
             place.clashes.push(Clash { step: self.step, lines: place.lines.clone(), is_rewrite });
         }
-    }
-
-    /// Cuts a place where lines were put among its own that owe nothing to them.
-    fn part_from_neighbours(&self, mut place: Place, pieces: &[Block]) -> Vec<Place> {
-        let mut places = Vec::new();
-        for piece in surroundings(pieces, &place.lines, self.old) {
-            let line = piece.before.start;
-            let is_added_inside = piece.before.count == 0 && overlaps(piece.before, &place.lines);
-            if !is_added_inside || self.old.join(&place.lines) != place.written {
-                continue;
-            }
-            let (above, below) =
-                (self.old.join(&(place.lines.start..line)), self.old.join(&(line..place.lines.end)));
-            let is_among_imports = || {
-                let around = filled(above).next_back().into_iter().chain(filled(below).next());
-                around.chain(filled(self.new.join(&piece.after.range()))).all(is_import)
-            };
-            let is_line_by_line = lines_of(&place.wanted).count() == place.lines.len();
-            let wanted = match () {
-                _ if place.wanted.is_empty()
-                    && (is_blank(above) || is_blank(below) || is_among_imports()) =>
-                {
-                    0
-                }
-                _ if is_line_by_line && (self.is_undo || is_among_imports()) => {
-                    lines_of(&place.wanted).take((line - place.lines.start) as usize).map(<[u8]>::len).sum()
-                }
-                _ => continue,
-            };
-            let rest = place.cut(line, above.len(), wanted);
-            places.push(std::mem::replace(&mut place, rest));
-        }
-        places.push(place);
-        places
-    }
-
-    fn changes_words(&self, piece: &Block) -> bool {
-        !words(self.old.join(&piece.before.range())).eq(words(self.new.join(&piece.after.range())))
-    }
-
-    fn is_reindented(&self, piece: &Block) -> bool {
-        let [old, new] = [self.old.join(&piece.before.range()), self.new.join(&piece.after.range())];
-        filled(old).zip(filled(new)).next().is_some_and(|(old, new)| indentation(old) != indentation(new))
-            && !self.changes_words(piece)
-    }
-
-    /// The lines of the old version that can no longer be told apart from the place.
-    fn extent(&self, place: &Place, pieces: &[Block]) -> Range<u32> {
-        let (mut extent, lines) = (place.lines.clone(), &place.lines);
-        let is_gap = lines.is_empty() && place.written.is_empty();
-        let near = surroundings(pieces, lines, self.old);
-        for piece in near {
-            let is_taken_in = match overlaps(piece.before, lines) {
-                true if piece.after.count > 0 => true,
-                true if is_gap => {
-                    nesting::holds_parent(self.old.join(&(piece.before.start..lines.start)), &place.wanted)
-                }
-                true => self.reach == Reach::Hunks && !place.wanted.is_empty(),
-                // Lines that are to go back between these need the same indentation.
-                false => is_gap && !is_blank(&place.wanted) && self.is_reindented(piece),
-            };
-            if !is_taken_in {
-                continue;
-            }
-            let mut range = piece.before.range();
-            if self.reach == Reach::Hunks && self.changes_words(piece) {
-                let index = pieces.element_offset(piece).unwrap_or_default();
-                for above in pieces[..index].iter().rev() {
-                    if above.before.end() != range.start || !self.changes_words(above) {
-                        break;
-                    }
-                    range.start = above.before.start;
-                }
-                for below in &pieces[index + 1..] {
-                    if below.before.start != range.end || !self.changes_words(below) {
-                        break;
-                    }
-                    range.end = below.before.end();
-                }
-            }
-            extent = extent.start.min(range.start)..extent.end.max(range.end);
-        }
-        extent
-    }
-
-    /// Each place grown to its extent. Those that then share lines become one.
-    fn widened(&self, places: impl Iterator<Item = Place>, pieces: &[Block]) -> Vec<Place> {
-        let mut groups: Vec<(Place, Range<u32>)> = Vec::new();
-        for mut place in places {
-            let mut extent = self.extent(&place, pieces);
-            while let Some((mut last, own)) = groups.pop_if(|last| last.1.end > extent.start) {
-                last.join(place, self.old);
-                (place, extent) = (last, own.start.min(extent.start)..own.end.max(extent.end));
-            }
-            groups.push((place, extent));
-        }
-        let widen = |(mut place, extent): (Place, Range<u32>)| {
-            place.widen(extent, self.old);
-            place
-        };
-        groups.into_iter().map(widen).collect()
     }
 
     /// Looks for the lines where a diff loses them: put back, reordered or moved.

@@ -3,8 +3,10 @@
 
 mod blocks;
 mod crossing;
+mod extent;
 mod follow;
 mod form;
+mod itemwise;
 mod layout;
 mod lists;
 mod nesting;

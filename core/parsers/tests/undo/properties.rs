@@ -66,16 +66,10 @@ fn turns_that_touch_different_lines_can_be_undone_in_any_order() {
             let expected = text(&slots, |own| left.contains(&own));
             if file.text() != expected {
                 let versions: Vec<String> = (0..=5).map(|turn| text(&slots, |own| own <= turn)).collect();
-                let brief = |text: &str| {
-                    text.replace("    return 1", "r")
-                        .replace("    work();", "w")
-                        .replace("#[test]", "#")
-                        .replace("_between", "b")
-                        .replace("_changed", "'")
-                        .replace("()", "")
-                        .replace("\\n", "/")
-                };
-                wrong.push(brief(&format!("seed {seed}, turn {turn} of {versions:?}\n from {earlier:?}\n gave {:?}\n not  {expected:?}", file.text())));
+                wrong.push(format!(
+                    "seed {seed}, turn {turn} of {versions:?}\nfrom {earlier:?}\ngave {:?}",
+                    file.text()
+                ));
                 break;
             }
         }

@@ -67,7 +67,9 @@ impl Workspace {
         }
         let recorded = self.recorder.record(event, at);
         // What is out of the files now must be known before the new turn can write it again.
-        if recorded.turn.is_some() && matches!(event.action, Action::TurnStart { .. }) {
+        if recorded.turn.is_some()
+            && matches!(event.action, Action::TurnStart { .. } | Action::ParallelTurnStart { .. })
+        {
             let _ = self.context.store.without_waiting(|| follow_record(&self.context));
         }
         let ends_turn = recorded.turn.is_some() && matches!(event.action, Action::TurnEnd { .. });

@@ -104,11 +104,12 @@ impl<'a> File<'a> {
             latest.after.hash().and_then(|hash| self.workspace.read(hash)).map_or(0, |bytes| bytes.len())
         });
         let most = if is_agents { MAX_FOLLOWED_AFTER_AGENT } else { MAX_FOLLOWED };
+        let has_gone_back = self.edits.iter().any(|edit| edit.before == latest.after);
         let mut changed = Vec::new();
         for (age, edits) in by_turn.into_values().rev().enumerate() {
             let is_followed = age < most && (age < 2 || age * *size <= MAX_BYTES_FOLLOWED);
             let is_whole_run = edits.windows(2).all(|pair| pair[0].after == pair[1].before);
-            if !is_followed && !is_whole_run {
+            if !(is_followed || (has_gone_back && is_whole_run)) {
                 continue;
             }
             for net in fold(edits, self.workspace).iter().filter(|net| net.is_listed()) {

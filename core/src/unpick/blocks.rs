@@ -95,12 +95,12 @@ fn rewrites_a_line_as_it_was(blocks: &[Block], old: &Text, new: &Text) -> bool {
     !removed.is_empty() && added.any(|line| removed.contains(line) && has_substance(line))
 }
 
-/// The diff of a stretch, between the lines that each side has just once.
+/// The diff of a stretch, between the lines that each version has just once.
 fn anchored(stretch: Block, old: &Text, new: &Text) -> Vec<Block> {
     let sides = [(old.lines(), stretch.before), (new.lines(), stretch.after)];
     let mut counts: HashMap<&[u8], [u32; 2]> = HashMap::default();
-    for (side, (lines, span)) in sides.iter().enumerate() {
-        span.range().for_each(|line| counts.entry(lines.get(line)).or_default()[side] += 1);
+    for (side, (lines, _)) in sides.iter().enumerate() {
+        lines.iter().for_each(|line| counts.entry(line).or_default()[side] += 1);
     }
     let [above, below]: [(Vec<u32>, Vec<u64>); 2] = sides.map(|(lines, span)| {
         let distinct =

@@ -15,11 +15,15 @@ for (const [name, settings] of Object.entries(SETTINGS)) {
     ["also applies a fix", "check --write", "let a=f( 'x' )", 'const a = f("x");'],
   ]) {
     test(`${name}: a formatter hook that ${what} is part of its call`, async (t) => {
-      const { agent, home, project, run, turnback, log } = await setUpAgent(t, name, { files: { "a.js": before } });
+      const { agent, home, project, run, turnback, log } = await setUpAgent(t, name, {
+        files: { "a.js": before },
+      });
       const path = join(home, settings);
       const config = JSON.parse(readFileSync(path, "utf8"));
       // The pause makes it the slower of the event's two hooks.
-      config.hooks.PostToolUse.push({ hooks: [{ type: "command", command: `sleep 2; ${BIOME} ${flags} a.js` }] });
+      config.hooks.PostToolUse.push({
+        hooks: [{ type: "command", command: `sleep 2; ${BIOME} ${flags} a.js` }],
+      });
       writeFileSync(path, JSON.stringify(config));
       await agent.approveHooks();
 

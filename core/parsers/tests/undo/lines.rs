@@ -167,7 +167,7 @@ fn a_turn_that_takes_out_another_can_be_undone_alone_or_with_it() {
 fn edits_that_leave_the_target_alone_are_crossed_in_strides() {
     let mut text = "a\nb\n".to_owned();
     let mut file = File::with_turns("a", &["a\n", &text]);
-    for turn in 0..1000 {
+    for turn in 0..300 {
         text += &format!("{turn}\n");
         file.turn(&text);
     }

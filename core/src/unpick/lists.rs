@@ -175,18 +175,21 @@ fn successors(after: Side, current: Side, last_whole: &[u8]) -> Vec<Option<(usiz
         let pairs = words(after.item_text(from)).zip(words(current.item_text(to)));
         pairs.take_while(|(one, other)| one == other).count()
     };
-    let earlier: Vec<&[u8]> = words(last_whole).collect();
+    // How much more often each word came there than in the target's own list.
+    let mut surplus: std::collections::HashMap<&[u8], i32> = Default::default();
+    words(last_whole).for_each(|word| *surplus.entry(word).or_default() += 1);
+    for word in words(&after.text.bytes[after.list.start..after.list.end]) {
+        surplus.entry(word).and_modify(|count| *count -= 1);
+    }
     let stood_beside = |to: usize| {
-        let own: Vec<&[u8]> = words(current.item_text(to)).collect();
-        let count = |text: &[&[u8]]| text.windows(own.len().max(1)).filter(|run| *run == own).count();
-        // `b` may have been cut down to a part of itself.
-        count(&earlier)
-            > count(&words(&after.text.bytes[after.list.start..after.list.end]).collect::<Vec<_>>())
+        let own = || words(current.item_text(to)).map(|word| surplus.get(word));
+        own().all(|count| count.is_some()) && own().flatten().any(|count| *count > 0)
     };
+    let beside: Vec<bool> = (0..new.len()).map(stood_beside).collect();
     for block in blocks {
         let lost: Vec<usize> = indices(block.before).filter(|from| successors[*from].is_none()).collect();
         for from in lost {
-            let free = indices(block.after).filter(|to| !is_taken[*to] && !stood_beside(*to)).take(100);
+            let free = indices(block.after).filter(|to| !is_taken[*to] && !beside[*to]).take(100);
             if let Some(to) = free.min_by_key(|to| std::cmp::Reverse(shared(from, *to))) {
                 (successors[from], is_taken[to]) = (Some((to, true)), true);
             }
@@ -202,13 +205,17 @@ fn merge_items<'a>(
 ) -> (Vec<Item<'a>>, Rewritten) {
     let count = current.list.items.len();
     let is_new = |index: &usize| !successors.iter().any(|it| *it == Some((*index, false)));
+    let keys = current.keys(0..count);
     let (mut rewritten, mut is_dropped) = (Rewritten::Nothing, vec![false; count]);
     let mut restored: Vec<Vec<&[u8]>> = vec![Vec::new(); count + 1];
     for (gone, added) in changes {
-        let is_back = |index: usize| (0..count).any(|it| current.key(it) == before.key(index) && is_new(&it));
+        let is_back = |index: usize| {
+            let key = before.key(index);
+            (0..count).any(|it| keys[it] == key && is_new(&it))
+        };
         let missing: Vec<usize> = gone.clone().filter(|index| !is_back(*index)).collect();
         let own = || successors[added.clone()].iter().flatten();
-        let is_put_back = |to: usize| gone.clone().any(|index| before.key(index) == current.key(to));
+        let is_put_back = |to: usize| gone.clone().any(|index| before.key(index) == keys[to]);
         for &(to, is_rewritten) in own().filter(|it| !is_put_back(it.0)) {
             is_dropped[to] = true;
             rewritten = if is_rewritten { Rewritten::Own } else { rewritten };

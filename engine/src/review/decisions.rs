@@ -2,6 +2,7 @@
 
 use super::perform::{Job, Owner};
 use super::{Review, TreeView, commits};
+use crate::error::ErrorKind;
 use crate::store::StoredStatusChange;
 use crate::{Error, Result};
 use std::collections::{BTreeSet, HashMap};
@@ -63,8 +64,17 @@ struct Lifting {
 
 impl Review {
     pub fn undo(&self, UndoRequest { target, options }: &UndoRequest) -> Result<Outcome> {
-        self.catch_up_fully()?;
-        match commits::keep_committed(&self.context) {
+        let keep_committed = || commits::keep_committed(&self.context);
+        // A preview is a read, and waits for no writer. The undo itself is refused if it turns out otherwise.
+        let kept = if options.dry_run {
+            self.catch_up()?;
+            let kept = self.context.store.without_waiting(keep_committed);
+            kept.or_else(|error| if error.kind == ErrorKind::Busy { Ok(()) } else { Err(error) })
+        } else {
+            self.catch_up_fully()?;
+            keep_committed()
+        };
+        match kept {
             // Committed work must be spared, so without knowing what that is, nothing may go.
             Err(error) if target.spares_kept() => {
                 Err(error.while_doing("Cannot tell what has been committed; name the turn to undo it anyway"))

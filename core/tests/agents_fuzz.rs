@@ -53,7 +53,8 @@ fn mangle(value: &mut Value, rng: &mut Rng) {
             let mut letters: Vec<char> = text.chars().collect();
             let start = rng.usize(..=letters.len());
             let end = letters.len().min(start + rng.choice([0, 1, 9, 999]).unwrap());
-            let scraps = ["", "\n", "\r", "\"", "'", "\\", "/", "..", "@@", "-", "4294967295", "😀", "\0", "$("];
+            let scraps =
+                ["", "\n", "\r", "\"", "'", "\\", "/", "..", "@@", "-", "4294967295", "😀", "\0", "$("];
             letters.splice(start..end, rng.choice(scraps).unwrap().chars());
             *text = letters.into_iter().collect();
         }

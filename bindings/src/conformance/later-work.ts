@@ -126,7 +126,13 @@ export const laterWork: Plays = {
       obstacles.map(({ reason, path }) => `${reason} ${path}`),
       ["leftovers web"],
     );
-    stage.holds({ "app/src/a": text(), "app/src/node_modules/b": "b\n", "web/mine": "mine\n", "lib/c": "c\n", core: undefined });
+    stage.holds({
+      "app/src/a": text(),
+      "app/src/node_modules/b": "b\n",
+      "web/mine": "mine\n",
+      "lib/c": "c\n",
+      core: undefined,
+    });
   },
 
   async "an edit is undone in a file that was renamed since"(stage) {

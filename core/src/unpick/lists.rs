@@ -204,7 +204,7 @@ fn merge_items<'a>(
     [before, current]: [Side<'a>; 2],
 ) -> (Vec<Item<'a>>, Rewritten) {
     let count = current.list.items.len();
-    let is_new = |index: &usize| !successors.iter().any(|it| *it == Some((*index, false)));
+    let is_new = |index: &usize| !successors.contains(&Some((*index, false)));
     let keys = current.keys(0..count);
     let (mut rewritten, mut is_dropped) = (Rewritten::Nothing, vec![false; count]);
     let mut restored: Vec<Vec<&[u8]>> = vec![Vec::new(); count + 1];

@@ -87,8 +87,11 @@ impl File {
     }
 
     fn follow(&mut self) {
-        let news =
-            News { since: self.edits.len() as u32 - 1, paths: &[self.path.clone()], stashed_at: &|| None };
+        let news = News {
+            since: self.edits.len() as u32 - 1,
+            paths: std::slice::from_ref(&self.path),
+            stashed_at: &|| None,
+        };
         self.save(follow_disk(&news, self));
     }
 

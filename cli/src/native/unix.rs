@@ -146,7 +146,9 @@ pub fn make_link(target: &Path, path: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(target, path)
 }
 
-pub use fs::remove_file;
+pub fn remove_file(path: &Path) -> io::Result<()> {
+    fs::remove_file(path)
+}
 
 pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
     fs::set_permissions(path, Permissions::from_mode(mode))

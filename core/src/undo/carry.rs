@@ -12,16 +12,16 @@ impl Planner<'_> {
         net: &NetChange,
         decision: &Decision,
         identity: f64,
-    ) -> Result<(), Obstacle> {
+    ) -> Result<(), Box<Obstacle>> {
         let (source, destination) = (decision.from.0, decision.to.0);
         if let Some(obstacle) = [source, destination].iter().find_map(|path| self.barred.get(*path)) {
-            return Err(obstacle.clone());
+            return Err(obstacle.clone().into());
         }
         match [source, destination].map(|path| self.workspace.identity(path) == Some(identity)) {
             [_, true] => Ok(()),
-            [false, _] => Err(Obstacle::new(source, ObstacleReason::Uncaptured)),
+            [false, _] => Err(Obstacle::new(source, ObstacleReason::Uncaptured).into()),
             _ if self.draft.slot(destination).state != State::Absent => {
-                Err(Obstacle::new(destination, ObstacleReason::Obstructed))
+                Err(Obstacle::new(destination, ObstacleReason::Obstructed).into())
             }
             _ => {
                 let state = if net.after.is_uncaptured() { &net.after } else { &net.before };

@@ -128,10 +128,7 @@ impl Planner<'_> {
         }
         self.check_allowed(pick, decision)?;
         if let Some(identity) = net.carried() {
-            return self
-                .carry(net, decision, identity)
-                .map(|()| (decision.to.0.to_owned(), false))
-                .map_err(Box::new);
+            return self.carry(net, decision, identity).map(|()| (decision.to.0.to_owned(), false));
         }
         if let Some(rewound) = databases::draft(net, &self.databases, self.barred, &mut self.draft) {
             return rewound.map(|()| (decision.to.0.to_owned(), false)).map_err(Box::new);

@@ -122,9 +122,10 @@ impl Shell {
                 let words = words.map(|word| self.word(word, source)).collect::<Vec<_>>();
                 self.program(&words.iter().map(String::as_str).collect::<Vec<_>>(), input.as_deref())
             }
-            Command::Decl(clause) => clause.operands.iter().for_each(|operand| match operand {
-                DeclOperand::Assignment(assignment) => self.assign(assignment, source),
-                _ => {}
+            Command::Decl(clause) => clause.operands.iter().for_each(|operand| {
+                if let DeclOperand::Assignment(assignment) = operand {
+                    self.assign(assignment, source)
+                }
             }),
             Command::Binary(binary) => {
                 self.statement(&binary.left, source);

@@ -43,8 +43,9 @@ impl Wiring<'_> {
             return Ok(command_line(self.system.platform(), &launch));
         }
         let hooks = self.placed_hooks();
-        let hears =
-            |name| hooks.iter().any(|hook| hook.event == name && hook.matcher.as_str().unwrap_or("") == "");
+        let hears = |name| {
+            hooks.iter().any(|hook| hook.event == name && hook.matcher.as_str().unwrap_or("").is_empty())
+        };
         let needed = self.agent.events.iter().filter(|event| is_needed(self.agent, event));
         let missing: BTreeSet<_> = needed.map(|event| event.name).filter(|name| !hears(*name)).collect();
         if !missing.is_empty() {

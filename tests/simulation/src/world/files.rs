@@ -106,7 +106,10 @@ impl Files for Machine {
     fn remove_file(&self, path: &str) -> Io<()> {
         self.write(Write::OtherFileChange, |tree| match tree.get(path)?.content {
             Content::Folder => fail(IoFault::Denied),
-            _ => Ok(drop(tree.remove(path))),
+            _ => {
+                tree.remove(path);
+                Ok(())
+            }
         })
     }
 
@@ -114,7 +117,10 @@ impl Files for Machine {
         self.write(Write::OtherFileChange, |tree| match tree.is_folder(path) {
             false => fail(IoFault::Missing),
             true if tree.under(path).next().is_some() => fail(IoFault::Other),
-            true => Ok(drop(tree.remove(path))),
+            true => {
+                tree.remove(path);
+                Ok(())
+            }
         })
     }
 

@@ -53,7 +53,7 @@ fn a_patch_names_both_ends_of_a_move() {
         assert_eq!(call.paths, ["a", "b", "c", "d"]);
         assert_eq!(
             json!(call.fragments),
-            json!([{"path": "b", "before": "x\n", "after": "y\n"}, {"path": "c", "before": null, "after": "z\n"}])
+            json!([{"path": "b", "before": "x\n", "after": "y\n"}, {"path": "c", "after": "z\n"}])
         );
     }
 }

@@ -106,10 +106,13 @@ impl<'a> Walk<'a> {
     /// What is not text is passed over, and the next version is compared with the last that was.
     fn step(&mut self, file: &FileHistory, entry: &'a VersionOutline, version: &Replayed) {
         let was_blind = std::mem::take(&mut self.is_blind);
+        let state = || {
+            let edit = file.version_by(entry.edit)?.edit;
+            Some(if entry.found { edit.before } else { edit.after })
+        };
         let Some(hash) = &entry.hash else {
-            let Some(own) = file.version_by(entry.edit) else { return };
-            let state = if entry.found { &own.edit.before } else { &own.edit.after };
-            self.is_blind = state.is_uncaptured() || state.is_large();
+            let Some(state) = state() else { return };
+            self.is_blind = state.is_uncaptured();
             if !state.is_listed() {
                 self.lines.advance("", None, false);
             }
@@ -122,8 +125,12 @@ impl<'a> Walk<'a> {
             self.is_blind = hash_of(version.bytes) != *hash;
             self.doubted.extend(self.unchecked.drain(..).filter(|_| self.is_blind));
         }
-        if let Some(text) = version.text().filter(|_| !self.is_blind) {
-            self.lines.advance(&text, (!entry.found && !was_blind).then_some(entry.edit), restores);
+        match version.text().filter(|_| !self.is_blind) {
+            Some(text) => {
+                self.lines.advance(&text, (!entry.found && !was_blind).then_some(entry.edit), restores)
+            }
+            // What is read of a large file is only the list of its chunks.
+            None => self.is_blind |= state().is_some_and(|state| state.is_large()),
         }
     }
 }

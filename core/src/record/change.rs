@@ -65,10 +65,11 @@ impl Observation {
         });
         let is_unmoved =
             before.identity == after.identity || (before.state.is_listed() && before.identity.is_none());
+        let has_arrived = after.state != State::Absent && !is_from_here && !is_unmoved;
         Seen {
             identity: if after.state == State::Absent { before.identity } else { after.identity },
-            born: born.filter(|_| !is_from_here && !is_unmoved),
-            written: written.filter(|_| !is_from_here && !is_unmoved),
+            born: born.filter(|_| has_arrived),
+            written: written.filter(|_| has_arrived),
             ignored: after.ignored,
             before: before.state,
             after: after.state,

@@ -25,6 +25,7 @@ export class Table {
   #add(cells, target, met) {
     this.#rows.push(target ? [...cells, target, met ? "pass" : "MISS"] : [...cells, "", ""]);
     if (target && !met) process.exitCode = 1;
+    if (process.env.PROGRESS) console.error(this.#rows.at(-1).join("  "));
   }
 
   print() {

@@ -80,3 +80,21 @@ test("what is excluded is never stored, nor named", (t) => {
   assert.deepEqual(filesOf(project.log()[0]), ["modified a.txt"]);
   assert.ok(project.storeFiles().every((file) => !readFileSync(file).includes("one.txt")));
 });
+
+test("an archive of data that was then lost is not removed", async (t) => {
+  const project = projectWith(t, { ...START, "data/big.bin": randomBytes(3 << 20) });
+  project.cli(["config", "ignoredMiB", "1"]);
+  await project.turn(project.host(), "tar cf backup.tar data", "rm -r data");
+  const outcome = project.undo();
+  assert.deepEqual([outcome.verdict, reasonsOf(outcome)], ["refused", ["backup.tar onlyCopy"]]);
+});
+
+test("a bare undo stops once at a turn that changed only an ignored file", (t) => {
+  const project = projectWith(t, { ...START, "empty.sh": ": > data/raw/one.bin" });
+  project.run("echo b > a.txt");
+  project.run("sh empty.sh");
+  assert.deepEqual(reasonsOf(project.undo()), ["data/raw/one.bin ignored"]);
+  assert.equal(project.read("a.txt"), "b\n");
+  project.undo();
+  assert.equal(project.read("a.txt"), "a\n");
+});

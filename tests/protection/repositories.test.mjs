@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { renameSync } from "node:fs";
 import { test } from "node:test";
-import { projectWith } from "../losses/project.mjs";
+import { lines, projectWith } from "../losses/project.mjs";
 import { noticesOf } from "../support/turns.mjs";
 
 const FACTS = "git for-each-ref; git symbolic-ref HEAD; git stash list --format=%H; git ls-files --stage";
@@ -43,4 +43,12 @@ test("a history follows its project through a rename", (t) => {
   renameSync(project.root, renamed);
   assert.equal(project.cli(["undo"], { cwd: renamed }).status, 0);
   assert.equal(project.read("../project-renamed/a"), "a\n");
+});
+
+test("committing a file that was moved with git and then edited leaves a clean index", (t) => {
+  const project = projectWith(t, { a: lines(20) });
+  project.commitAll();
+  project.run("git mv a b; echo more >> b");
+  assert.equal(project.cli(["commit", "1"]).status, 0);
+  assert.equal(project.shell("git status --short"), "");
 });

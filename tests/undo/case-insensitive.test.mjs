@@ -21,6 +21,7 @@ const folding =
   (path, ...rest) =>
     call(trueCase(path), ...rest);
 const BY_PATH = [
+  "accessSync",
   "chmodSync",
   "lstatSync",
   "mkdirSync",

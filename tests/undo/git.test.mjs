@@ -23,7 +23,7 @@ test("with no number, undo means a change that has come back, and the agent is t
   await host.shellTurn(() => project.write({ earlier: "earlier\n" }));
   await host.shellTurn(() => project.write({ a: "agent\n" }));
   project.write({ a: "old\n" });
-  project.cli(["undo"]);
+  assert.equal(project.log()[1].status, "undone");
   project.write({ a: "agent\n" });
   assert.equal(project.log()[1].status, "pending");
   assert.equal(await host.beginTurn("one", "next"), undefined);
@@ -64,9 +64,11 @@ test("commits and checkouts are seen in a repository that keeps its refs in reft
   assert.deepEqual(
     project.log().map(({ files: [{ status, uncertain }] }) => [status, uncertain]),
     [
-      ["kept", false],
+      ["undone", false],
       ["pending", true],
       ["pending", false],
     ],
   );
+  git("checkout", "-");
+  assert.equal(project.log()[0].status, "kept");
 });

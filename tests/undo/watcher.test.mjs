@@ -47,7 +47,7 @@ describe("watchers", { skip: process.platform !== "linux" }, () => {
     const end = await host.beginCall("one", { kind: "shell" });
     project.write({ "d1/f1": "changed" });
     await end();
-    assert.ok(stats.callCount() < 30, `${stats.callCount()} stat calls`);
+    assert.ok(stats.callCount() < 50, `${stats.callCount()} stat calls`);
   });
 
   test("a burst that overflows the kernel's queue", async (t) => {

@@ -94,7 +94,7 @@ fn reason_text(obstacle: &Obstacle) -> String {
             "It has other hard links, which would keep the change and be cut off from it."
         }
         ObstacleReason::OnlyCopy => &format!(
-            "It holds the only copy of what was moved here from {}. Undo both together.",
+            "It may hold the only copy of what was in {}, which this undo does not bring back.",
             detail("elsewhere")
         ),
         ObstacleReason::Leftovers => {
@@ -104,6 +104,7 @@ fn reason_text(obstacle: &Obstacle) -> String {
     match obstacle.reason {
         ObstacleReason::Conflict => format!("conflict: {text}"),
         ObstacleReason::Uncertain => format!("uncertain: {text}"),
+        ObstacleReason::Damaged => format!("damaged: {text}"),
         _ => text.to_owned(),
     }
 }

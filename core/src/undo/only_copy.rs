@@ -12,6 +12,8 @@ const MIN_LINE_BYTES: usize = 4;
 const MANY_LINES: usize = 10;
 /// Past so many files, only a whole one is known to have moved.
 const MAX_COMPARED: usize = 200;
+/// Nobody writes a new source file this long.
+const MIN_DUMP_BYTES: usize = 256 << 10;
 
 /// What one path held before and after a run of edits that the plan leaves in place.
 struct Origin {
@@ -30,6 +32,11 @@ impl Origin {
         let is_rebuildable = self.before == State::Uncaptured { reason: UncapturedReason::Rebuildable };
         self.before.is_uncaptured() && !is_rebuildable && self.after == State::Absent
     }
+}
+
+fn may_be_archive(state: &State, workspace: &dyn Workspace) -> bool {
+    let bytes = state.hash().and_then(|hash| workspace.read(hash));
+    bytes.map_or(state.is_large(), |bytes| bytes.len() >= MIN_DUMP_BYTES || text::is_binary(&bytes))
 }
 
 /// `data` of `in/data.csv`, and all of `.git`.
@@ -91,7 +98,7 @@ pub(super) fn find(
         };
         whole.into_iter().chain(parts).find(is_last_copy).map(|(path, _)| path.clone())
     };
-    // With no bytes to compare, whatever the same call wrote may have been made from it.
+    // With no bytes to compare, whatever the same call wrote may have been made from it. So may an earlier archive.
     let lost: Vec<_> =
         origins.iter().filter(|origin| origin.is_lost() && !planned.contains_key(&*origin.path)).collect();
     let calls: HashMap<&str, u32> = taken
@@ -103,8 +110,11 @@ pub(super) fn find(
         let call = calls
             .get(&*write.path)
             .filter(|_| write.before.version().is_some() && write.identity.is_none())?;
+        let is_archive = write.after == State::Absent && may_be_archive(&write.before, workspace);
         let is_its_source = |origin: &&&Origin| {
-            origin.call == Some(*call) || crate::paths::name(&write.path).starts_with(stem(&origin.path))
+            origin.call == Some(*call)
+                || (is_archive && origin.call > Some(*call))
+                || crate::paths::name(&write.path).starts_with(stem(&origin.path))
         };
         lost.iter().find(is_its_source).map(|origin| origin.path.clone())
     };

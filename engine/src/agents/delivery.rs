@@ -130,15 +130,19 @@ impl Recorders for OpenWorkspaces {
 
 fn before_run(workspace: &Workspace) -> Result<()> {
     let context = &workspace.context;
-    for Turn { agent, session, key, .. } in context.store.running_turns(context.now())? {
+    for Turn { turn, agent, session, key, .. } in context.store.running_turns(context.now())? {
         let process = key.as_ref().and_then(|key| key.split('-').next()?.parse().ok());
         if session == RUN_SESSION && process.is_some_and(|process| !context.world.is_alive(process)) {
             let (subagent, cwd, transcript) = Default::default();
-            let action = Action::TurnEnd { interrupted: true, immediate: false };
+            // An interruption would date the command's end, and nobody knows when that was.
+            let action = Action::TurnEnd { interrupted: false, immediate: false };
             workspace.record(
                 &HostEvent { agent, session, turn: key, subagent, cwd, transcript, action },
                 context.now(),
             );
+            let store = &context.store;
+            store
+                .transaction(|| store.save_turn(&Turn { interrupted: true, ..store.existing_turn(turn)? }))?;
         }
     }
     workspace.recorder.capture()

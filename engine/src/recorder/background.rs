@@ -94,13 +94,6 @@ impl Recorder {
         };
     }
 
-    /// Does all the work that was begun in the background, now.
-    pub fn finish_background_work(&self) {
-        while self.is_busy() {
-            self.tick();
-        }
-    }
-
     fn advance_check(&self) -> Result<()> {
         let check = {
             let mut background = self.background.borrow_mut();

@@ -4,7 +4,7 @@ use super::commit_message::{commit_times, drop_committed, uncommitted_paths};
 use super::{Review, TreeView};
 use crate::git::{ChangedFile, CommitDraft, IndexEntry, state_of};
 use crate::{Error, Result, location};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use turnback_core::history::{Author, Edit, State, Status};
 use turnback_core::paths;
 use turnback_core::review::commit::{self, CommitPlan, Dependency, Repository, holds, with_change};
@@ -167,9 +167,12 @@ impl Review {
         let staged: HashMap<String, ChangedFile> =
             git.staged_since(base)?.into_iter().map(|file| (file.path.clone(), file)).collect();
         let changed = git.changed_in(&[commit])?.and_then(|mut all| all.remove(commit)).unwrap_or_default();
+        // What `git mv` staged under a new name is only the old contents, which the commit has gone on from.
+        let replaced: HashSet<&String> = changed.iter().map(|file| &file.blobs[0]).collect();
+        let is_only_moved = |own: &ChangedFile| own.modes[0] == 0 && replaced.contains(&own.blobs[1]);
         let mut entries = Vec::new();
         for file in &changed {
-            entries.extend(match staged.get(&file.path) {
+            entries.extend(match staged.get(&file.path).filter(|own| !is_only_moved(own)) {
                 Some(own) => self.staged_with(own, file)?,
                 None => {
                     Some(IndexEntry { path: &file.path, mode: file.modes[1], blob: file.blobs[1].clone() })

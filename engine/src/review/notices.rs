@@ -3,11 +3,11 @@
 use super::Review;
 use crate::Result;
 use crate::store::PartState;
-use turnback_core::history::Edit;
+use turnback_core::history::{Edit, Status};
 use turnback_core::notice::{self, Notice};
-use turnback_core::review::TurnSummary;
 use turnback_core::review::net_change::fold;
-use turnback_core::undo::{Outcome, Target, Verdict};
+use turnback_core::review::{ChangeKind, FileSummary, TurnSummary};
+use turnback_core::undo::{ObstacleReason, Outcome, Target, Verdict};
 
 impl Review {
     /// `edits` are the turn's.
@@ -23,9 +23,12 @@ impl Review {
             .concat())
     }
 
-    /// A bare undo stops at such a turn once, rather than pass it by for an older one.
+    /// Ignored files that its undo leaves count too. A bare undo stops at such a turn once, rather than pass it by for an older one.
     pub(super) fn has_untold_notices(&self, summary: &TurnSummary) -> Result<bool> {
-        Ok(!summary.changes.notices.is_empty() && !self.context.store.was_noticed(summary.turn.turn)?)
+        let changes = &summary.changes;
+        let is_left = |file: &FileSummary| file.status == Status::Pending && file.kind != ChangeKind::Created;
+        let has_some = !changes.notices.is_empty() || changes.ignored.iter().any(is_left);
+        Ok(has_some && !self.context.store.was_noticed(summary.turn.turn)?)
     }
 
     /// For an undo of whole turns.
@@ -36,7 +39,8 @@ impl Review {
         }
         for turn in store.whole_turns_in(&target.scope)? {
             let notices = store.reading(|| self.notices_of(turn, &store.edits_of_turn(turn)?))?;
-            if !notices.is_empty()
+            if (!notices.is_empty()
+                || outcome.obstacles.iter().any(|it| it.reason == ObstacleReason::Ignored))
                 && !outcome.dry_run
                 && matches!(outcome.verdict, Verdict::Done | Verdict::Nothing)
             {

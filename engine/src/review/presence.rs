@@ -53,16 +53,22 @@ pub fn follow_record(context: &WorkspaceContext) -> Result<()> {
     if store.meta(&FOLLOWED)?.unwrap_or(0) == store.next_edit()? - 1 {
         return Ok(());
     }
+    // A committed change that a checkout takes away must come back as kept. Git's faults are reported elsewhere.
+    let _ = super::commits::keep_committed(context);
     store.transaction(|| {
         let latest = store.next_edit()? - 1;
         let since = store.meta(&FOLLOWED)?.unwrap_or(latest.saturating_sub(WATCHED_EDITS));
-        let paths = store.paths_edited_again(since)?;
+        // A file that a tool is still writing may have been seen half written, so it waits for the call's end.
+        let calls = store.live_calls(context.now())?;
+        let is_being_written = |path: &String| calls.iter().any(|call| call.paths.contains(path));
+        let (waiting, paths): (Vec<_>, Vec<_>) =
+            store.paths_edited_again(since)?.into_iter().partition(is_being_written);
         let stashed_at = LazyCell::new(|| context.git.stashed_at());
         let changed =
             follow_disk(&News { since, paths: &paths, stashed_at: &|| *stashed_at }, &TreeView::new(context));
         let is_back = |edit: &&Edit| !edit.review.departure.is_found && !edit.review.has(Status::Undone);
         store.announce_return(&store.marks_of_edits(changed.iter().filter(is_back))?, context.now())?;
         store.save_edits(&changed)?;
-        store.set_meta(&FOLLOWED, &latest)
+        store.set_meta(&FOLLOWED, if waiting.is_empty() { &latest } else { &since })
     })
 }

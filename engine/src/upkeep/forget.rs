@@ -93,7 +93,10 @@ struct Lineage {
 /// The moves among these edits, each as the edit that emptied one path and the path that got its file.
 fn moves_among(edits: &[Edit], store: &Store) -> Vec<(Edit, String)> {
     let mut moves = Vec::new();
-    for net in fold(edits, &store.versions) {
+    // The two ends of a move may have come to different statuses.
+    let undecided: Vec<Edit> =
+        edits.iter().map(|edit| Edit { review: Default::default(), ..edit.clone() }).collect();
+    for net in fold(&undecided, &store.versions) {
         moves.extend(
             net.edits
                 .iter()

@@ -24,6 +24,11 @@ fn setting(name: &str, usual: u64) -> u64 {
 }
 
 #[test]
+fn a_file_seen_half_written_is_not_taken_for_undone() {
+    Sequence::new(141, false).run();
+}
+
+#[test]
 fn random_sequences_keep_the_laws() {
     let (first, count) = (setting("FIRST", 0), setting("SEQUENCES", QUICK_SHARE));
     let (mut tally, mut failures) = (Tally::new(), Vec::new());

@@ -100,7 +100,7 @@ for (const [major, alias] of [
 
     await button(page.locator("#card"), "Undo Turn 2").click();
     await button(page.getByRole("dialog"), "Undo").click();
-    await shown(page.locator("#panel"), "Undone");
+    await shown(page.locator("#panel"), /^Undone/);
     assert.equal(project.read("a.txt"), "old\n");
   });
 }

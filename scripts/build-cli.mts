@@ -8,7 +8,7 @@ export const BINARY = `bindings/dist/bin/${PLATFORM}/turnback${process.platform 
 
 /** Builds the native program, which holds the pages in bindings/dist/pages. */
 export function buildCli(): void {
-  const profile = process.env.TURNBACK_PROFILE ?? "release";
+  const profile = process.env.TURNBACK_CLI_PROFILE ?? process.env.TURNBACK_PROFILE ?? "release";
   run("cargo", "build", "--locked", "--profile", profile, "-p", "turnback-cli");
   const isDev = profile === "dev";
   const built = resolve(

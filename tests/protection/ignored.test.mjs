@@ -86,7 +86,8 @@ test("an archive of data that was then lost is not removed", async (t) => {
   project.cli(["config", "ignoredMiB", "1"]);
   await project.turn(project.host(), "tar cf backup.tar data", "rm -r data");
   const outcome = project.undo();
-  assert.deepEqual([outcome.verdict, reasonsOf(outcome)], ["refused", ["backup.tar onlyCopy"]]);
+  assert.equal(outcome.verdict, "refused");
+  assert.deepEqual(reasonsOf(outcome), ["backup.tar onlyCopy", "data/big.bin uncaptured"]);
 });
 
 test("a bare undo stops once at a turn that changed only an ignored file", (t) => {

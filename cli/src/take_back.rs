@@ -145,7 +145,7 @@ fn print_report(outcome: &Outcome, Wording { request, done, afterwards, prompt }
         print_all(outcome.uses.iter().map(use_text));
     }
     if outcome.verdict != Verdict::Refused && !outcome.notices.is_empty() {
-        print("No undo takes this back:");
+        print("Not part of this undo:");
         print_all(notices_text(&outcome.notices));
     }
     if outcome.verdict == Verdict::Done && !outcome.dry_run {

@@ -75,7 +75,8 @@ pub fn turns_text(turns: &[u32]) -> String {
 }
 
 fn paths_label(paths: &[String]) -> String {
-    if paths.is_empty() { String::new() } else { format!("{} in ", plain(&paths_text(paths))) }
+    let is_everything = paths.iter().all(String::is_empty);
+    if is_everything { String::new() } else { format!("{} in ", plain(&paths_text(paths))) }
 }
 
 pub struct Meant {

@@ -41,7 +41,11 @@ pub fn merge_decoded(
     let same_units = Units::of(base) == Units::of(ours) && Units::of(base) == Units::of(theirs);
     let starts = [base, ours, theirs].map(LineStarts::of);
     let (base, ours, theirs) = (starts[0].over(base), starts[1].over(ours), starts[2].over(theirs));
-    let [our_blocks, their_blocks] = [ours, theirs].map(|side| if same_units { diff_pieces(base, side, Placement::Lowest) } else { replace_all(base, side) }.blocks);
+    let diff = |side| match same_units {
+        true => diff_pieces(base, side, Placement::Lowest),
+        false => replace_all(base, side),
+    };
+    let [our_blocks, their_blocks] = [ours, theirs].map(|side| diff(side).blocks);
     let mut sides = [Cursor::new(&our_blocks), Cursor::new(&their_blocks)];
 
     let mut merge = Merge { bytes: Vec::with_capacity(ours.all().len()), overlaps: Vec::new() };

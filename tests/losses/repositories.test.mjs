@@ -44,6 +44,15 @@ test("a committed change is kept, however many commits follow", (t) => {
   assert.equal(project.log()[0].status, "kept");
 });
 
+test("and where its turn went on long after the commit", (t) => {
+  const project = repository(t);
+  project.run("rm a; git commit -qam agent; sleep 1.1; touch b");
+  assert.deepEqual(
+    project.log()[0].files.map(({ path, status }) => `${path} ${status}`),
+    ["a kept", "b pending"],
+  );
+});
+
 test("and after git has failed once", (t) => {
   const project = repository(t);
   project.run("echo new > a");
@@ -53,6 +62,14 @@ test("and after git has failed once", (t) => {
   const env = { ...project.env, PATH: [project.at("../bin"), process.env.PATH].join(delimiter) };
   project.cli(["log"], { env });
   assert.equal(project.log()[0].status, "kept");
+});
+
+test("going back to what was committed a moment ago is not a commit", (t) => {
+  const project = projectWith(t, { a: "old\n" });
+  project.shell("git init -q; git add a; git commit -qm first; sleep 0.02");
+  project.run("echo new > a");
+  project.run("echo old > a");
+  assert.equal(project.log()[1].status, "pending");
 });
 
 test("a case-only rename is undone where only the project's own mount ignores case", async (t) => {

@@ -8,6 +8,8 @@ use turnback_core::history::Status;
 use turnback_core::undo::{UndoOptions, Verdict};
 use turnback_engine::review::UndoRequest;
 
+const REDO_HINT_ELSEWHERE: &str = "`turnback redo` with the same --file takes this back.";
+
 /// Take back a turn, file, edit or hunk; later changes survive
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -33,7 +35,7 @@ impl Run for Undo {
         self.flags.with_history(|here| {
             let part = self.target.follow(here)?;
             let workspace = part.as_ref().unwrap_or(here);
-            let redo_hint = if part.is_some() { "`turnback redo` with the same --file takes this back." } else { REDO_HINT };
+            let redo_hint = if part.is_some() { REDO_HINT_ELSEWHERE } else { REDO_HINT };
             let Meant { mut target, label, turn } = self.target.meant(workspace, self.hunk.hunk)?;
             turn.iter().flat_map(|summary| &summary.turn.gaps).for_each(|&gap| warn(gap_text(gap)));
             let prompt = turn.as_ref().map(|summary| summary.turn.prompt.clone());
@@ -41,17 +43,21 @@ impl Run for Undo {
             let unnamed = turn.filter(|_| self.target.turns.is_empty() && target.paths.is_empty());
             target.pending_only = unnamed.is_some();
             let attempt = |options| {
- let options = UndoOptions { reason: self.reason.clone(), ..options };
- workspace.review.undo(&UndoRequest { target: target.clone(), options }) };
-            if let Some(summary) = unnamed.filter(|summary| summary.changes.status.is_some_and(|it| it != Status::Pending))
-                && attempt(UndoOptions { dry_run: true, ..UndoOptions::default() })?.verdict == Verdict::Nothing
+                let options = UndoOptions { reason: self.reason.clone(), ..options };
+                workspace.review.undo(&UndoRequest { target: target.clone(), options })
+            };
+            let preview = || attempt(UndoOptions { dry_run: true, ..UndoOptions::default() });
+            if let Some(summary) = unnamed
+                && summary.changes.status.is_some_and(|it| it != Status::Pending)
+                && preview()?.verdict == Verdict::Nothing
             {
                 let turn = summary.turn.turn;
                 return Err(refusal(format!(
                     "Turn {turn} was kept or committed. To undo it all the same, name it: turnback undo {turn}"
                 )));
             }
-            let wording = Wording { request: format!("undo {label}"), done: format!("Undid {label}"), afterwards: Some(redo_hint), prompt };
+            let (request, done) = (format!("undo {label}"), format!("Undid {label}"));
+            let wording = Wording { request, done, afterwards: Some(redo_hint), prompt };
             self.flags.take_back(&attempt, &wording)
         })
     }

@@ -65,7 +65,7 @@ mod tests {
         for (command, path, is_named) in [
             ("sqlite3 dev.db 'delete from t'", "api/dev.db", true),
             ("psql >./out/dump.sql", "out/dump.sql", true),
-            ("cp -r seed/. /work/app/data/", "data/a/b.csv", true),
+            ("cp -r seed/. /srv/app/data/", "data/a/b.csv", true),
             ("sed -i s/a/b/ data/*.csv", "data/a.csv", true),
             ("echo x > 'my notes/a b'", "my notes/a b", true),
             ("DATABASE_URL=file:dev.db migrate", "dev.db", true),

@@ -21,16 +21,15 @@ fn contains(committed: Option<&[u8]>, edit: &Edit, versions: &dyn Versions) -> O
     )
 }
 
-/// Of one path's edits, oldest first, those that a commit made at `at` keeps, as they should be stored.
+/// Of one path's edits, oldest first, those that a commit keeps, as they should be stored.
 /// `parent` and `committed` are the path's content before that commit and in it.
 pub fn kept_by_commit(
     edits: &[Edit],
     [parent, committed]: [Option<&[u8]>; 2],
-    at: f64,
+    may_be_older: &dyn Fn(&Edit) -> bool,
     versions: &dyn Versions,
 ) -> Vec<Edit> {
-    // git counts whole seconds.
-    let is_in = |edit: &Edit| edit.at < at + 1000.0 && contains(committed, edit, versions) == Some(true);
+    let is_in = |edit: &Edit| may_be_older(edit) && contains(committed, edit, versions) == Some(true);
     let through = edits.iter().rposition(is_in).map_or(0, |last| last + 1);
     // An edit that only went back to what git had, as a stash does, is not the commit's. Nor is what it took out.
     let is_old = |edit: &Edit| {

@@ -1,9 +1,10 @@
 //! What commits changed, and the blobs that they hold.
 
 use super::Git;
-use crate::Result;
 use crate::world::spell_name;
+use crate::{Result, local};
 use std::collections::HashMap;
+use turnback_core::record::reflog::Commit;
 
 /// Before and after. A side with nothing has mode zero and an id of all zeros.
 pub struct ChangedFile {
@@ -28,6 +29,16 @@ fn lines_of(ids: &[&str]) -> Vec<u8> {
 }
 
 impl Git {
+    /// Git counts whole seconds, but until it packs a commit, the object's file has the exact time.
+    pub fn latest_time_of(&self, Commit { id, at }: &Commit) -> f64 {
+        let file = || {
+            let (folder, name) = id.split_at_checked(2)?;
+            local::stat(&*self.world, &format!("{}/objects/{folder}/{name}", self.common_folder()?))
+        };
+        let second = *at..at + 1000.0;
+        file().map(|file| file.changed_at).filter(|at| second.contains(at)).unwrap_or(second.end)
+    }
+
     /// By commit. One that is gone, or is a merge, is left out. Nothing if git is not installed.
     pub fn changed_in(&self, commits: &[&str]) -> Result<Option<HashMap<String, Vec<ChangedFile>>>> {
         let args = ["diff-tree", "--stdin", "-r", "-z", "--root", "--no-renames"];

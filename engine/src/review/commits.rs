@@ -10,8 +10,6 @@ use turnback_core::review::kept_by_commit;
 
 /// How far HEAD's reflog has been taken in. It moves on only once all commits before there were read.
 const REFLOG_OFFSET: Meta<f64> = Meta::new("reflogOffset");
-/// Git counts whole seconds.
-const ROUNDING_MS: f64 = 1000.0;
 const BLOBS_AT_ONCE: usize = 256;
 
 /// Marks as kept the pending changes that have been committed since this was last called. Git is read before the
@@ -24,7 +22,10 @@ pub(super) fn keep_committed(context: &WorkspaceContext) -> Result<()> {
     }
     let since = store.pending_since()?.unwrap_or(f64::INFINITY);
     let mut commits = commits(&git.reflog_since(if offset > known { known } else { 0.0 })?);
-    commits.retain(|commit| commit.at + ROUNDING_MS > since);
+    commits.retain_mut(|commit| {
+        commit.at = git.latest_time_of(commit);
+        commit.at >= since
+    });
     let ids: Vec<&str> = commits.iter().map(|commit| &*commit.id).collect();
     let changed = if ids.is_empty() { Some(HashMap::new()) } else { git.changed_in(&ids)? };
     let Some(changed) = changed else { return Ok(()) };
@@ -46,7 +47,11 @@ pub(super) fn keep_committed(context: &WorkspaceContext) -> Result<()> {
         for (at, path, ids) in files {
             let sides = ids.each_ref().map(|id| blobs.get(id).map(Vec::as_slice));
             let edits = pending.entry(path).or_default();
-            let own = store.reading(|| Ok(kept_by_commit(edits, sides, *at, &store.versions)))?;
+            // A change is dated by its file or folder, which its turn may have touched again after committing.
+            let turn_of = |edit: &Edit| store.defer(store.turn(edit.turn?))?;
+            let may_be_older =
+                |edit: &Edit| edit.at <= *at || turn_of(edit).is_some_and(|turn| turn.started_at <= *at);
+            let own = store.reading(|| Ok(kept_by_commit(edits, sides, &may_be_older, &store.versions)))?;
             edits.retain(|edit| own.iter().all(|kept| kept.id != edit.id));
             kept.extend(own);
         }

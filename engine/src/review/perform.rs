@@ -126,7 +126,10 @@ impl Review {
         written.map_err(|cause| {
             let message = match self.roll_back() {
                 Ok(()) => format!("{cause}. Nothing was changed."),
-                Err(second) => format!("{cause}. The next command will put back the files already written; that failed now: {second}."),
+                Err(second) => format!(
+                    "{cause}. The next command will put back the files already written; \
+                     that failed now: {second}."
+                ),
             };
             Error { message, ..cause }
         })

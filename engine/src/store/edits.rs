@@ -91,9 +91,12 @@ impl Store {
         self.edits_where("path = ? AND +pending", &[&path])
     }
 
-    /// When the oldest pending change was made.
+    /// No pending change was made before this.
     pub fn pending_since(&self) -> Result<Option<f64>> {
-        self.db.number("SELECT min(data ->> 'at') FROM edits WHERE pending", &[])
+        let sql =
+            "SELECT min(min(edits.data ->> 'at', ifnull(turns.data ->> 'startedAt', edits.data ->> 'at')))
+            FROM edits LEFT JOIN turns USING (turn) WHERE pending";
+        self.db.number(sql, &[])
     }
 
     /// Whether any edit is of this path, or of one under it.

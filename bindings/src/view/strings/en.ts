@@ -268,7 +268,7 @@ export const en = {
     inUse: "A program has it open for writing, and would lose what it writes next.",
     databaseInUse: "A program has this database open. Stop it first.",
     hardLinked: "It is hard-linked, and its other names would keep the change.",
-    onlyCopy: "It holds the only copy of what was moved here. Undo both files together.",
+    onlyCopy: "It may hold the only copy of something that this undo does not bring back.",
   },
   changedSince: (names: string) => `Changed since by ${names}, in a way that does not merge.`,
   byTurn: (turn: number) => `turn ${turn}`,

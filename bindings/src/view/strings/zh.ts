@@ -263,7 +263,7 @@ export const zh: typeof en = {
     inUse: "有程序正在写入它，之后写入的内容会丢失。",
     databaseInUse: "有程序正在使用这个数据库，请先停止它。",
     hardLinked: "它是硬链接，其他链接会保留这次改动。",
-    onlyCopy: "移到这里的内容只剩这一份，请把两个文件一起撤销。",
+    onlyCopy: "这里可能存着某些内容仅剩的一份，而这次撤销不会把它们恢复回来。",
   },
   changedSince: (names) => `之后被${names}改过，且无法合并。`,
   byTurn: (turn) => `第 ${turn} 轮`,

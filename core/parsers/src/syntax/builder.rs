@@ -23,6 +23,8 @@ pub enum Token {
     Code,
     /// It can be spelled in several ways. An empty one means nothing.
     Value(String),
+    /// A mark that could be left out.
+    Optional,
     Comment,
 }
 
@@ -89,6 +91,10 @@ impl<'a> Builder<'a> {
         self.outline.lists.extend(self.frames.pop().and_then(|frame| frame.list));
     }
 
+    pub fn begin_item(&mut self) {
+        self.begun = 1;
+    }
+
     fn end_item(&mut self, at: usize) {
         let Some(Frame { list: Some(list), item, .. }) = self.frames.last_mut() else { return };
         let tokens = self.tokens.get(*item..).unwrap_or_default();
@@ -117,7 +123,7 @@ impl<'a> Builder<'a> {
             (Shape::List, ",") if frame.open_brackets != 1 => {}
             (Shape::List | Shape::BareList, ",") => {
                 self.end_item(place.start);
-                self.begun = 1;
+                self.begin_item();
             }
             _ => {}
         }
@@ -133,6 +139,7 @@ impl<'a> Builder<'a> {
                 self.outline.atoms.push(Atom(place.start, place.end, hash(words.collect::<Vec<_>>()), 0));
                 return;
             }
+            Token::Optional => {}
             Token::Value(value) if value.is_empty() => return,
             Token::Value(value) => self.atom(place.clone(), &value),
             Token::Code => {

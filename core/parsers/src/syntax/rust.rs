@@ -2,7 +2,10 @@ use super::Findings;
 use super::builder::{Builder, Shape, Token};
 use crate::outline::Outline;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use std::collections::HashSet;
 use std::ops::Range;
+use syn::visit::{self, Visit};
+use syn::{Expr, Stmt};
 
 pub fn check(text: &str) -> Findings {
     let errors = syn::parse_file(text).err().into_iter().flatten();
@@ -25,17 +28,59 @@ pub fn check(text: &str) -> Findings {
 
 /// Of the token trees, which is all the tree that the inside of a macro has.
 pub fn outline(text: &str) -> Outline {
-    let mut walk = Walk { text, builder: Builder::new(text), passed: 0 };
-    walk.stream(text.parse().unwrap_or_default());
+    let tokens: TokenStream = text.parse().unwrap_or_default();
+    let mut optional = OptionalMarks::default();
+    syn::parse2(tokens.clone()).iter().for_each(|file| optional.visit_file(file));
+    let mut walk = Walk { text, builder: Builder::new(text), passed: 0, optional };
+    walk.stream(tokens);
     walk.comments_before(text.len());
     proc_macro2::extra::invalidate_current_thread_spans();
     walk.builder.finish()
+}
+
+/// Where the marks start that rustfmt adds and removes as the body of a closure or an arm grows and shrinks.
+#[derive(Default)]
+struct OptionalMarks {
+    starts: HashSet<usize>,
+    /// Those braces that stand in for an arm's comma.
+    of_arms: HashSet<usize>,
+}
+
+impl OptionalMarks {
+    /// Gives the start of its braces, if they hold just one expression.
+    fn add(&mut self, body: &Expr) -> Option<usize> {
+        let Expr::Block(syn::ExprBlock { label: None, block, .. }) = body else { return None };
+        match &block.stmts[..] {
+            [Stmt::Expr(_, None) | Stmt::Macro(syn::StmtMacro { semi_token: None, .. })] => {}
+            [Stmt::Expr(Expr::Return(_) | Expr::Break(_) | Expr::Continue(_), Some(semicolon))] => {
+                self.starts.insert(semicolon.span.byte_range().start);
+            }
+            _ => return None,
+        }
+        let start = block.brace_token.span.open().byte_range().start;
+        self.starts.insert(start);
+        Some(start)
+    }
+}
+
+impl Visit<'_> for OptionalMarks {
+    fn visit_expr_closure(&mut self, closure: &syn::ExprClosure) {
+        self.add(&closure.body);
+        visit::visit_expr_closure(self, closure);
+    }
+
+    fn visit_arm(&mut self, arm: &syn::Arm) {
+        let start = self.add(&arm.body);
+        self.of_arms.extend(start);
+        visit::visit_arm(self, arm);
+    }
 }
 
 struct Walk<'a> {
     text: &'a str,
     builder: Builder<'a>,
     passed: usize,
+    optional: OptionalMarks,
 }
 
 fn count(group: &Group, wanted: char) -> usize {
@@ -77,6 +122,15 @@ impl Walk<'_> {
             match &tree {
                 // A doc comment is lexed as several tokens in one place.
                 _ if place.start < self.passed => {}
+                TokenTree::Group(group) if self.optional.starts.contains(&place.start) => {
+                    self.token(group.span_open().byte_range(), Token::Optional);
+                    self.stream(group.stream());
+                    self.token(group.span_close().byte_range(), Token::Optional);
+                    if self.optional.of_arms.contains(&place.start) {
+                        self.builder.begin_item();
+                    }
+                }
+                _ if self.optional.starts.contains(&place.start) => self.token(place, Token::Optional),
                 TokenTree::Group(group) => self.group(group, previous.as_ref()),
                 TokenTree::Punct(punct) if punct.as_char() == ';' => {
                     self.token(place, Token::Value(";".into()))

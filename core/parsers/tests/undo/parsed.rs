@@ -37,6 +37,28 @@ fn layout_over_the_targets_lines_is_nobodys_work() {
 }
 
 #[test]
+fn braces_that_rustfmt_puts_around_a_body_are_layout() {
+    let function = |body: &str| format!("fn a() {{\n    first();\n{body}    last();\n}}\n");
+    let arms =
+        |arm: &str| function(&format!("    match x {{\n        1 => a,\n{arm}        _ => c,\n    }}\n"));
+    for versions in [
+        ["", "    all.map(|it| it.long());\n", "    all.map(|it| {\n        it.long()\n    });\n"]
+            .map(function),
+        ["", "        2 => b(),\n", "        2 => {\n            b()\n        }\n"].map(arms),
+        ["", "        2 => return b,\n", "        2 => {\n            return b;\n        }\n"].map(arms),
+        ["", "        2 => { b() }\n", "        2 => b(),\n"].map(arms),
+    ] {
+        assert_eq!(undo_first("a.rs", &versions.each_ref().map(String::as_str)), versions[0]);
+    }
+    for bodies in [
+        ["", "    f(|| b());\n", "    f(|| { b(); });\n"],
+        ["", "    f(a | b == c);\n", "    f(a | { b == c });\n"],
+    ] {
+        assert_conflict("a.rs", &bodies.map(function).each_ref().map(String::as_str));
+    }
+}
+
+#[test]
 fn what_only_looks_like_layout_is_a_conflict() {
     assert_conflict("a.py", &["if a:\n    x\n", "if a:\n    x\n    y\n", "if a:\n    x\ny\n"]);
     assert_conflict("a.py", &["a\n", "a\nx = (1)\n", "a\nx = (1,)\n"]);

@@ -53,7 +53,7 @@ fn slots(rng: &mut Rng, turns: u32) -> Vec<Slot> {
 #[test]
 fn turns_that_touch_different_lines_can_be_undone_in_any_order() {
     let mut wrong = Vec::new();
-    for seed in 0..1000 {
+    for seed in 0..std::env::var("FUZZ_ROUNDS").map_or(2000, |rounds| rounds.parse().unwrap()) {
         let rng = &mut Rng::with_seed(seed);
         let slots = slots(rng, 5);
         let mut file = File::new("a", text(&slots, |_| false));

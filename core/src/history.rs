@@ -137,7 +137,7 @@ pub enum Status {
     Pending,
     Kept,
     Undone,
-    /// Only in views: the parts differ.
+    /// The parts differ. Outside views, only an undo's write has it, once it is partly redone.
     Mixed,
 }
 

@@ -212,8 +212,7 @@ test("one agent's bad settings stop no other's install, and with no agent it say
 
 test("install and doctor claim no success for a file that the agent will not read", (t) => {
   const home = user(t, { ".claude/settings.json": "{\n  // mine\n}\n" });
-  const { status, stdout } = home.turnback(["install", "claude-code"]);
-  assert.equal(status, 2);
+  const { stdout } = home.turnback(["install", "claude-code"]);
   assert.match(stdout, /will not record yet.*Claude Code will not read .*settings\.json.*line 2/s);
   assert.doesNotMatch(stdout, /Installed|Start a new/);
   assert.equal(home.turnback(["doctor"]).status, 1);

@@ -151,3 +151,13 @@ test("a draft lists the turn whose lines are staged, and the other once that is 
   project.git("commit", "-qm", "Top");
   assert.equal(workspace.draftCommitMessage(), "Bottom\n\nFiles: a.txt");
 });
+
+test("a hook that stages more than the turn's lines is told of", (t) => {
+  const { turn, cli, write, at } = repository(t, { a: "a\n" });
+  write({ ".git/hooks/pre-commit": "#!/bin/sh\ngit add a\n" });
+  chmodSync(at(".git/hooks/pre-commit"), 0o755);
+  turn("One", "echo b >> a");
+  turn("Two", "echo c >> a");
+  assert.match(cli(["commit", "1"]).stderr, /A hook staged other lines.*: a$/m);
+  assert.doesNotMatch(cli(["commit", "2"]).stderr, /hook/);
+});

@@ -158,3 +158,59 @@ test("a change during a command that writes nowhere is the user's, or uncertain 
     [["mine"], [["generated", true]]],
   );
 });
+
+test("committed work that a merge brings back is kept again", (t) => {
+  const project = history(t, "a", [lines({})], inRepository);
+  git(project, "switch -qc feature");
+  project.turn(lines({ 2: "one" }));
+  git(project, "commit -qam one");
+  git(project, "switch -q -");
+  project.turn(lines({ 25: "two" }));
+  git(project, "commit -qam two");
+  assert.equal(project.statuses(), "undone kept");
+  git(project, "merge -q feature -m merge");
+  assert.equal(project.statuses(), "kept kept");
+  project.expect(0, "undo 1", lines({ 25: "two" }));
+});
+
+test("work that was formatted and then committed is kept", (t) => {
+  const project = history(t, "a.js", ["a();\n", "a();\nb('x',2)\n"], inRepository);
+  project.write({ "a.js": 'a();\nb(\n  "x",\n  2,\n);\n' });
+  git(project, "commit -qam formatted");
+  assert.equal(project.statuses(), "kept");
+});
+
+test("after a restore to a checkpoint, a turn's redo leaves the rest for the next redo", (t) => {
+  const project = history(t, "a", two.slice(0, 2));
+  project.expect(0, "checkpoint here");
+  project.turn(two[2]);
+  project.write({ a: lines({ 2: "one", 12: "mine", 25: "two" }) });
+  project.expect(0, "undo 1", lines({ 12: "mine", 25: "two" }));
+  project.expect(0, "restore --at here", two[1]);
+  project.expect(0, "redo 2", two[2]);
+  assert.equal(project.statuses(), "pending pending");
+  project.expect(0, "redo", lines({ 12: "mine", 25: "two" }));
+  assert.equal(project.statuses(), "undone pending");
+});
+
+test("a renamed file is undone by its new name, which the agent is told", (t) => {
+  const project = history(t, "a", [two[0]]);
+  const call = { tool_name: "Bash", tool_use_id: "one", tool_input: { command: "make" } };
+  hook(project, "UserPromptSubmit", { prompt: "One" });
+  hook(project, "PreToolUse", call);
+  project.write({ a: two[1] });
+  hook(project, "PostToolUse", call);
+  hook(project, "Stop");
+  renameSync(project.at("a"), project.at("b"));
+  project.expect(0, "undo 1 --file b");
+  assert.equal(project.read("b"), two[0]);
+  assert.match(hook(project, "UserPromptSubmit", { prompt: "Two" }), /"a\\" \(now \\"b/);
+});
+
+test("the pending patch leaves out hunks that are kept or undone", (t) => {
+  const project = history(t, "a", [lines({}), lines({ 2: "one", 14: "two", 26: "three" })]);
+  project.expect(0, "keep 1 --file a --hunk 1");
+  project.expect(0, "undo 1 --file a --hunk 3");
+  assert.deepEqual(project.expect(0, "diff --pending").match(/^\+\w.*/gm), ["+two"]);
+  assert.match(project.expect(0, "diff --pending --stat"), /1 file \+1 −1/);
+});

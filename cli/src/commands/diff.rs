@@ -7,7 +7,7 @@ use crate::text::diff::{all_rows, change_heading, row_text};
 use crate::text::turn::{file_text, turn_heading};
 use crate::text::{counts_text, plural};
 use std::collections::{HashMap, HashSet};
-use turnback_core::review::{Change, Content};
+use turnback_core::review::{Change, Content, TurnSummary};
 use turnback_engine::review::Review;
 
 /// Show what a turn changed; piped, a patch that `git apply` takes
@@ -67,6 +67,30 @@ fn print_stat(changes: &[Change]) {
 }
 
 impl Diff {
+    fn is_patch(&self) -> bool {
+        !is_watched() && !self.stat && !self.ignore_whitespace
+    }
+
+    fn print(
+        &self,
+        review: &Review,
+        changes: &[Change],
+        named: &[String],
+        turn: Option<&TurnSummary>,
+    ) -> Result<()> {
+        if self.is_patch() {
+            return print_patch(review, changes);
+        }
+        page();
+        print_all(turn.into_iter().filter(|_| is_watched()).flat_map(turn_heading));
+        match () {
+            _ if self.pending && changes.is_empty() => print("Nothing is pending."),
+            _ if self.stat => print_stat(changes),
+            _ => self.print_rows(review, changes, named)?,
+        }
+        Ok(())
+    }
+
     /// A generated file is folded unless it is among the `named`.
     fn print_rows(&self, review: &Review, changes: &[Change], named: &[String]) -> Result<()> {
         let mut hunks_so_far: HashMap<&str, usize> = HashMap::new();
@@ -97,17 +121,13 @@ impl Run for Diff {
                 self.target.meant(workspace, None)
             }?;
             let changes = workspace.review.changes_of(&target)?;
-            if !is_watched() && !self.stat && !self.ignore_whitespace {
-                return print_patch(&workspace.review, &changes);
+            let print =
+                |changes: &[Change]| self.print(&workspace.review, changes, &target.paths, turn.as_ref());
+            // Rows show each hunk's status, and a patch or a count cannot.
+            match self.pending && (self.stat || self.is_patch()) {
+                true => workspace.review.with_pending_parts(&changes, print)?,
+                false => print(&changes),
             }
-            page();
-            print_all(turn.iter().filter(|_| is_watched()).flat_map(turn_heading));
-            match () {
-                _ if self.pending && changes.is_empty() => print("Nothing is pending."),
-                _ if self.stat => print_stat(&changes),
-                _ => self.print_rows(&workspace.review, &changes, &target.paths)?,
-            }
-            Ok(())
         })?;
         Ok(Exit::DONE)
     }

@@ -71,10 +71,10 @@ impl Run for Install {
                 "No agent was found on this machine. Name one: turnback install {names}"
             )));
         }
-        let (mut ready, mut is_blocked) = (Vec::new(), false);
+        let mut ready = Vec::new();
         let exit = for_each(agents, |agent| {
-            let installed = install_agent(system, agent, &options, own_launch()?, !self.no_mcp)?;
-            let changed = changed_lines(&installed);
+            let changed =
+                changed_lines(&install_agent(system, agent, &options, own_launch()?, !self.no_mcp)?);
             let (title, problems) = (agent.title, check_agent(system, agent, &options).problems);
             print(match (changed.is_empty(), problems.is_empty()) {
                 (false, true) => format!("Installed Turnback in {title}."),
@@ -88,8 +88,6 @@ impl Run for Install {
             });
             print_all(problems.iter().map(|problem| format!("  {}", paint(Style::Yellow, plain(problem)))));
             print_all(changed);
-            // Approving the hooks is an ordinary next step.
-            is_blocked |= problems.len() > usize::from(installed.needs_approval);
             ready.extend(problems.is_empty().then_some(title));
             Ok(())
         });
@@ -98,7 +96,7 @@ impl Run for Install {
             let session = if let [title] = ready[..] { format!("{title} session") } else { "session".into() };
             print(format_args!("Start a new {session}, and `turnback log` will show its turns."));
         }
-        Ok(if is_blocked { Exit::FAILED } else { exit })
+        Ok(exit)
     }
 }
 

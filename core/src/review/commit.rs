@@ -91,9 +91,9 @@ pub fn with_change(
         (Some(own), Some(old), Some(new)) if old == new => Ok(file(own)),
         (Some(own), Some(old), Some(new)) => {
             let on_disk = workspace.state(path);
-            let attempt = |is_undo, earlier: &[String]| {
+            let attempt = |author, earlier: &[String]| {
                 let course =
-                    Course { path, before: own, after: old, later: &[Step { hash: new, is_undo }], earlier };
+                    Course { path, before: own, after: old, later: &[Step { hash: new, author }], earlier };
                 let unpicking = unpick(&course, workspace, workspace).map_err(|_| whole())?;
                 let with_fate = |fate| unpicking.parts.iter().filter(move |part| part.fate == fate);
                 let needed: Vec<Span> = with_fate(Fate::Conflict).map(|part| part.origin.after).collect();
@@ -101,9 +101,9 @@ pub fn with_change(
                     with_fate(Fate::Clear).map(|part| (part.lines.clone(), &*part.wanted)).collect();
                 if needed.is_empty() { unpicking.bytes_with(&clear).ok_or_else(whole) } else { Err(needed) }
             };
-            let bytes = attempt(false, &[])?;
+            let bytes = attempt(Author::Agent, &[])?;
             // Lines that both put in one gap get the order that they have on disk, as an undo's do by a witness.
-            let ordered = attempt(true, on_disk.hash().map(str::to_owned).as_slice()).ok();
+            let ordered = attempt(Author::Undo, on_disk.hash().map(str::to_owned).as_slice()).ok();
             let ordered = ordered.filter(|ordered| sorted_lines(ordered) == sorted_lines(&bytes));
             Ok(file(&workspace.offer(&ordered.unwrap_or(bytes))))
         }

@@ -1,13 +1,13 @@
 //! Net changes as the lists, summaries and patches that people see.
 
-use super::compare::{bytes_of, patch_side};
+use super::compare::{Comparison, bytes_of, patch_side};
 use super::generated::has_generated_name;
 use super::net_change::{NetChange, fold};
 use super::parts::Parts;
 use super::{
     Change, ChangeKind, ChangeSet, Comparisons, Content, Counts, FileSummary, HunkView, Sides, TurnChanges,
 };
-use crate::history::{Aside, Author, Edit, Status};
+use crate::history::{Aside, Author, Edit, State, Status};
 use crate::patch::{self, PatchFile};
 use crate::paths;
 use crate::undo::Scope;
@@ -217,4 +217,20 @@ pub fn patch_of(change: &Change, versions: &dyn Versions) -> Option<Vec<u8>> {
     let before = patch_side(change.from.as_ref().unwrap_or(&change.path), &change.before, old);
     let after = patch_side(&change.path, &change.after, new);
     (change.content != Content::Fragment).then(|| patch::print(&PatchFile { before, after }))
+}
+
+/// Only the hunks that are pending, on top of those that were kept.
+pub fn pending_part(change: &Change, versions: &dyn Versions) -> Change {
+    let mut part = change.clone();
+    let comparison =
+        (change.status == Status::Mixed).then(|| Comparison::new(&change.before, &change.after, versions));
+    if let Some(diff) = comparison.as_ref().and_then(|comparison| comparison.diff.as_ref())
+        && let (State::File { hash: old, .. }, State::File { hash: new, .. }) =
+            (&mut part.before, &mut part.after)
+    {
+        *old = versions.offer(&diff.with_hunks(|hunk| change.hunks[hunk].status == Status::Kept));
+        *new = versions.offer(&diff.with_hunks(|hunk| change.hunks[hunk].status != Status::Undone));
+        part.counts = Comparison::new(&part.before, &part.after, versions).counts();
+    }
+    part
 }

@@ -6,6 +6,7 @@ use crate::diff::{Block, diff};
 use crate::history::{Edit, State};
 use crate::rows::Span;
 use crate::text::{self, LineStarts};
+use crate::unpick::words;
 use crate::versions::Versions;
 use crate::wire::{apply, wire};
 
@@ -60,7 +61,21 @@ impl Lines {
     }
 
     /// Whether all that changed from `before` to `after` is in this text, whatever else has changed around it.
+    /// A formatter may have laid it out anew.
     pub fn holds_change(&self, before: &Lines, after: &Lines) -> bool {
+        self.holds_lines(before, after) || {
+            let [own, before, after] = [self, before, after].map(Lines::word_by_word);
+            before.0 != after.0 && own.0 != before.0 && own.holds_lines(&before, &after)
+        }
+    }
+
+    fn word_by_word(&self) -> Lines {
+        let lines =
+            words(self.0.as_bytes()).flat_map(|word| [str::from_utf8(word).unwrap_or_default(), "\n"]);
+        Lines(lines.collect())
+    }
+
+    fn holds_lines(&self, before: &Lines, after: &Lines) -> bool {
         let [old, new] = [before, after].map(|side| side.lines_kept_in(self));
         before.blocks_to(after).iter().all(|block| match block.after.count {
             0 => !old(block.before).contains(&true),

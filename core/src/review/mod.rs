@@ -17,5 +17,5 @@ mod view;
 
 pub use committed::kept_by_commit;
 pub use comparisons::Comparisons;
-pub use describe::{change_set, nets_in, patch_of, sides_of, turn_changes};
+pub use describe::{change_set, nets_in, patch_of, pending_part, sides_of, turn_changes};
 pub use view::*;

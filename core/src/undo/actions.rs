@@ -2,9 +2,9 @@
 
 use super::plan::{Plan, plan_with};
 use super::select::{Pick, folders_above, select};
-use super::{Obstacle, ObstacleReason, StatusChange, Target, UndoOptions, Verdict, Workspace};
+use super::{Obstacle, ObstacleReason, StatusChange, Target, UndoOptions, Verdict, Workspace, renamed_to};
 use crate::history::{Aside, Edit, State, Status};
-use crate::review::net_change::fold;
+use crate::review::net_change::{NetChange, fold};
 use crate::review::nets_in;
 use crate::versions::Versions;
 use crate::wire::{apply, wire};
@@ -20,6 +20,7 @@ pub fn undo(
     workspace: &dyn Workspace,
 ) -> Result<Plan, String> {
     let nets = nets_in(&target.scope, edits, workspace);
+    let target = &with_recorded_names(target, &nets, workspace);
     let Some(mut picks) = select(target, &nets, workspace)? else { return Ok(Plan::stale(options)) };
     let is_named = |pick: &Pick| pick.named || target.named_paths().next().is_some();
     let left: Vec<Pick> =
@@ -38,6 +39,18 @@ pub fn undo(
     let lines = picks.first().and_then(|pick| pick.changed_lines(workspace));
     StatusChange::explain(&mut plan.marks, options.reason.as_deref(), lines);
     Ok(plan)
+}
+
+/// A file that was renamed since can be named as it is now.
+fn with_recorded_names(target: &Target, nets: &[NetChange], workspace: &dyn Workspace) -> Target {
+    let recorded = |named: &str| {
+        let is_unknown = !nets.iter().any(|net| net.is_within(named));
+        let is_renamed = |net: &&NetChange| {
+            !workspace.exists(net.path) && renamed_to(net.last(), workspace).is_some_and(|now| now == named)
+        };
+        nets.iter().filter(|_| is_unknown).find(is_renamed).map_or(named, |net| net.path).to_owned()
+    };
+    Target { path: None, paths: target.named_paths().map(recorded).collect(), ..target.clone() }
 }
 
 #[apply(wire)]

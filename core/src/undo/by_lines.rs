@@ -25,7 +25,7 @@ fn edits_of<'a>(clashes: &[Clash], trail: &Trail<'a>) -> Vec<(&'a Edit, Range<u3
 
 impl<'a> Removal<'a> {
     pub(super) fn by_lines(&self, mode: u32) -> Result<'a> {
-        let trail = Trail::new(self.later, self.current);
+        let trail = self.trail();
         let unpicking = match self.unpick(&trail) {
             Ok(unpicking) => unpicking,
             Err(Failure::Damaged) => return Err(self.stuck(ObstacleReason::Damaged)),

@@ -31,6 +31,8 @@ impl Write {
 pub(super) struct Slot {
     on_disk: State,
     pub state: State,
+    /// The state after each change that was taken out.
+    pub steps: Vec<State>,
     pub merged: bool,
     pub forced: bool,
     pub overwritten: Vec<Culprit>,
@@ -62,6 +64,7 @@ impl<'a> Draft<'a> {
             Slot {
                 on_disk: state.clone(),
                 state,
+                steps: Vec::new(),
                 merged: false,
                 forced: false,
                 overwritten: Vec::new(),

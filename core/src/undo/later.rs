@@ -73,18 +73,16 @@ pub(super) struct Trail<'a> {
 }
 
 impl<'a> Trail<'a> {
-    pub fn new(later: &'a [Edit], current: &'a State) -> Trail<'a> {
+    /// `drafted` are the states that the plan has led through since, the last of which is the present one.
+    pub fn new(later: &'a [Edit], drafted: impl IntoIterator<Item = &'a State>) -> Trail<'a> {
         let made = later.iter().filter_map(|edit| Some((edit.after.hash()?, Some(edit))));
         let mut versions: Vec<(&str, Option<&Edit>)> = made.collect();
-        versions.extend(
-            current
-                .hash()
-                .filter(|hash| versions.last().is_none_or(|last| last.0 != *hash))
-                .map(|hash| (hash, None)),
-        );
+        for hash in drafted.into_iter().filter_map(State::hash) {
+            versions.extend(versions.last().is_none_or(|last| last.0 != hash).then_some((hash, None)));
+        }
         let step = |&(hash, edit): &(&'a str, Option<&Edit>)| Step {
             hash,
-            is_undo: edit.is_none_or(|edit| edit.author == Author::Undo),
+            author: edit.map_or(Author::Undo, |edit| edit.author),
         };
         Trail {
             steps: versions.iter().map(step).collect(),

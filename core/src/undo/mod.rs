@@ -15,6 +15,7 @@ mod plan;
 mod presence;
 mod redo;
 mod removal;
+mod replay;
 mod request;
 mod restore;
 pub(crate) mod reverse;

@@ -10,11 +10,12 @@ use crate::versions::Versions;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-/// Among equal lines a block may have slid, so it need not lie exactly there.
-fn is_within(block: &Block, lines: &Range<u32>) -> bool {
-    block.after.start <= lines.end
-        && lines.start <= block.after.end()
-        && block.after.count as usize <= lines.len()
+/// Among equal lines, a block that only adds or only removes may have slid, so it need not lie exactly there.
+fn is_within(Block { before, after }: &Block, lines: &Range<u32>) -> bool {
+    match before.count.min(after.count) {
+        0 => after.start <= lines.end && lines.start <= after.end() && after.count as usize <= lines.len(),
+        _ => after.start < lines.end && lines.start < after.end() && after.count as usize <= lines.len(),
+    }
 }
 
 /// A hunk is undone if all of it went. Each edit comes with lines of its own version.

@@ -132,7 +132,8 @@ impl<'a> File<'a> {
         let departure = &review.departure;
         let may_return = review.has(Status::Undone)
             && match fresh.last()?.author {
-                _ if departure.is_stashed => true,
+                // What was committed can come back by a merge or a rebase too.
+                _ if departure.is_stashed || (departure.is_found && departure.was_kept) => true,
                 Author::Undo | Author::Redo => !departure.by.is_empty(),
                 // An agent that does the same work again has done new work.
                 Author::Agent | Author::Uncertain => {
@@ -219,7 +220,7 @@ impl<'a> File<'a> {
         if let Some(fate) = self.whole_fate(net, later.start, later.end) {
             return all(fate);
         }
-        let trail = Trail::new(&self.edits[later.clone()], &self.edits[later.end - 1].after);
+        let trail = Trail::new(&self.edits[later.clone()], []);
         let earlier = trail.witnesses(net.path, net.last().id, self.workspace);
         let Some(((before, after), diff)) = net.before.hash().zip(net.after.hash()).zip(parts.hunks) else {
             return all(Fate::Conflict);

@@ -1,13 +1,14 @@
 //! Taking undos back: whole, or for one turn or file.
 
 use super::plan::{Plan, plan_with};
+use super::replay::{Replay, Reviews, is_taking_back};
 use super::select::{Decision, Pick, folders_above};
 use super::status_change::paths_of;
-use super::{ObstacleReason, StatusChange, UndoOptions, Verdict, Workspace, lift_marks};
-use crate::history::{Author, Edit, Review, Status};
+use super::{StatusChange, UndoOptions, Verdict, Workspace, lift_marks};
+use crate::history::{Author, Edit, State, Status};
 use crate::paths;
 use crate::review::net_change::{NetChange, fold};
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 /// What some undos did.
 pub struct Undone<'a> {
@@ -24,7 +25,7 @@ pub struct Redo {
 }
 
 /// Where undos wrote for the wanted changes alone, their writes are taken back, which also brings back what
-/// they overwrote. Elsewhere each change is made again by itself.
+/// they overwrote. A file that other undos share is replayed or, failing that, each change is made again.
 pub fn redo(
     undone: &Undone,
     only: (Option<u32>, &[String]),
@@ -46,82 +47,87 @@ pub fn redo(
     };
     let writes = fold(undone.written, workspace);
     let is_asked = |edit: &&Edit| {
-        is_of_turn(edit.turn) && edit.author != Author::Outside && edit.review.has(Status::Undone)
+        let is_own = turn.is_none() || (edit.turn == turn && edit.author != Author::Outside);
+        is_own && edit.review.has(Status::Undone)
     };
     let mut changes = fold(undone.edits.iter().filter(is_asked), workspace);
     changes.retain(|net| net.is_listed() && net.paths().any(|own| is_named(own) || wanted.contains(own)));
     changes.sort_by_key(|net| net.last().id);
     let own_marks: Vec<StatusChange> = marks.iter().filter(is_wanted).cloned().collect();
-    let reviews: HashMap<u32, Review> = (lift_marks(undone.edits.to_vec(), &own_marks).into_iter())
+    let reviews: Reviews = (lift_marks(undone.edits.to_vec(), &own_marks).into_iter())
         .map(|edit| (edit.id, edit.review))
         .collect();
     let written: HashSet<&str> = (writes.iter().filter(is_picked))
         .filter(|net| net.last().review.status != Status::Undone)
         .flat_map(NetChange::paths)
         .collect();
-    let shared = paths_of(marks.iter().filter(|mark| mark.listed && !is_of_turn(mark.turn)));
-
-    let plan_apart = |apart: &BTreeSet<&str>| {
-        let is_apart = |net: &NetChange| net.paths().any(|own| apart.contains(own));
-        let picked = writes.iter().filter(is_picked).filter(|net| !is_apart(net));
-        let mut picks: Vec<Pick> =
-            picked.map(|net| Pick { net, hunk: None, named: !named.is_empty() }).collect();
-        picks.extend(folders_above(&picks, &writes));
-        plan_with(workspace, options, false, |planner| {
-            planner.draft.is_redo = true;
-            planner.take_back(&picks);
-            for net in &changes {
-                let is_unwritten = || {
-                    let own = own_marks
-                        .iter()
-                        .filter(|mark| mark.edit == net.last().id)
-                        .flat_map(|mark| &mark.paths);
-                    !own.map(String::as_str).chain(net.paths()).any(|own| written.contains(own))
-                };
-                let lifted = &reviews[&net.last().id];
-                let is_marked = *lifted != net.last().review;
-                if (is_apart(net) && is_marked) || (turn.is_some() && is_unwritten()) {
-                    let decision = Decision::again(net, is_marked.then_some(lifted), workspace);
-                    let undo = undone.written.iter().find(|edit| edit.path == net.path);
-                    planner.make_again(&Pick { net, hunk: None, named: !named.is_empty() }, &decision, undo);
-                }
-            }
-            // With their last change back, these writes have nothing left to redo.
-            let spent = writes
-                .iter()
-                .filter(is_picked)
-                .filter(|net| is_apart(net) && !net.paths().any(|own| shared.contains(own)));
-            spent.for_each(|net| planner.mark_spent(net));
-        })
+    // A restore also marks what it brought back.
+    let is_of_file = |mark: &StatusChange| mark.listed || mark.before.has(Status::Undone);
+    let shared = paths_of(marks.iter().filter(|mark| is_of_file(mark) && !is_of_turn(mark.turn)));
+    let is_shared = |net: &NetChange| net.paths().any(|own| shared.contains(own));
+    let standing =
+        || writes.iter().filter(is_picked).filter(|net| net.last().review.status != Status::Undone);
+    let is_partial = |net: &&NetChange| is_shared(net) || net.last().review.status == Status::Mixed;
+    let replay = |net: &NetChange| {
+        let current = (wanted.contains(net.path) && net.from.is_none()).then(|| workspace.state(net.path))?;
+        let is_whole = || {
+            current == net.after || !workspace.edits_after(net.path, net.last().id).iter().any(is_taking_back)
+        };
+        if !is_partial(&net) && is_whole() {
+            return None;
+        }
+        let replay = Replay::new(net.path, [&Reviews::new(), &reviews], workspace)?;
+        replay.exactly(&current).or_else(|| replay.merged(&current, workspace))
     };
-    let mut plan = plan_apart(&shared);
-    let is_partly_redone = |path: &str| {
-        let first = undone.written.iter().find(|edit| edit.path == path);
-        first.is_some_and(|first| {
-            workspace.edits_after(path, first.id).iter().any(|edit| edit.author == Author::Redo)
-        })
-    };
-    let conflicts =
-        plan.outcome.obstacles.iter().filter(|obstacle| obstacle.reason == ObstacleReason::Conflict);
-    let again: Vec<&str> = conflicts
-        .filter_map(|it| wanted.get(&*it.path).copied())
-        .filter(|path| is_partly_redone(path))
+    // A file's oldest write decides.
+    let oldest: BTreeMap<&str, &NetChange> = standing().rev().map(|net| (net.path, net)).collect();
+    let replayed: BTreeMap<&str, State> =
+        oldest.into_iter().filter_map(|(path, net)| Some((path, replay(net)?))).collect();
+    let apart: BTreeSet<&str> = standing()
+        .filter(is_partial)
+        .flat_map(NetChange::paths)
+        .chain(shared.iter().copied())
+        .chain(replayed.keys().copied())
         .collect();
-    if !again.is_empty() {
-        plan = plan_apart(&shared.iter().copied().chain(again).collect());
-    }
+    let is_apart = |net: &NetChange| net.paths().any(|own| apart.contains(own));
+
+    let picked = writes.iter().filter(is_picked).filter(|net| !is_apart(net));
+    let mut picks: Vec<Pick> = picked.map(|net| Pick { net, hunk: None, named: !named.is_empty() }).collect();
+    picks.extend(folders_above(&picks, &writes));
+    let mut plan = plan_with(workspace, options, false, |planner| {
+        planner.draft.is_redo = true;
+        planner.take_back(&picks);
+        replayed.iter().for_each(|(path, state)| planner.replace(path, |_| state.clone()));
+        for net in changes.iter().filter(|net| !replayed.contains_key(net.path)) {
+            let is_unwritten = || {
+                let own =
+                    own_marks.iter().filter(|mark| mark.edit == net.last().id).flat_map(|mark| &mark.paths);
+                !own.map(String::as_str).chain(net.paths()).any(|own| written.contains(own))
+            };
+            let lifted = &reviews[&net.last().id];
+            let is_marked = *lifted != net.last().review;
+            if (is_apart(net) && is_marked) || (turn.is_some() && is_unwritten()) {
+                let decision = Decision::again(net, is_marked.then_some(lifted), workspace);
+                let undo = undone.written.iter().find(|edit| edit.path == net.path);
+                planner.make_again(&Pick { net, hunk: None, named: !named.is_empty() }, &decision, undo);
+            }
+        }
+        for net in standing().filter(|net| is_apart(net)) {
+            planner.mark_redone(net, if is_shared(net) { Status::Mixed } else { Status::Undone });
+        }
+    });
 
     let redone = paths_of(plan.marks.iter());
     let stuck: HashSet<&String> = plan.outcome.obstacles.iter().map(|obstacle| &obstacle.path).collect();
     let is_lifted = |mark: &StatusChange| {
-        (is_of_turn(mark.turn) || !mark.listed)
+        (is_of_turn(mark.turn) || !is_of_file(mark))
             && mark.paths.iter().any(|own| wanted.contains(&**own) || redone.contains(&**own))
             && !mark.paths.iter().any(|own| stuck.contains(own))
     };
-    let lifts_all_files = !wanted.is_empty() && marks.iter().filter(|mark| mark.listed).all(is_lifted);
+    let lifts_all_files = !wanted.is_empty() && marks.iter().filter(|mark| is_of_file(mark)).all(is_lifted);
     let lifted: Vec<u32> = (0..)
         .zip(marks)
-        .filter(|(_, mark)| is_lifted(mark) || (lifts_all_files && !mark.listed))
+        .filter(|(_, mark)| is_lifted(mark) || (lifts_all_files && !is_of_file(mark)))
         .map(|(place, _)| place)
         .collect();
     // An undo that found nothing to write still changed statuses.

@@ -19,8 +19,12 @@ pub(super) struct Removal<'a> {
     pub current: &'a State,
     /// The file's edits since.
     pub later: &'a [Edit],
+    /// What the plan has made of the file so far, step by step.
+    pub drafted: &'a [State],
     /// The file has been given a name of someone else's choosing.
     pub is_adopted: bool,
+    /// What is taken out is an undo's doing.
+    pub is_redo: bool,
     pub ways: Ways<'a>,
     pub workspace: &'a dyn Workspace,
     /// The edits that the plan has taken back so far.
@@ -98,9 +102,15 @@ impl<'a> Removal<'a> {
         !self.is_adopted && hashes.is_some_and(holds_only)
     }
 
+    pub fn trail(&self) -> Trail<'a> {
+        Trail::new(self.later, self.drafted.iter().chain([self.current]))
+    }
+
     pub fn unpick(&self, trail: &Trail) -> std::result::Result<Unpicking, Failure> {
         let (before, after) = self.before.hash().zip(self.after.hash()).ok_or(Failure::NotText)?;
-        let earlier = trail.witnesses(&self.target.path, self.target.id, self.workspace);
+        // No undo makes a change again, so going back to earlier lines does none of a redo's work.
+        let witnesses = || trail.witnesses(&self.target.path, self.target.id, self.workspace);
+        let earlier = if self.is_redo { Vec::new() } else { witnesses() };
         let course = Course { path: self.path, before, after, later: &trail.steps, earlier: &earlier };
         unpick::unpick(&course, self.workspace, self.workspace)
     }
@@ -108,7 +118,7 @@ impl<'a> Removal<'a> {
     /// A file that was removed since comes back with the work done in between.
     fn as_last_seen(&self) -> Option<State> {
         let State::File { mode, .. } = *self.before else { return None };
-        let trail = Trail::new(self.later, self.current);
+        let trail = self.trail();
         let unpicking = self.unpick(&trail).ok().filter(|_| !trail.steps.is_empty())?;
         let all: Vec<Replacement> =
             unpicking.parts.iter().map(|part| (part.lines.clone(), &*part.wanted)).collect();

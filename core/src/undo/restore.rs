@@ -1,6 +1,7 @@
 //! Going back to a moment, whoever has changed what since.
 
 use super::plan::{Plan, plan_with};
+use super::replay::is_taking_back;
 use super::{Obstacle, ObstacleReason, StatusChange, UndoOptions, Workspace, lift_marks};
 use crate::history::{Author, Edit, Review, State, Status};
 use std::collections::{BTreeMap, HashSet};
@@ -25,10 +26,9 @@ impl Since {
 
     /// Later work is undone, and earlier work has its status of that time again.
     fn status_changes(&self) -> Vec<StatusChange> {
-        let is_standing = |edit: &&Edit| {
-            matches!(edit.author, Author::Agent | Author::Uncertain) && edit.review.status != Status::Undone
-        };
+        let is_standing = |edit: &&Edit| !is_taking_back(edit) && edit.review.status != Status::Undone;
         let gone = self.edits.iter().filter(is_standing).map(|edit| StatusChange {
+            turn: edit.turn.filter(|_| edit.author != Author::Outside),
             listed: edit.before.is_listed() || edit.after.is_listed(),
             ..StatusChange::of(edit, Review { status: Status::Undone, ..Review::default() })
         });

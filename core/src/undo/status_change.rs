@@ -97,6 +97,8 @@ pub fn lift_marks(edits: Vec<Edit>, marks: &[StatusChange]) -> Vec<Edit> {
 #[derive(Default)]
 struct Notice<'a> {
     is_in_part: bool,
+    /// Where the file is afterwards, if not under the name that the agent knows.
+    new_name: Option<&'a str>,
     lines: BTreeSet<(u32, String)>,
     reasons: BTreeSet<&'a str>,
 }
@@ -104,7 +106,7 @@ struct Notice<'a> {
 fn file_list(files: &BTreeMap<&str, Notice>) -> String {
     let quoted = |text: &str| serde_json::Value::from(text).to_string();
     let mut said = BTreeSet::new();
-    let line = |(path, Notice { is_in_part, lines, reasons }): (&&str, &Notice)| {
+    let line = |(path, Notice { is_in_part, new_name, lines, reasons }): (&&str, &Notice)| {
         let lines: Vec<&str> = lines.iter().map(|(_, text)| &**text).collect();
         let part = match is_in_part {
             true if lines.is_empty() => " (in part)".to_owned(),
@@ -115,7 +117,8 @@ fn file_list(files: &BTreeMap<&str, Notice>) -> String {
             true => format!(", because: {}", quoted(reason)),
             false => ", for the same reason".to_owned(),
         };
-        format!("- {}{part}{}\n", quoted(path), reasons.iter().map(because).collect::<String>())
+        let now = new_name.map(|name| format!(" (now {})", quoted(name))).unwrap_or_default();
+        format!("- {}{now}{part}{}\n", quoted(path), reasons.iter().map(because).collect::<String>())
     };
     let mut list: String = files.iter().take(MAX_FILES_IN_NOTE).map(line).collect();
     if files.len() > MAX_FILES_IN_NOTE {
@@ -136,6 +139,7 @@ pub fn note_for_agent(marks: &[StatusChange]) -> Option<String> {
         } else if mark.redone_at.is_none() {
             let notice = undone.entry(path).or_default();
             notice.is_in_part = latest.after.status != Status::Undone;
+            notice.new_name = mark.paths[1..].last().filter(|_| !notice.is_in_part).map(String::as_str);
             notice.lines.extend(mark.lines.map(|lines| (lines.start, lines_text(lines))));
             notice.reasons.extend(mark.reason.as_deref());
         }

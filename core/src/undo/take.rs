@@ -4,7 +4,8 @@ use super::databases;
 use super::later::culprits;
 use super::overwritten::mark_overwritten;
 use super::plan::Planner;
-use super::removal::Removal;
+use super::removal::{Removal, Removed};
+use super::replay::{Replay, Reviews, is_taking_back};
 use super::select::{Decision, Pick};
 use super::ways::{Way, Ways};
 use super::{Obstacle, ObstacleReason, StatusChange};
@@ -49,9 +50,10 @@ impl Planner<'_> {
         self.carry_out(pick, decision, undo.map_or(u32::MAX, |undo| undo.id - 1));
     }
 
-    pub fn mark_spent(&mut self, net: &NetChange) {
+    /// Of an undo's write, once the changes that it took out are back: all of them, or some.
+    pub fn mark_redone(&mut self, net: &NetChange, status: Status) {
         if !self.obstacles.iter().any(|obstacle| net.paths().any(|own| own == obstacle.path)) {
-            let review = Review { status: Status::Undone, ..Review::default() };
+            let review = Review { status, ..Review::default() };
             self.marks.extend(StatusChange::all(net, &review, net.path.to_owned()));
         }
     }
@@ -119,6 +121,19 @@ impl Planner<'_> {
         ((*source).to_owned(), if is_needed { self.workspace.edits_after(source, since) } else { Vec::new() })
     }
 
+    /// For the undo of a change whose file other undos have written since.
+    fn replay(&self, net: &NetChange, decision: &Decision, later: &[Edit]) -> Option<Replay> {
+        let is_shared = later.iter().any(is_taking_back) && later.iter().all(|edit| edit.path == net.path);
+        if !is_shared || self.draft.is_redo || self.options.resolved || net.from.is_some() {
+            return None;
+        }
+        let own = self.marks.iter().filter(|mark| mark.paths[0] == net.path);
+        let present: Reviews = own.map(|mark| (mark.edit, mark.after.clone())).collect();
+        let mut wanted = present.clone();
+        wanted.extend(net.edits.iter().map(|edit| (edit.id, decision.review.clone())));
+        Replay::new(net.path, [&present, &wanted], self.workspace)
+    }
+
     fn take_one(&mut self, pick: &Pick, decision: &Decision, since: u32) -> Taken {
         let net = pick.net;
         if net.is_void()
@@ -140,6 +155,7 @@ impl Planner<'_> {
         }
 
         let current = self.draft.slot(&source).state.clone();
+        let drafted = self.draft.slot(&source).steps.clone();
         let ways = Ways { options: self.options, applies_to_file: pick.named || !net.last().ignored };
         let removal = Removal {
             path: &source,
@@ -148,13 +164,24 @@ impl Planner<'_> {
             after: &decision.from.1,
             current: &current,
             later: &later,
+            drafted: &drafted,
             // Removing a new file from under a later name would take that rename with it.
             is_adopted: decision.to.1 == State::Absent && source != decision.from.0,
+            is_redo: self.draft.is_redo,
             ways,
             workspace: self.workspace,
             taken: &self.taken_ids,
         };
-        let mut removed = removal.run()?;
+        let replay = self.replay(net, decision, &later).filter(|_| source == destination);
+        let mut removed = match replay.as_ref().and_then(|replay| replay.exactly(&current)) {
+            Some(state) => Removed::plain(state.clone(), state != decision.to.1),
+            None => removal.run().or_else(|obstacle| {
+                let is_conflict = obstacle.reason == ObstacleReason::Conflict;
+                let merged =
+                    replay.filter(|_| is_conflict).and_then(|it| it.merged(&current, self.workspace));
+                merged.map(|state| Removed::plain(state, true)).ok_or(obstacle)
+            })?,
+        };
         let mut destination = destination;
         let in_the_way;
         if source != destination {
@@ -182,6 +209,7 @@ impl Planner<'_> {
         removed.overwritten.retain(|(edit, _)| !self.taken_ids.contains(&edit.id));
         self.marks.extend(mark_overwritten(&removed.overwritten, destination, self.workspace));
         let slot = self.draft.slot(destination);
+        slot.steps.push(removed.state.clone());
         slot.state = removed.state;
         slot.merged |= removed.merged;
         slot.forced |= removed.forced;

@@ -7,14 +7,12 @@ use super::split::{is_among, split, words};
 use crate::diff::Block;
 use std::ops::Range;
 
-/// So many lines together are the same lines, wherever they turn up.
-const LINES_TO_RECOGNISE: usize = 3;
-
 pub(super) struct Crossing<'a> {
     pub old: &'a Text,
     pub new: &'a Text,
     pub step: usize,
     pub is_undo: bool,
+    pub is_redo: bool,
     pub reach: Reach,
     /// Earlier versions, by age.
     pub witness: &'a dyn Fn(usize) -> Option<Text>,
@@ -80,6 +78,9 @@ impl Crossing<'_> {
             }
         }
         let mut places: Vec<Place> = carried.into_iter().map(|(place, _)| place).collect();
+        if self.is_redo {
+            self.follow_redo(&mut places, &blocks);
+        }
         places.sort_by_key(|place| (place.lines.start, place.lines.end));
         places
     }
@@ -90,7 +91,8 @@ impl Crossing<'_> {
         let is_older =
             || (1..).map_while(self.witness).any(|text| memchr::memmem::find(&text.bytes, now).is_some());
         let is_taken_along = self.is_undo && now != self.old.join(from) && is_older();
-        place.was_out = now == place.wanted || (now != place.written && (place.was_out || is_taken_along));
+        let stays_out = place.was_out && !(self.is_redo && now != self.old.join(from));
+        place.was_out = now == place.wanted || (now != place.written && (stays_out || is_taken_along));
         if now == place.written && !self.is_undo {
             place.clashes.clear();
         } else if now != self.old.join(from) {
@@ -126,17 +128,8 @@ impl Crossing<'_> {
             place.lines = lines;
             return;
         }
-        let whole = |text: &Text| 0..text.lines().count();
-        let is_telling = filled(sought).filter(|line| has_substance(line)).count() >= LINES_TO_RECOGNISE
-            || (has_substance(sought) && nesting::first_depth(sought) == Some(0));
-        if is_telling
-            && self.old.join(from) == sought
-            && self.old.find_once(sought, &whole(self.old)).is_some()
-        {
-            let moved = self.new.find_once(&place.written, &whole(self.new));
-            if let Some(lines) = moved.filter(|lines| is_added(lines) && is_free(lines)) {
-                (place.lines, place.has_moved) = (lines, true);
-            }
+        if self.old.join(from) == place.written {
+            self.follow_move(place, from, &|lines| is_added(lines) && is_free(lines));
         }
     }
 

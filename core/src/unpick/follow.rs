@@ -6,12 +6,16 @@ use super::blocks::blocks_between;
 use super::crossing::{Crossing, surroundings};
 use super::form::Text;
 use super::place::{Place, Reach};
+use crate::history::Author;
 use std::collections::HashMap;
+
+/// A diff across several edits may pair the wrong ones of similar blocks, so it is trusted only this far off.
+const MARGIN: u32 = 3;
 
 pub struct Step<'a> {
     pub hash: &'a str,
-    /// An undo wrote it, so the lines that it adds were there before.
-    pub is_undo: bool,
+    /// The lines that an undo adds were there before. After a redo, what was out may be back in another form.
+    pub author: Author,
 }
 
 /// The steps that are left once every round trip is cut out, as with a stash or an undo and its redo.
@@ -46,14 +50,19 @@ pub(super) fn follow(
         };
         let blocks = blocks_between(&old, &new);
         let mut places = tracks.iter().flat_map(|(_, places)| places);
-        let touches = places.any(|place| !surroundings(&blocks, &place.lines, &old).is_empty());
+        let has_redo = steps[passed..reached].iter().any(|step| course.later[*step].author == Author::Redo);
+        let touches = places.any(|Place { lines, was_out, .. }| {
+            let around = lines.start.saturating_sub(MARGIN)..old.lines().count().min(lines.end + MARGIN);
+            (has_redo && *was_out) || !surroundings(&blocks, &around, &old).is_empty()
+        });
         if touches && reached - passed > 1 {
             stride = if passed == 0 { 1 } else { (reached - passed) / 2 };
             continue;
         }
         for (reach, places) in tracks.iter_mut() {
-            let is_undo = course.later[step].is_undo;
-            let crossing = Crossing { old: &old, new: &new, step, is_undo, reach: *reach, witness: &witness };
+            let [is_undo, is_redo] = [Author::Undo, Author::Redo].map(|it| it == course.later[step].author);
+            let crossing =
+                Crossing { old: &old, new: &new, step, is_undo, is_redo, reach: *reach, witness: &witness };
             *places = crossing.carry(std::mem::take(places), blocks.clone());
         }
         (old, passed, stride) = (new, reached, if touches { 1 } else { stride * 2 });

@@ -9,6 +9,7 @@ mod form;
 mod itemwise;
 mod layout;
 mod lists;
+mod moved;
 mod nesting;
 mod order;
 mod place;
@@ -20,6 +21,7 @@ mod suggest;
 pub use follow::Step;
 pub use place::Clash;
 pub use settle::{Fate, Part};
+pub(crate) use split::words;
 
 use crate::diff::Block;
 use crate::outline::Outline;

@@ -13,7 +13,7 @@ pub(super) fn is_word_byte(byte: &u8) -> bool {
 }
 
 /// Without what formatters change. This only finds which lines belong together: a parser judges meaning.
-pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub(crate) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     let words = text.chunk_by(|one, next| is_word_byte(one) && is_word_byte(next));
     words.filter(|word| !word[0].is_ascii_whitespace() && !b"'\",;()".contains(&word[0]))
 }

@@ -66,6 +66,12 @@ impl Git {
         self.differences(&[base])
     }
 
+    /// The paths that differ between two trees or commits.
+    pub fn paths_between(&self, one: &str, other: &str) -> Result<Vec<String>> {
+        let names = self.run(&["diff-tree", "-r", "--name-only", "-z", one, other], b"")?.unwrap_or_default();
+        Ok(fields_of(&names).filter(|path| !path.is_empty()).collect())
+    }
+
     fn differences(&self, args: &[&str]) -> Result<Vec<ChangedFile>> {
         let args = [&["diff-index", "--no-renames", "-z"], args, &["--"]].concat();
         let fields: Vec<String> = fields_of(&self.run(&args, b"")?.unwrap_or_default()).collect();
@@ -178,6 +184,11 @@ impl<'a> CommitDraft<'a> {
         self.run_in_tree(&["update-index", "-z", "--index-info"], &index_info(&entries))?;
         let written = files.iter().filter(|(_, state)| state.is_listed()).map(|(path, _)| path);
         self.run_in_tree(&["update-index", "-z", "--stdin"], &list(written)).map(drop)
+    }
+
+    /// The id of what has been put in it.
+    pub fn tree(&self) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.run_in_tree(&["write-tree"], b"")?).trim_end().to_owned())
     }
 
     /// What git, or one of the user's hooks, had to say.

@@ -7,7 +7,9 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use turnback_core::history::{Author, Edit, State};
 use turnback_core::review::compare::bytes_of;
-use turnback_core::review::{Change, ChangeSet, Content, Sides, change_set, patch_of, sides_of};
+use turnback_core::review::{
+    Change, ChangeSet, Content, Sides, change_set, patch_of, pending_part, sides_of,
+};
 use turnback_core::rows::{RowRequest, RowWindow};
 use turnback_core::undo::{Scope, Target};
 use turnback_core::wire::{apply, wire};
@@ -194,5 +196,15 @@ impl Review {
     /// The change as git prints it. Nothing if a side is not in the store or is an excerpt.
     pub fn patch(&self, change: &Change) -> Result<Option<Vec<u8>>> {
         self.context.store.reading(|| Ok(patch_of(change, &self.context.store.versions)))
+    }
+
+    /// Gives `work` the changes without their hunks that are kept or undone.
+    pub fn with_pending_parts<T>(&self, changes: &[Change], work: impl FnOnce(&[Change]) -> T) -> Result<T> {
+        let store = &self.context.store;
+        store.versions.holding(|| {
+            let part = |change| pending_part(change, &store.versions);
+            let parts: Vec<Change> = store.reading(|| Ok(changes.iter().map(part).collect()))?;
+            Ok(work(&parts))
+        })
     }
 }

@@ -36,7 +36,7 @@ pub struct Committed {
     pub left: Vec<String>,
     /// Why it was refused, unless git refused.
     pub depends_on: Vec<Dependency>,
-    /// What git and the user's hooks printed.
+    /// What git and the user's hooks printed, and which files a hook staged anew.
     pub output: String,
 }
 
@@ -92,6 +92,7 @@ impl Review {
             return Ok(answer);
         }
         store.reading(|| draft.put(&plan.files, &store.versions))?;
+        let tree = draft.tree()?;
         let output = draft.commit(&answer.message)?;
         answer.output =
             String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).trim_end().to_owned();
@@ -101,6 +102,12 @@ impl Review {
         let commit = git.base()?;
         let after_commit = |error: Error| error.while_doing(format_args!("Committed {commit}, but"));
         store.reading(|| self.bring_index_along(&draft.base, &commit)).map_err(after_commit)?;
+        let altered = git.paths_between(&tree, &commit).map_err(after_commit)?;
+        if !altered.is_empty() {
+            let note = "A hook staged other lines than the turns' own, which the commit holds too";
+            answer.output =
+                format!("{}\n{note}: {}", answer.output, altered.join(", ")).trim_start().to_owned();
+        }
         let keep = || {
             let mut edits = store.edits_by_id(&plan.edits)?;
             edits.retain_mut(|edit| !request.turns.is_empty() && edit.keep_if_pending());

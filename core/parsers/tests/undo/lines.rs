@@ -175,3 +175,13 @@ fn edits_that_leave_the_target_alone_are_crossed_in_strides() {
     assert_eq!(file.undo(1, UndoOptions { dry_run: true, ..UndoOptions::default() }).verdict, Verdict::Done);
     assert!(file.reads.get() < 50, "{}", file.reads.get());
 }
+
+#[test]
+fn lines_are_followed_into_a_function_that_was_moved() {
+    let (a, b) =
+        (|n| format!("def a():\n    return {n}\n"), "def b():\n    x = 1\n    y = 2\n    return x + y\n");
+    let versions = [format!("{}\n\n{b}", a(1)), format!("{}\n\n{b}", a(5)), format!("{b}\n\n{}", a(5))];
+    assert_eq!(undo_first("a.py", &versions.each_ref().map(String::as_str)), format!("{b}\n\n{}", a(1)));
+    let versions = [b.to_owned(), format!("{b}\n\n{}", a(5)), format!("{}\n\n{b}", a(5))];
+    assert_eq!(undo_first("a.py", &versions.each_ref().map(String::as_str)), b);
+}

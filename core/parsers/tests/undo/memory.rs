@@ -138,9 +138,11 @@ impl File {
         plan.outcome
     }
 
-    /// Of the latest undo.
+    /// With no turn, of the latest undo.
     pub fn redo(&mut self, turn: Option<u32>) -> Verdict {
-        let (ids, marks) = self.undos.pop().unwrap();
+        let has_turn = |marks: &[StatusChange]| turn.is_none() || marks.iter().any(|mark| mark.turn == turn);
+        let undo = self.undos.iter().rposition(|(_, marks)| has_turn(marks)).unwrap();
+        let (ids, marks) = self.undos[undo].clone();
         let written: Vec<Edit> = ids.iter().map(|id| self.edits[*id as usize - 1].clone()).collect();
         let edits: Vec<Edit> =
             self.edits.iter().filter(|edit| marks.iter().any(|mark| mark.edit == edit.id)).cloned().collect();
@@ -151,8 +153,9 @@ impl File {
         if plan.outcome.verdict == Verdict::Done {
             self.save(lift_marks(edits, &lifted.into_iter().map(|it| it.1).collect::<Vec<_>>()));
             self.carry_out(&plan, Author::Redo);
+            self.undos[undo].1 = left.into_iter().map(|it| it.1).collect();
+            self.undos.retain(|(_, marks)| !marks.is_empty());
         }
-        self.undos.extend((!left.is_empty()).then(|| (ids, left.into_iter().map(|it| it.1).collect())));
         plan.outcome.verdict
     }
 

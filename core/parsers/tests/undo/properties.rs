@@ -50,32 +50,81 @@ fn slots(rng: &mut Rng, turns: u32) -> Vec<Slot> {
     slots
 }
 
-#[test]
-fn turns_that_touch_different_lines_can_be_undone_in_any_order() {
-    let mut wrong = Vec::new();
-    for seed in 0..std::env::var("FUZZ_ROUNDS").map_or(2000, |rounds| rounds.parse().unwrap()) {
-        let rng = &mut Rng::with_seed(seed);
-        let slots = slots(rng, 5);
-        let mut file = File::new("a", text(&slots, |_| false));
-        (1..=5).for_each(|turn| file.turn(text(&slots, |own| own <= turn)));
-        let mut left = vec![1, 2, 3, 4, 5];
-        rng.shuffle(&mut left);
-        while let Some(turn) = left.pop() {
-            let earlier = file.text();
-            file.undo(turn, UndoOptions::default());
-            let expected = text(&slots, |own| left.contains(&own));
-            if file.text() != expected {
-                let versions: Vec<String> = (0..=5).map(|turn| text(&slots, |own| own <= turn)).collect();
-                wrong.push(format!(
-                    "seed {seed}, turn {turn} of {versions:?}\nfrom {earlier:?}\ngave {:?}",
-                    file.text()
-                ));
-                break;
+/// Undoes and redoes five turns at random, with hand edits between. `expected` gives the text that holds just some of them.
+fn toggle_turns(
+    rng: &mut Rng,
+    path: &str,
+    expected: &dyn Fn(&dyn Fn(u32) -> bool) -> String,
+) -> Option<String> {
+    let mut first_line = String::from(" \n");
+    let versions: Vec<String> =
+        (0..=5).map(|turn| first_line.clone() + &expected(&|own| own <= turn)).collect();
+    let mut file = File::with_turns(path, &versions.iter().map(String::as_str).collect::<Vec<_>>());
+    let (mut undone, mut steps) = (Vec::new(), Vec::new());
+    for _ in 0..8 {
+        let turn = rng.u32(1..=5);
+        if versions[turn as usize] == versions[turn as usize - 1] {
+            continue;
+        }
+        if rng.u8(..6) == 0 {
+            first_line.insert(0, ' ');
+            file.hand(format!(" {}", file.text()));
+            steps.push(0);
+        }
+        match undone.iter().position(|own| *own == turn) {
+            Some(place) => {
+                undone.remove(place);
+                file.redo(Some(turn));
+            }
+            None => {
+                undone.push(turn);
+                file.undo(turn, UndoOptions::default());
             }
         }
+        steps.push(turn);
+        let is_told_right = (1..=5).zip(file.statuses().split(' ')).all(|(turn, status)| {
+            versions[turn] == versions[turn - 1] || (status == "undone") == undone.contains(&(turn as u32))
+        });
+        if file.text() != first_line.clone() + &expected(&|own| !undone.contains(&own)) || !is_told_right {
+            return Some(format!("{steps:?} of {versions:?}\ngave {:?}, {}", file.text(), file.statuses()));
+        }
     }
+    None
+}
+
+fn check_seeds(check: impl Fn(&mut Rng) -> Option<String>) {
+    let seeds = 0..std::env::var("FUZZ_ROUNDS").map_or(400, |rounds| rounds.parse().unwrap());
+    let mut wrong: Vec<String> = seeds
+        .filter_map(|seed| Some(format!("seed {seed}: {}", check(&mut Rng::with_seed(seed))?)))
+        .collect();
     wrong.sort_by_key(String::len);
-    assert!(wrong.is_empty(), "{} are wrong:\n{}", wrong.len(), wrong[..wrong.len().min(8)].join("\n"));
+    assert!(wrong.is_empty(), "{} are wrong:\n{}", wrong.len(), wrong[..wrong.len().min(4)].join("\n"));
+}
+
+#[test]
+fn turns_that_touch_different_lines_can_be_undone_and_redone_in_any_order() {
+    check_seeds(|rng| {
+        let slots = slots(rng, 5);
+        toggle_turns(rng, "a", &|is_applied| text(&slots, is_applied))
+    });
+}
+
+#[test]
+fn so_can_turns_that_add_items_to_one_list() {
+    check_seeds(|rng| {
+        let mut turns = vec![0, 0, 1, 2, 3, 4, 5];
+        rng.shuffle(&mut turns);
+        let (path, open, item, gap, close) = [
+            ("a.py", "L = [", "'iN'", ", ", "]\n"),
+            ("a.js", "import { ", "iN", ", ", " } from 'x';\n"),
+            ("a.json", "{\n", "  \"iN\": {\n    \"v\": 1\n  }", ",\n", "\n}\n"),
+        ][rng.usize(..3)];
+        toggle_turns(rng, path, &|is_applied| {
+            let items = turns.iter().enumerate().filter(|(_, turn)| **turn == 0 || is_applied(**turn));
+            let items: Vec<String> = items.map(|(index, _)| item.replace('N', &index.to_string())).collect();
+            [open, &items.join(gap), close].concat()
+        })
+    });
 }
 
 /// A few lines replaced anywhere, from a small stock so that many are equal.

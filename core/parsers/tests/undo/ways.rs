@@ -105,3 +105,48 @@ fn a_note_names_later_work_that_uses_what_goes() {
     let uses: Vec<_> = outcome.uses.iter().map(|it| (&*it.name, it.by.turn)).collect();
     assert_eq!((outcome.verdict, uses), (Verdict::Done, vec![("rotate", Some(3))]));
 }
+
+#[test]
+fn turns_that_went_together_come_back_one_by_one() {
+    let versions =
+        ["import os\n", "import os\ndef f():\n    return 1\n", "import os\ndef f():\n    return 2\n"];
+    let mut file = File::with_turns("a.py", &versions);
+    file.undo(1, with_later());
+    assert_eq!(file.redo(Some(2)), Verdict::Refused);
+    for turn in [1, 2] {
+        file.redo(Some(turn));
+        assert_eq!(file.text(), versions[turn as usize]);
+    }
+}
+
+#[test]
+fn what_an_undo_overwrote_comes_back_with_its_turn() {
+    let mut file =
+        File::with_turns("a", &["1\n-\n2\n", "one\n-\n2\n", "one\n-\ntwo\n", "hand:mine\n-\ntwo\n"]);
+    file.undo_all(&[1, 2], force());
+    file.redo(Some(1));
+    assert_eq!(file.text(), "mine\n-\n2\n");
+    file.redo(None);
+    assert_eq!(file.text(), "mine\n-\ntwo\n");
+}
+
+#[test]
+fn a_formatters_turn_comes_out_after_a_turn_that_it_laid_out() {
+    let versions =
+        ["a = 'a'\nb = 'b'\n", "a = 'a'\nc = 'c'\nb = 'b'\n", "a = \"a\";\nc = \"c\";\nb = \"b\";\n"];
+    let mut file = File::with_turns("a.js", &versions);
+    file.undo(1, UndoOptions::default());
+    file.undo(2, UndoOptions::default());
+    assert_eq!(file.text(), versions[0]);
+}
+
+#[test]
+fn a_later_hunk_that_only_partly_went_along_can_still_be_undone() {
+    let versions =
+        ["import os\n", "import os\ndef f():\n    return 1\n", "import os, sys\ndef f():\n    return 2\n"];
+    let mut file = File::with_turns("a.py", &versions);
+    file.undo(1, with_later());
+    assert_eq!([file.text(), file.statuses()], ["import os, sys\n", "undone pending"]);
+    file.undo(2, UndoOptions::default());
+    assert_eq!(file.text(), versions[0]);
+}

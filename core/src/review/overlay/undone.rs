@@ -1,5 +1,6 @@
 //! An editor's text with a change taken out as an undo would, so that what is marked is what Undo changes.
 
+use crate::history::Author;
 use crate::outline::Outline;
 use crate::query::Syntax;
 use crate::rows::Span;
@@ -20,7 +21,7 @@ impl Undone {
     pub fn of(before: &[u8], after: &[u8], text: &[u8]) -> Undone {
         let texts = Texts::default();
         let [before, after, current] = [before, after, text].map(|bytes| texts.offer(bytes));
-        let later = &[Step { hash: &current, is_undo: false }];
+        let later = &[Step { hash: &current, author: Author::Agent }];
         let course = Course { path: "", before: &before, after: &after, later, earlier: &[] };
         let undone = unpick(&course, &texts, &texts).ok().and_then(|unpicking| {
             let parts = || unpicking.parts.iter().filter(|part| part.fate != Fate::Out);

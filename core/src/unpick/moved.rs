@@ -1,0 +1,98 @@
+//! To a diff, lines that were moved are gone, and others are new.
+
+use super::crossing::Crossing;
+use super::form::Text;
+use super::nesting::{filled, first_depth, has_substance, is_blank};
+use super::place::{Place, overlaps};
+use super::split::words;
+use crate::diff::Block;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+/// So many lines together are the same lines, wherever they turn up.
+const LINES_TO_RECOGNISE: usize = 3;
+const MAX_LINES_ABOVE: u32 = 8;
+
+fn is_telling(text: &[u8]) -> bool {
+    filled(text).filter(|line| has_substance(line)).count() >= LINES_TO_RECOGNISE
+        || (has_substance(text) && first_depth(text) == Some(0))
+}
+
+fn find_once(text: &Text, sought: &[u8]) -> Option<Range<u32>> {
+    text.find_once(sought, &(0..text.lines().count()))
+}
+
+/// How many more of each word the second text has.
+fn surplus<'a>(old: &'a [u8], new: &'a [u8]) -> BTreeMap<&'a [u8], i32> {
+    let mut counts = BTreeMap::new();
+    for (word, step) in words(old).map(|word| (word, -1)).chain(words(new).map(|word| (word, 1))) {
+        *counts.entry(word).or_default() += step;
+    }
+    counts.retain(|_, count| *count != 0);
+    counts
+}
+
+impl Crossing<'_> {
+    /// A redo may put lines back among other neighbours than they had, and so with other separators.
+    pub fn follow_redo(&self, places: &mut [Place], blocks: &[Block]) {
+        for index in 0..places.len() {
+            let place = &places[index];
+            let change = surplus(&place.wanted, &place.written);
+            let sides =
+                |block: &Block| (self.old.join(&block.before.range()), self.new.join(&block.after.range()));
+            let is_same = |block: &&Block| {
+                let is_taken = |other: &Place| overlaps(block.after, &other.lines) && !other.was_out;
+                surplus(sides(block).0, sides(block).1) == change && !places.iter().any(is_taken)
+            };
+            if place.was_out
+                && !change.is_empty()
+                && let Some(block) =
+                    blocks.iter().filter(is_same).min_by_key(|it| it.after.start.abs_diff(place.lines.start))
+            {
+                let (wanted, written) = (sides(block).0.to_vec(), sides(block).1.to_vec());
+                let (lines, touched) = (block.after.range(), Some(self.step));
+                places[index] = Place {
+                    lines,
+                    wanted,
+                    written,
+                    touched,
+                    was_out: false,
+                    has_moved: true,
+                    ..place.clone()
+                };
+            }
+        }
+    }
+
+    /// `from` holds the place's lines as they were written. `is_new` tells where they may have gone.
+    pub fn follow_move(&self, place: &mut Place, from: &Range<u32>, is_new: &dyn Fn(&Range<u32>) -> bool) {
+        // The blank lines that set a new block apart need not move with it.
+        let is_filled = |line: &u32| !place.wanted.is_empty() || !is_blank(self.old.lines().get(*line));
+        let start = from.clone().find(is_filled).unwrap_or(from.end);
+        let end = (start..from.end).rfind(is_filled).map_or(start, |last| last + 1);
+        if start == end && place.wanted.is_empty() {
+            return;
+        }
+        // Lines that say little are known by those above them.
+        let mut tops = (start.saturating_sub(MAX_LINES_ABOVE)..=start).rev();
+        let Some(top) = tops.find(|top| is_telling(self.old.join(&(*top..end)))) else { return };
+        let sought = self.old.join(&(top..end));
+        let found = find_once(self.old, sought).and_then(|_| find_once(self.new, sought));
+        let Some(mut lines) = found.filter(is_new) else { return };
+        lines.start += start - top;
+
+        let is_spare = |line: u32| {
+            line < self.new.lines().count()
+                && is_blank(self.new.lines().get(line))
+                && is_new(&(line..line + 1))
+        };
+        for _ in 0..from.len() - (start..end).len() {
+            match lines.start.checked_sub(1) {
+                Some(above) if is_spare(above) => lines.start = above,
+                _ if is_spare(lines.end) => lines.end += 1,
+                _ => break,
+            }
+        }
+        (place.written, place.lines, place.has_moved) = (self.new.join(&lines).to_vec(), lines, true);
+    }
+}

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { renameSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { scratch } from "../support/scratch.mjs";
@@ -28,3 +29,15 @@ for (const seenFirstBy of ["no one", "a scan", "the command's end"]) {
     assert.equal(project.read("a"), `user\n${LINES}`);
   });
 }
+
+test("a rename in the editor is followed by an undo", async (t) => {
+  const project = scratch(t, { a: LINES });
+  const host = project.host();
+  const turn = await host.shellTurn(() => project.write({ a: `${LINES}agent\n` }));
+  await host.workspace.beforeUserSave(["a", "b"]);
+  renameSync(project.at("a"), project.at("b"));
+  await host.workspace.afterUserSave(["a", "b"]);
+  assert.deepEqual(host.workspace.pendingRenames(), { a: "b" });
+  await host.undo(turn);
+  assert.deepEqual(["a", "b"].map(project.read), [undefined, LINES]);
+});

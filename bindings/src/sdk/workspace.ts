@@ -111,16 +111,17 @@ export class Workspace {
   }
 
   /** For editors, before they save a file: whatever is in it so far is not from this save. */
-  beforeUserSave(path: string): Promise<void> {
-    return this.engine.inOrder("beforeUserSave", path);
+  beforeUserSave(paths: string | string[]): Promise<void> {
+    return this.engine.inOrder("beforeUserSave", [paths].flat());
   }
 
   /**
    * For editors, after the save: the change is the user's, even while a command is running. With the time at
-   * which the save began, that holds even if another process has seen the change first.
+   * which the save began, that holds even if another process has seen the change first. Give both ends of a
+   * rename together.
    */
-  afterUserSave(path: string, beganAt?: number): Promise<void> {
-    return this.engine.inOrder("afterUserSave", { path, beganAt, endedAt: Date.now() });
+  afterUserSave(paths: string | string[], beganAt?: number): Promise<void> {
+    return this.engine.inOrder("afterUserSave", { paths: [paths].flat(), beganAt, endedAt: Date.now() });
   }
 
   /** For editors: the files with pending changes that have been renamed since, each with its name now. */

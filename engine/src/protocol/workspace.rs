@@ -76,10 +76,10 @@ pub fn answer(workspace: &Workspace, request: Request) -> Result<String> {
         }
         "reportTurn" => json(&workspace.report_turn(request.parse()?)?),
         "dropTurn" => json(&recorder.drop_turn(&request.parse::<String>()?)?),
-        "beforeUserSave" => json(&recorder.before_user_save(&request.parse::<String>()?)?),
+        "beforeUserSave" => json(&recorder.before_user_save(&request.parse::<Vec<String>>()?)?),
         "afterUserSave" => {
-            fields!(request => path: String, began_at: Option<f64>, ended_at: f64);
-            json(&recorder.after_user_save(&path, began_at.map(|began_at| (began_at, ended_at)))?)
+            fields!(request => paths: Vec<String>, began_at: Option<f64>, ended_at: f64);
+            json(&recorder.after_user_save(&paths, began_at.map(|began_at| (began_at, ended_at)))?)
         }
         "forkNote" => {
             fields!(request => lineage: Vec<String>, earlier: Vec<String>);

@@ -18,6 +18,7 @@ use background::Background;
 use pending_writes::PendingWritePoller;
 use reporter::Following;
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use turnback_core::history::IncompleteReason;
 use turnback_core::paths;
@@ -169,30 +170,35 @@ impl Recorder {
         })
     }
 
-    /// For editors, before they save a file: whatever is in it so far is not from this save.
-    pub fn before_user_save(&self, path: &str) -> Result<()> {
-        self.notice(&self.context.disk.locate(path, None), &Cause::default())
+    /// For editors, before they save files: whatever is in them so far is not from this save.
+    pub fn before_user_save(&self, paths: &[String]) -> Result<()> {
+        self.notice(&self.located(paths), &Cause::default())
     }
 
     /// After the save, the change is the user's, even while a command is running. With the times between which
-    /// it was saved, that holds even if another process has seen the change first.
-    pub fn after_user_save(&self, path: &str, during: Option<(f64, f64)>) -> Result<()> {
-        let (store, path) = (&self.context.store, self.context.disk.locate(path, None));
+    /// it was saved, that holds even if another process has seen the change first. The two ends of a rename
+    /// must come together.
+    pub fn after_user_save(&self, paths: &[String], during: Option<(f64, f64)>) -> Result<()> {
+        let (store, paths) = (&self.context.store, self.located(paths));
         store.transaction(|| {
-            self.notice(&path, &Cause { by_user: true, ..Cause::default() })?;
+            self.notice(&paths, &Cause { by_user: true, ..Cause::default() })?;
             let Some((began, ended)) = during else { return Ok(()) };
             let mut recent = store.edits_since(began)?;
-            recent.retain(|edit| edit.path == path);
+            recent.retain(|edit| paths.contains(&edit.path));
             store.save_edits(&claim_for_user(recent, began, ended))
         })
     }
 
-    fn notice(&self, path: &String, cause: &Cause) -> Result<()> {
+    fn located(&self, paths: &[String]) -> BTreeSet<String> {
+        paths.iter().map(|path| self.context.disk.locate(path, None)).collect()
+    }
+
+    fn notice(&self, paths: &BTreeSet<String>, cause: &Cause) -> Result<()> {
         if !self.context.is_recorded() {
             return Ok(());
         }
         self.with_snapshotter(|snapshotter| {
-            snapshotter.check_all([path])?;
+            snapshotter.check_all(paths)?;
             attribute_unprompted(&self.context, snapshotter.take_seen()?, cause)
         })
     }

@@ -1,7 +1,7 @@
 /** Tells the recorder what the user writes, which is theirs even while an agent's command is running. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { Disposable, type FileRenameEvent, type Uri, workspace } from "vscode";
-import { isInsideRoot, type ProjectFile } from "../project.js";
+import { isInsideRoot, type Project } from "../project.js";
 import type { Projects } from "../projects.js";
 
 /** VS Code stops calling a listener that holds up saves for longer than 1.5 s. */
@@ -13,27 +13,26 @@ export function reportSaves(projects: Projects): Disposable {
   const beganAt = new Map<string, number>();
 
   // Recording never fails a save. What it misses here, the next scan finds.
-  const report = (uris: readonly Uri[], send: (file: ProjectFile, uri: Uri) => Promise<void>) =>
-    Promise.allSettled(
-      uris.map(async (uri) => {
-        for (const file of (await projects.filesAt(uri)).filter(isInsideRoot)) await send(file, uri);
-      }),
-    );
+  async function report(uris: readonly Uri[], send: (root: string, paths: string[]) => Promise<void>) {
+    const located = await Promise.allSettled(uris.map((uri) => projects.filesAt(uri)));
+    const files = located.flatMap((it) => (it.status === "fulfilled" ? it.value : [])).filter(isInsideRoot);
+    const pathsIn = (own: Project) => files.filter(({ project }) => project === own).map(({ path }) => path);
+    const concerned = [...new Set(files.map(({ project }) => project))];
+    await Promise.allSettled(concerned.map((project) => send(project.root, pathsIn(project))));
+  }
 
   function before(event: { waitUntil(work: Thenable<unknown>): void }, uris: readonly Uri[]): void {
     for (const { fsPath } of uris) beganAt.set(fsPath, Date.now());
-    const reported = report(uris, ({ project, path }) => backend.beforeUserSave(project.root, path));
+    const reported = report(uris, (root, paths) => backend.beforeUserSave(root, paths));
     event.waitUntil(Promise.race([reported, sleep(MAX_DELAY_MS)]).then(() => undefined));
   }
 
   function after(uris: readonly Uri[]): Promise<unknown> {
     // A save that failed reports no end, and its start must not date a later one that reports none.
-    const ifRecent = (at = 0) => (Date.now() - at < MAX_SAVE_MS ? at : undefined);
-    const began = new Map(uris.map((uri) => [uri, ifRecent(beganAt.get(uri.fsPath))]));
+    const began = Math.min(...uris.map(({ fsPath }) => beganAt.get(fsPath) ?? 0));
+    const isRecent = Date.now() - began < MAX_SAVE_MS;
     for (const { fsPath } of uris) beganAt.delete(fsPath);
-    return report(uris, ({ project, path }, uri) =>
-      backend.afterUserSave(project.root, path, began.get(uri)),
-    );
+    return report(uris, (root, paths) => backend.afterUserSave(root, paths, isRecent ? began : undefined));
   }
 
   const bothEnds = (files: FileRenameEvent["files"]): Uri[] =>

@@ -55,9 +55,9 @@ const backend = {
   /** An editor reads and writes through a link, so the file is its target. */
   locate: (root: string, file: string) => workspaceAt(root).locate(resolved(file)),
   catchUp: (root: string) => workspaceAt(root).catchUp(),
-  beforeUserSave: (root: string, path: string) => workspaceAt(root).beforeUserSave(path),
-  afterUserSave: (root: string, path: string, beganAt?: number) =>
-    workspaceAt(root).afterUserSave(path, beganAt),
+  beforeUserSave: (root: string, paths: string[]) => workspaceAt(root).beforeUserSave(paths),
+  afterUserSave: (root: string, paths: string[], beganAt?: number) =>
+    workspaceAt(root).afterUserSave(paths, beganAt),
   pendingRenames: (root: string) => workspaceAt(root).pendingRenames(),
   draftCommitMessage: (root: string) => workspaceAt(root).draftCommitMessage(),
   why: (root: string, path: string) => why(workspaceAt(root), path),

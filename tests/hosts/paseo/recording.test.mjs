@@ -186,21 +186,25 @@ test("where no snapshot serves, Codex's log under the provider's own home comple
 
 test("a truncated diff does no harm where there is a snapshot, and gives no counts or undo where there is none", async (t) => {
   const [before, after] = ["old", "new"].map((word) => `${word} line\n`.repeat(2000));
-  const paseo = await startPaseo(t, { ".gitignore": "out/\n", "long.txt": before, "out/long.txt": before });
+  const paseo = await startPaseo(t, {
+    ".gitignore": "target/\n",
+    "long.txt": before,
+    "target/long.txt": before,
+  });
   const agent = paseo.agent({ provider: "codex" });
   await agent.turn("Rewrite", async (turn) => {
     const unifiedDiff = `@@ -1,2000 +1,2000 @@\n${"-old line\n".repeat(2000)}${"+new line\n".repeat(2000)}`;
-    for (const filePath of ["long.txt", "out/long.txt"])
+    for (const filePath of ["long.txt", "target/long.txt"])
       await turn.call("apply_patch", { type: "edit", filePath, unifiedDiff }, () =>
         paseo.write({ [filePath]: after }),
       );
   });
   assert.deepEqual(await filesOf(agent, 1), [
     "modified long.txt +2000-2000",
-    "modified out/long.txt +0-0 uncaptured",
+    "modified target/long.txt +0-0 uncaptured",
   ]);
   await undo(agent, 1, { force: true, partial: true });
-  assert.deepEqual(["long.txt", "out/long.txt"].map(paseo.read), [before, after]);
+  assert.deepEqual(["long.txt", "target/long.txt"].map(paseo.read), [before, after]);
 });
 
 test("each source is followed, with a Chinese path as git quotes it", async (t) => {
@@ -381,4 +385,12 @@ test("where a call keeps one row, a save made while the model thinks is not the 
     files.filter(({ uncertain }) => !uncertain).map(({ path }) => path),
     ["out.txt"],
   );
+});
+
+test("a tool's rewrite of an ignored file is undone from its snapshot", async (t) => {
+  const paseo = await startPaseo(t, { ".gitignore": "out/\n", "out/report.txt": "old\n" });
+  const agent = paseo.agent();
+  await agent.turn("Write the report", (turn) => turn.write("out/report.txt", "new\n"));
+  await undo(agent, 1);
+  assert.equal(paseo.read("out/report.txt"), "old\n");
 });

@@ -172,9 +172,9 @@ test("a hunk, a file and a turn are kept, which writes nothing and leaves Undo",
 });
 
 test("a change with no snapshot shows what is known, and why it cannot be undone", async (t) => {
-  const paseo = await startPaseo(t, { ".gitignore": "out/\n", "out/report.txt": "old\n" });
+  const paseo = await startPaseo(t, { ".gitignore": "dist/\n", "dist/report.txt": "old\n" });
   const agent = paseo.agent();
-  await agent.turn("Write the report", (turn) => turn.write("out/report.txt", "All is well.\n"));
+  await agent.turn("Write the report", (turn) => turn.write("dist/report.txt", "All is well.\n"));
   const page = await openApp(t, browser, paseo, agent);
   assert.equal(await button(page, "Undo Turn 1").getAttribute("title"), "Its contents were not captured.");
   await button(page, "Undo Turn 1").click();

@@ -58,6 +58,7 @@ story("ways through an undo, and back", async (t, step) => {
     await view.answer(/Bring back/, "Redo");
     await eventually(() => ["b.txt", "c.txt"].map(project.read), [change(1), TEXT]);
     await view.command("Turnback: Keep All");
+    await eventually(view.count, "");
   });
 
   await step("Undo in the tree spares a kept hunk", view, async () => {

@@ -5,7 +5,7 @@ use crate::target::{HunkFlag, Meant, TargetFlags};
 use crate::terminal::warn;
 use crate::text::gap_text;
 use turnback_core::history::Status;
-use turnback_core::undo::{UndoOptions, Verdict};
+use turnback_core::undo::{ObstacleReason, Outcome, UndoOptions, Verdict};
 use turnback_engine::review::UndoRequest;
 
 const REDO_HINT_ELSEWHERE: &str = "`turnback redo` with the same --file takes this back.";
@@ -48,8 +48,9 @@ impl Run for Undo {
             };
             let preview = || attempt(UndoOptions { dry_run: true, ..UndoOptions::default() });
             if let Some(summary) = unnamed
-                && summary.changes.status.is_some_and(|it| it != Status::Pending)
-                && preview()?.verdict == Verdict::Nothing
+                && let Some(status @ (Status::Kept | Status::Mixed)) = summary.changes.status
+                && let Outcome { verdict: Verdict::Nothing, obstacles, .. } = preview()?
+                && (status == Status::Kept || obstacles.iter().any(|it| it.reason == ObstacleReason::Kept))
             {
                 let turn = summary.turn.turn;
                 return Err(refusal(format!(

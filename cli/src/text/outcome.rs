@@ -77,7 +77,10 @@ fn reason_text(obstacle: &Obstacle) -> String {
         ObstacleReason::Uncaptured => "Its contents were not captured.",
         ObstacleReason::Damaged => "A stored version is missing or corrupt.",
         ObstacleReason::Obstructed => "Something else stands in its place, or in place of a folder above it.",
-        ObstacleReason::OutsideRoot => "It lies outside the workspace. Undo it on its own.",
+        ObstacleReason::OutsideRoot => match &obstacle.detail {
+            Some(from) => &format!("It was moved in from {}. --file moves it back.", plain(from)),
+            None => "It lies outside the workspace. --file takes it.",
+        },
         ObstacleReason::Ignored => {
             "The turn did not name it, so a running program may have changed it. --file takes it."
         }

@@ -4,6 +4,7 @@ use super::plan::{Plan, plan_with};
 use super::select::{Pick, folders_above, select};
 use super::{Obstacle, ObstacleReason, StatusChange, Target, UndoOptions, Verdict, Workspace, renamed_to};
 use crate::history::{Aside, Edit, State, Status};
+use crate::paths;
 use crate::review::net_change::{NetChange, fold};
 use crate::review::nets_in;
 use crate::versions::Versions;
@@ -29,6 +30,7 @@ pub fn undo(
     let folders = fold(folders.iter().filter(|edit| !own.contains(&edit.id)), workspace);
     picks.extend(folders_above(&picks, &folders));
     let mut plan = plan_with(workspace, options, target.spares_kept(), |planner| planner.take_back(&picks));
+    plan.outcome.obstacles.iter_mut().for_each(|obstacle| explain_outside(obstacle, &picks));
     let left = left
         .iter()
         .map(|pick| pick.net)
@@ -51,6 +53,18 @@ fn with_recorded_names(target: &Target, nets: &[NetChange], workspace: &dyn Work
         nets.iter().filter(|_| is_unknown).find(is_renamed).map_or(named, |net| net.path).to_owned()
     };
     Target { path: None, paths: target.named_paths().map(recorded).collect(), ..target.clone() }
+}
+
+/// Naming an outside file helps only if it was stored or moved. A move in has its source as the `detail`.
+fn explain_outside(obstacle: &mut Obstacle, picks: &[Pick]) {
+    if obstacle.reason != ObstacleReason::OutsideRoot {
+        return;
+    }
+    let Some(Pick { net, .. }) = picks.iter().find(|pick| pick.net.path == obstacle.path) else { return };
+    match net.from {
+        None if net.before.is_uncaptured() => obstacle.reason = ObstacleReason::Uncaptured,
+        from => obstacle.detail = from.filter(|_| !paths::is_outside(net.path)).map(str::to_owned),
+    }
 }
 
 #[apply(wire)]

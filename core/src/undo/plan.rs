@@ -133,10 +133,7 @@ impl Planner<'_> {
             return faults.iter().map(|(path, reason)| Obstacle::new(path, *reason)).collect();
         }
         let found = hazards::find(&self.draft.writes(), &self.marks, &self.taken, self.workspace).into_iter();
-        let (passed, barring): (Vec<_>, _) =
-            found.partition(|it| self.options.force && it.reason.yields_to_force());
-        passed.iter().for_each(|it| self.draft.slot(&it.path).forced = true);
-        barring
+        found.filter(|it| !(self.options.force && it.reason.yields_to_force())).collect()
     }
 
     /// When a folder is renamed back, what the record does not hold stays under the new name.

@@ -7,7 +7,7 @@ use turnback_core::history::{Edit, Status};
 use turnback_core::notice::{self, Notice};
 use turnback_core::review::net_change::fold;
 use turnback_core::review::{ChangeKind, FileSummary, TurnSummary};
-use turnback_core::undo::{ObstacleReason, Outcome, Target, Verdict};
+use turnback_core::undo::{Outcome, Target, Verdict};
 
 impl Review {
     /// `edits` are the turn's.
@@ -23,11 +23,15 @@ impl Review {
             .concat())
     }
 
-    /// Ignored files that its undo leaves count too. A bare undo stops at such a turn once, rather than pass it by for an older one.
+    /// Ignored and outside files that its undo leaves count too. A bare undo stops at such a turn once, rather
+    /// than pass it by for an older one.
     pub(super) fn has_untold_notices(&self, summary: &TurnSummary) -> Result<bool> {
         let changes = &summary.changes;
         let is_left = |file: &FileSummary| file.status == Status::Pending && file.kind != ChangeKind::Created;
-        let has_some = !changes.notices.is_empty() || changes.ignored.iter().any(is_left);
+        let is_left_outside = |file: &FileSummary| file.outside_root && file.status != Status::Undone;
+        let has_some = !changes.notices.is_empty()
+            || changes.ignored.iter().any(is_left)
+            || (summary.turn.source.is_none() && changes.files.iter().any(is_left_outside));
         Ok(has_some && !self.context.store.was_noticed(summary.turn.turn)?)
     }
 
@@ -39,8 +43,7 @@ impl Review {
         }
         for turn in store.whole_turns_in(&target.scope)? {
             let notices = store.reading(|| self.notices_of(turn, &store.edits_of_turn(turn)?))?;
-            if (!notices.is_empty()
-                || outcome.obstacles.iter().any(|it| it.reason == ObstacleReason::Ignored))
+            if (!notices.is_empty() || !outcome.obstacles.is_empty())
                 && !outcome.dry_run
                 && matches!(outcome.verdict, Verdict::Done | Verdict::Nothing)
             {

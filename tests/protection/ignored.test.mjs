@@ -61,6 +61,15 @@ test("a folder is moved back whole, with what was never stored", (t) => {
   assert.deepEqual(project.snapshot(), before);
 });
 
+test("every one of many moves is taken back, whatever number its folder is known by", (t) => {
+  const files = Array.from({ length: 80 }, (_, index) => [`app/${index}/node_modules/index.js`, "lib\n"]);
+  const project = projectWith(t, Object.fromEntries(files));
+  const before = project.snapshot();
+  project.run("mv app web");
+  assert.equal(project.undo().verdict, "done");
+  assert.deepEqual(project.snapshot(), before);
+});
+
 test("a small change to a large file costs little, and is undone", (t) => {
   const bytes = randomBytes(20 << 20);
   const project = projectWith(t, { "model.bin": bytes });

@@ -1,17 +1,18 @@
 //! A turn's parts in other workspaces.
 
-use crate::context::current_folder;
+use crate::context::{current_folder, open_root};
 use crate::exit::Result;
 use crate::native::spell_path;
 use crate::terminal::{Style, paint, plain, warn};
 use crate::text::notice::notices_text;
 use crate::text::turn::file_text;
 use serde::Serialize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use turnback_core::notice::NoticeKind;
 use turnback_core::review::TurnSummary;
 use turnback_engine::Workspace;
-use turnback_engine::agents::{other_parts, part_holding};
+use turnback_engine::agents::{Reach, other_parts, part_holding};
+use turnback_engine::location::has_store;
 
 #[derive(Serialize)]
 pub struct ListedPart {
@@ -56,4 +57,19 @@ pub fn follow_files(
         *turn = Some(part.summary.turn.turn);
         part.workspace
     }))
+}
+
+/// The other workspace whose history would hold this path, whether or not a turn from here reached it.
+pub fn other_holder(here: &Workspace, file: &Path) -> Result<Option<Workspace>> {
+    let (system, home) = (&*here.context.world, &here.context.home);
+    let path = system.platform().resolve(&current_folder()?, &spell_path(file));
+    // A worktree that was removed is known only as a part.
+    if let Some(part) = part_holding(here, None, std::slice::from_ref(&path))? {
+        return Ok(Some(part.workspace));
+    }
+    let owner = Reach { system, home, root: here.root() }.owner(&path);
+    owner
+        .filter(|root| root != here.root() && has_store(system, home, root))
+        .map(|it| open_root(&it))
+        .transpose()
 }

@@ -384,6 +384,20 @@ pub struct Call {
     /// It could write only inside this folder of the root.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub confined_to: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mentions: Option<Mentions>,
+}
+
+/// The paths that a command line tells of, beside those that are captured for it.
+#[apply(wire)]
+#[derive(Default)]
+pub struct Mentions {
+    /// Files and folders that were there, and that it may copy from.
+    pub sources: Vec<String>,
+    /// Where it may move things to.
+    pub destinations: Vec<String>,
+    /// The nested repositories that it works in.
+    pub repositories: Vec<String>,
 }
 
 #[apply(wire)]

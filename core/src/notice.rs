@@ -32,6 +32,10 @@ pub enum NoticeKind {
     ChangedElsewhere,
     /// A command worked in this outside folder, which holds too much to capture.
     NotCapturedReached,
+    /// Deleted or moved.
+    TagChanged,
+    /// A removed worktree has its files back, but is no longer on git's list.
+    WorktreeUnlisted,
 }
 
 #[apply(wire)]
@@ -78,9 +82,25 @@ pub fn of_parts(turn: u32, changed: Vec<String>, uncaptured: Vec<String>) -> Vec
     changed.chain(uncaptured.into_iter().map(|subject| Notice { kind, subject, command: None })).collect()
 }
 
-/// What a repository holds beside its objects, as facts by name: `HEAD`, `branch/NAME`, `stash/ID` and
-/// `staged/PATH`. Their values are a ref or commit, a commit, a message, and `MODE,BLOB`.
+/// Of the worktree at `root`, whose `HEAD` held `head`. Git adds none over files, so it borrows a new one's entry.
+pub fn of_unlisted_worktree(root: &str, repository: &str, head: Option<&str>) -> Notice {
+    let command = |head: &str| {
+        let start = head.strip_prefix("ref: refs/heads/").map_or_else(|| short(head).to_owned(), quoted);
+        let [own, spare, repository] = [root, &format!("{root}.new"), repository].map(quoted);
+        format!(
+            "git -C {repository} worktree add --no-checkout {spare} {start} && mv {spare}/.git {own} && \
+             rmdir {spare} && git -C {own} worktree repair && git -C {own} reset -q"
+        )
+    };
+    Notice { kind: NoticeKind::WorktreeUnlisted, subject: root.to_owned(), command: head.map(command) }
+}
+
+/// What a repository holds, as facts by name: `HEAD`, `branch/NAME`, `tag/NAME`, `stash/ID` and `staged/PATH`.
+/// Their values are a ref or commit, a commit, an object, a message, and `MODE,BLOB`.
 pub type GitFacts = BTreeMap<String, String>;
+
+/// The fact, with no value, that a branch's commit is missing.
+pub const OBJECTS_LOST: &str = "objectsLost";
 
 /// The facts that a turn changed, with their first and last values.
 #[apply(wire)]
@@ -91,6 +111,9 @@ pub struct GitChanges {
     head: String,
     /// The current branch moved otherwise than by commits.
     was_rewritten: bool,
+    /// Those of nested repositories, by folder.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    nested: BTreeMap<String, GitChanges>,
 }
 
 /// As one word for a POSIX shell.
@@ -116,12 +139,24 @@ impl GitChanges {
         self.was_rewritten |= !only_commits;
     }
 
+    /// Those of the repository in this folder, which may be the root.
+    pub fn of_folder(&mut self, folder: &str) -> &mut GitChanges {
+        if folder.is_empty() { self } else { self.nested.entry(folder.to_owned()).or_default() }
+    }
+
     pub fn notices(&self) -> Vec<Notice> {
         let facts = self
             .facts
             .iter()
             .filter_map(|(name, [before, after])| self.notice(name, before.as_deref(), after.as_deref()));
-        facts.chain(self.staging()).collect()
+        let nested = self.nested.iter().flat_map(|(folder, changes)| {
+            changes.notices().into_iter().map(move |Notice { kind, subject, command }| Notice {
+                kind,
+                subject: format!("{subject} ({folder})"),
+                command: command.map(|it| format!("(cd {} && {it})", quoted(&format!("./{folder}")))),
+            })
+        });
+        facts.chain(self.staging()).chain(nested).collect()
     }
 
     fn notice(&self, name: &str, before: Option<&str>, after: Option<&str>) -> Option<Notice> {
@@ -153,6 +188,13 @@ impl GitChanges {
             ("branch", Some(id), _) => {
                 (NoticeKind::BranchMoved, subject, format!("git branch -f {branch} {}", short(id)))
             }
+            ("tag", Some(id), _) => {
+                (NoticeKind::TagChanged, subject, format!("git tag -f {branch} {}", short(id)))
+            }
+            (OBJECTS_LOST, None, _) => {
+                let subject = ".git/objects".to_owned();
+                return Some(Notice { kind: NoticeKind::RepositoryDeleted, subject, command: None });
+            }
             ("stash", None, _) => {
                 return Some(Notice {
                     kind: NoticeKind::StashMade,
@@ -168,13 +210,14 @@ impl GitChanges {
         Some(Notice { kind, subject: subject.to_owned(), command: Some(command) })
     }
 
-    /// What is staged is a difference from `HEAD`, so it means nothing once that has moved.
+    /// What is staged is a difference from `HEAD`, so it means nothing once that has moved or is lost.
     fn staging(&self) -> Option<Notice> {
         let branch = self.head.strip_prefix("refs/heads/").map(|name| paths::join("branch", name));
         let staged =
             self.facts.iter().filter_map(|(name, [before, _])| Some((name.strip_prefix("staged/")?, before)));
         let staged: Vec<(&str, &Option<String>)> = staged.collect();
-        if staged.is_empty() || branch.is_some_and(|branch| self.facts.contains_key(&branch)) {
+        let has_moved = branch.is_some_and(|branch| self.facts.contains_key(&branch));
+        if staged.is_empty() || has_moved || self.facts.contains_key(OBJECTS_LOST) {
             return None;
         }
         let step = |(path, before): &(&str, &Option<String>)| match before {

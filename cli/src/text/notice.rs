@@ -28,6 +28,10 @@ fn notice_text(Notice { kind, subject, command }: &Notice) -> Vec<String> {
         NoticeKind::BranchMade => format!("Made the branch {subject}."),
         NoticeKind::BranchDeleted => format!("Deleted the branch {subject}."),
         NoticeKind::BranchSwitched => format!("Switched to {subject}."),
+        NoticeKind::TagChanged => format!("Deleted or moved the tag {subject}."),
+        NoticeKind::WorktreeUnlisted => {
+            format!("Removed {subject} from git's worktrees, so git fails there.")
+        }
         NoticeKind::StashMade => format!("Made the stash {subject}."),
         NoticeKind::StashDropped => format!("Dropped the stash {subject}."),
         NoticeKind::StagingChanged => format!("Changed what is staged of {subject}."),

@@ -14,7 +14,7 @@ pub enum Question {
     /// Of a shell command. Answered with what to tell the model, or null. The paths are absolute.
     Denial { cwd: String, root: String, home: String },
     /// Of a shell command. Answered with a list of `guard::Aim`.
-    Aims { cwd: String, home: String },
+    Aims { cwd: String, root: String, home: String },
 }
 
 /// As JSON.
@@ -25,12 +25,9 @@ pub fn answer(question: &Question, text: &str) -> String {
         Question::Denial { cwd, root, home } => {
             json(&guard::denial(&guard::ShellCommand { command: text.to_owned(), cwd, root, home }))
         }
-        Question::Aims { cwd, home } => json(&guard::aims(&guard::ShellCommand {
-            command: text.to_owned(),
-            root: cwd.clone(),
-            cwd,
-            home,
-        })),
+        Question::Aims { cwd, root, home } => {
+            json(&guard::aims(&guard::ShellCommand { command: text.to_owned(), cwd, root, home }))
+        }
     }
 }
 

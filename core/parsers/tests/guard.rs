@@ -117,7 +117,7 @@ fn guards_a_workspace_wherever_it_lies() {
 }
 
 /// Each aim outside the folder where the command starts, in a word.
-fn aims_outside(command: &str) -> String {
+fn words_outside(command: &str) -> Vec<String> {
     let (cwd, root, home) = ("/me/app".into(), "/me/app".into(), "/me".into());
     let words =
         aims(&ShellCommand { command: command.into(), cwd, root, home }).into_iter().map(|aim| match aim {
@@ -125,8 +125,19 @@ fn aims_outside(command: &str) -> String {
             Aim::Path { path } => path,
             Aim::Destination { path, name } => format!("{path}+{name}"),
             Aim::Below { path } => format!("below:{path}"),
+            Aim::Worktree { path, name } => format!("worktree:{path}+{name}"),
+            Aim::Candidate { path } => format!("?{path}"),
+            Aim::Source { path } => format!("<{path}"),
         });
-    words.filter(|word| !word.contains("/me/app")).collect::<Vec<_>>().join(" ")
+    words.filter(|word| !word.contains("/me/app")).collect()
+}
+
+fn outside(command: &str, is_wanted: impl Fn(&str) -> bool) -> String {
+    words_outside(command).into_iter().filter(|word| is_wanted(word)).collect::<Vec<_>>().join(" ")
+}
+
+fn aims_outside(command: &str) -> String {
+    outside(command, |word| !word.starts_with(['?', '<']))
 }
 
 #[test]
@@ -137,6 +148,8 @@ fn finds_where_a_command_aims() {
         ("git -C ../web stash", "in:/me/web"),
         ("npm --prefix=../web run build; make -C ~/lib", "in:/me/web in:/me/lib"),
         ("git worktree remove --force ../tree", "/me/tree"),
+        ("git --git-dir ../a/.git --work-tree=../b stash", "below:/me/a/.git in:/me/b"),
+        ("cd \"$(git rev-parse --show-toplevel)/../web\" && rm y", "/me/web/y"),
         ("rm -rf ../data ~/notes/*.md", "/me/data /me/notes/*.md"),
         ("for f in ../a ../b; do rm \"$f\"; done", "/me/a /me/b"),
         ("mv ../a.csv ../old/", "/me/a.csv /me/old+a.csv"),
@@ -149,5 +162,19 @@ fn finds_where_a_command_aims() {
         ("cd ../web && grep -r a . | sed s/a/b/ && find . -exec cat {} +", ""),
     ] {
         assert_eq!(aims_outside(command), expected, "{command}");
+    }
+}
+
+#[test]
+fn finds_what_a_command_may_change_or_copy() {
+    for (command, expected) in [
+        ("gzip ../a; tool --db=../b -o../c", "?/me/a ?/me/b ?/me/c"),
+        ("python3 -u ../tool.py ../data", "?/me/data"),
+        ("find ../d -name x | xargs rm", "?/me/d"),
+        ("ls ../d | while read f; do rm \"$f\"; done", "?/me/d"),
+        ("find ../d -name x; ls ../e; grep 'a(' ../f > found", "</me/f"),
+        ("cp ~/.kube/config .; sort < ../in", "</me/.kube/config </me/in"),
+    ] {
+        assert_eq!(outside(command, |word| word.starts_with(['?', '<'])), expected, "{command}");
     }
 }

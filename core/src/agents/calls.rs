@@ -33,6 +33,7 @@ pub fn describe_call(key: &str, tool: &str, arguments: &Value) -> ToolCall {
         parent: None,
         command: command.map(str::to_owned),
         confined_to: None,
+        mentions: None,
     }
 }
 

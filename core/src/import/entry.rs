@@ -87,6 +87,7 @@ impl LoggedCall {
             ended_at: self.ended_at,
             command: self.command,
             confined_to: None,
+            mentions: None,
             head: None,
             transcript: None,
         }

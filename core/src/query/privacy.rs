@@ -1,7 +1,7 @@
 //! Privacy follows contents: a private file's copy is private, and so is the file under a new name.
 
 use crate::history::{Edit, State};
-use crate::paths::is_private_by_name;
+use crate::paths::{is_outside, is_private_by_name};
 use crate::review::net_change::{NetChange, fold};
 use crate::secrets::Fingerprints;
 use crate::versions::Versions;
@@ -11,6 +11,9 @@ use std::collections::HashSet;
 
 /// `{}` or `1` and a line end is in many files, and is nobody's secret.
 const MAX_TRIVIAL_BYTES: usize = 4;
+/// Edited copies are looked for of so many private files.
+pub const MAX_FINGERPRINTS: u32 = 64;
+pub const MAX_FINGERPRINTED_BYTES: u32 = 256 << 10;
 
 /// One of the edits that were found together, with what the record knew before them.
 #[apply(wire)]
@@ -28,9 +31,7 @@ pub fn newly_private(exposures: &[Exposure], versions: &dyn Versions) -> Vec<Str
     // Bytes that a public file has just held were no secret, even if an ignored backup has them too.
     let were_public: HashSet<&str> =
         public.iter().filter_map(|exposure| exposure.edit.before.hash()).collect();
-    let is_secret = |hash: &str| {
-        !were_public.contains(hash) && versions.read(hash).is_none_or(|bytes| bytes.len() > MAX_TRIVIAL_BYTES)
-    };
+    let is_secret = |hash: &str| !were_public.contains(hash) && !is_trivial(hash, versions);
     let copies = public
         .iter()
         .filter(|exposure| exposure.received && exposure.edit.after.hash().is_some_and(is_secret));
@@ -70,6 +71,32 @@ pub fn edited_copies<'a>(
         private.amount_to_a_copy(&held) && private.amount_to_a_copy(&(&held - &*were_public))
     };
     edits.iter().filter(is_copy).map(|edit| &*edit.path).collect()
+}
+
+/// The same, with the paths that gained one of these private versions whole.
+pub fn copies_of<'a>(
+    edits: &[&'a Edit],
+    hashes: &HashSet<String>,
+    lines: &Fingerprints,
+    versions: &dyn Versions,
+) -> Vec<&'a str> {
+    let were_public: HashSet<&str> = edits.iter().filter_map(|edit| edit.before.hash()).collect();
+    let is_secret =
+        |hash: &str| hashes.contains(hash) && !were_public.contains(hash) && !is_trivial(hash, versions);
+    let exact = edits.iter().filter(|edit| edit.after.hash().is_some_and(is_secret));
+    exact.map(|edit| &*edit.path).chain(edited_copies(edits, lines, versions)).collect()
+}
+
+/// Of one turn's edits, the paths in the root that are new names of outside files.
+pub fn moved_in<'a>(edits: impl Iterator<Item = &'a Edit>, versions: &dyn Versions) -> Vec<&'a str> {
+    let is_moved_in = |net: &NetChange| {
+        net.from.is_some_and(is_outside) && !net.after.hash().is_some_and(|hash| is_trivial(hash, versions))
+    };
+    fold(edits, versions).into_iter().filter(is_moved_in).map(|net| net.path).collect()
+}
+
+fn is_trivial(hash: &str, versions: &dyn Versions) -> bool {
+    versions.read(hash).is_some_and(|bytes| bytes.len() <= MAX_TRIVIAL_BYTES)
 }
 
 fn edits_of<'a>(exposures: &[&'a Exposure]) -> Vec<&'a Edit> {

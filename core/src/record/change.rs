@@ -2,7 +2,7 @@
 
 use super::Seen;
 use super::visibility::IGNORE_FILE;
-use crate::history::{Aside, State};
+use crate::history::{Aside, State, UncapturedReason};
 use crate::paths;
 use std::collections::{BTreeSet, HashMap};
 
@@ -37,7 +37,7 @@ pub struct Differences {
     pub seen: Vec<Seen>,
     /// The folders whose ignore file differs.
     pub rules_changed_in: Vec<String>,
-    /// The new names of what was ignored and never read. It stays private under them.
+    /// The new names of what was private and never read. It stays private under them.
     pub revealed: Vec<String>,
 }
 
@@ -97,7 +97,14 @@ pub fn differences(mut observations: Vec<Observation>) -> Differences {
         let Some(origin) = origin(observation).filter(|origin| origin.state.is_uncaptured()) else {
             continue;
         };
-        revealed.extend(origin.ignored.then(|| observation.path.clone()));
+        let is_secret = origin.state == State::Uncaptured { reason: UncapturedReason::Secret };
+        revealed.extend((origin.ignored || is_secret).then(|| observation.path.clone()));
+        // What had no room has none under its new name, and its next change must begin where this one ends.
+        if origin.state == (State::Uncaptured { reason: UncapturedReason::OverBudget })
+            && observation.after.state == (State::Uncaptured { reason: UncapturedReason::NotYet })
+        {
+            observation.after.state = origin.state.clone();
+        }
         // A folder that was never entered is one thing under its new name too, and nothing in it is new.
         if observation.after.state.is_folder() && observation.before.state == State::Absent {
             observation.after = origin.clone();

@@ -108,6 +108,9 @@ pub struct ToolCall {
     /// The folder outside which the host's sandbox lets this command write nothing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub confined_to: Option<String>,
+    /// Turnback works these out from the command line. They are absolute.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mentions: Option<crate::history::Mentions>,
 }
 
 const MADE_UP_KEY: &str = "unnamed:";
@@ -125,6 +128,7 @@ impl ToolCall {
             parent,
             command,
             confined_to: None,
+            mentions: None,
         }
     }
 

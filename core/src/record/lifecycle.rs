@@ -202,6 +202,7 @@ impl<'a> Step<'a> {
                 .as_ref()
                 .map(|line| filter_prompt(line).text.chars().take(MAX_COMMAND_CHARS).collect()),
             confined_to: call.confined_to.clone(),
+            mentions: call.mentions.clone(),
         }
     }
 

@@ -93,6 +93,7 @@ fn to_call(id: u32, call: &ReadCall, report: &TurnReport, known: &Circumstances)
         transcript: None,
         command: None,
         confined_to: None,
+        mentions: None,
     }
 }
 

@@ -8,6 +8,7 @@ mod draft;
 mod hazards;
 mod later;
 mod latest;
+mod made_from;
 mod markers;
 mod only_copy;
 mod overwritten;
@@ -59,6 +60,14 @@ pub trait Workspace: Versions + Parser {
     fn siblings(&self, edit: &Edit) -> Vec<Edit>;
     fn is_imported(&self, turn: u32) -> bool;
     fn edits_of_turn(&self, turn: u32) -> Vec<Edit>;
+    /// The paths that a call's command may have copied from.
+    fn sources_of(&self, _call: u32) -> Vec<String> {
+        Vec::new()
+    }
+    /// From that call's edits on, those that removed what was never stored, other than by a move.
+    fn losses_since(&self, _call: u32) -> Vec<Edit> {
+        Vec::new()
+    }
     /// Unlike `state`, it reads nothing.
     fn exists(&self, path: &str) -> bool;
     /// Whether the file was written after this edit's turn began, with no edit to show for it.

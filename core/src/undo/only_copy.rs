@@ -1,7 +1,8 @@
 //! Undoing one end of a move, as after `mv a b` over an existing `b`, would remove the only copy of what moved.
 
+use super::made_from::MadeFrom;
 use super::{Obstacle, ObstacleReason, StatusChange, Workspace, Write};
-use crate::history::{Author, Edit, State, Status, UncapturedReason};
+use crate::history::{Author, Edit, State, Status};
 use crate::text;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -12,37 +13,16 @@ const MIN_LINE_BYTES: usize = 4;
 const MANY_LINES: usize = 10;
 /// Past so many files, only a whole one is known to have moved.
 const MAX_COMPARED: usize = 200;
-/// Nobody writes a new source file this long.
-const MIN_DUMP_BYTES: usize = 256 << 10;
 
 /// What one path held before and after a run of edits that the plan leaves in place.
-struct Origin {
-    path: String,
-    before: State,
-    after: State,
+pub(super) struct Origin {
+    pub path: String,
+    pub before: State,
+    pub after: State,
     /// No later one is of the same path.
     is_last: bool,
     /// That of its last edit.
-    call: Option<u32>,
-}
-
-impl Origin {
-    /// It is gone, was never stored, and cannot be made again.
-    fn is_lost(&self) -> bool {
-        let is_rebuildable = self.before == State::Uncaptured { reason: UncapturedReason::Rebuildable };
-        self.before.is_uncaptured() && !is_rebuildable && self.after == State::Absent
-    }
-}
-
-fn may_be_archive(state: &State, workspace: &dyn Workspace) -> bool {
-    let bytes = state.hash().and_then(|hash| workspace.read(hash));
-    bytes.map_or(state.is_large(), |bytes| bytes.len() >= MIN_DUMP_BYTES || text::is_binary(&bytes))
-}
-
-/// `data` of `in/data.csv`, and all of `.git`.
-fn stem(path: &str) -> &str {
-    let name = crate::paths::name(path);
-    name.split('.').next().filter(|stem| !stem.is_empty()).unwrap_or(name)
+    pub call: Option<u32>,
 }
 
 /// The writes that would do so. Each obstacle's `detail` is where the contents came from.
@@ -53,9 +33,6 @@ pub(super) fn find(
     workspace: &dyn Workspace,
 ) -> Vec<Obstacle> {
     let origins = origins_left(marks, taken, workspace);
-    if origins.is_empty() {
-        return Vec::new();
-    }
     let planned: HashMap<&str, &State> = writes.iter().map(|write| (&*write.path, &write.after)).collect();
     let staying =
         origins.iter().filter(|it| it.is_last && !planned.contains_key(&*it.path)).map(|it| &it.after);
@@ -65,7 +42,7 @@ pub(super) fn find(
         origins.iter().filter_map(|it| Some((it.before.hash()?, &it.path))).collect();
 
     let lines = |state: &State| lines_of(state, workspace);
-    let compares = origins.len() + writes.len() <= MAX_COMPARED;
+    let compares = !origins.is_empty() && origins.len() + writes.len() <= MAX_COMPARED;
     let kept_lines: HashSet<u64> = kept.iter().filter(|_| compares).flat_map(|state| lines(state)).collect();
     let gone = origins.iter().filter(|_| compares).map(|origin| {
         let all = lines(&origin.before);
@@ -98,29 +75,10 @@ pub(super) fn find(
         };
         whole.into_iter().chain(parts).find(is_last_copy).map(|(path, _)| path.clone())
     };
-    // With no bytes to compare, whatever the same call wrote may have been made from it. So may an earlier archive.
-    let lost: Vec<_> =
-        origins.iter().filter(|origin| origin.is_lost() && !planned.contains_key(&*origin.path)).collect();
-    let calls: HashMap<&str, u32> = taken
-        .iter()
-        .filter(|_| !lost.is_empty())
-        .filter_map(|edit| Some((&*edit.path, edit.call?)))
-        .collect();
-    let lost_source_of = |write: &Write| {
-        let call = calls
-            .get(&*write.path)
-            .filter(|_| write.before.version().is_some() && write.identity.is_none())?;
-        let is_archive = write.after == State::Absent && may_be_archive(&write.before, workspace);
-        let is_its_source = |origin: &&&Origin| {
-            origin.call == Some(*call)
-                || (is_archive && origin.call > Some(*call))
-                || crate::paths::name(&write.path).starts_with(stem(&origin.path))
-        };
-        lost.iter().find(is_its_source).map(|origin| origin.path.clone())
-    };
+    let made_from = MadeFrom::new(&origins, taken, &planned, &kept_hashes, workspace);
     let obstacle = |write: &Write| {
         Some(Obstacle {
-            detail: Some(source_of(write).or_else(|| lost_source_of(write))?),
+            detail: Some(source_of(write).or_else(|| made_from.lost_source_of(write))?),
             ..Obstacle::new(&write.path, ObstacleReason::OnlyCopy)
         })
     };

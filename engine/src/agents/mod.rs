@@ -5,12 +5,13 @@ mod dispatch;
 mod folders;
 mod fork;
 mod hook_handler;
-mod outside;
+pub(crate) mod outside;
 mod parts;
 mod reach;
 mod session_step;
 mod sessions;
 pub mod setup;
+mod targets;
 
 pub use delivery::{Delivery, OpenWorkspaces, RUN_SESSION, Receipt, Recorders};
 pub use dispatch::Dispatcher;

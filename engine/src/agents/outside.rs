@@ -3,9 +3,10 @@
 use crate::location::{is_broad, is_work_tree};
 use crate::world::System;
 use turnback_core::paths::matches_glob;
+use turnback_core::sqlite;
 
 const MAX_FILES: usize = 20_000;
-const MAX_BYTES: f64 = 256.0 * 1024.0 * 1024.0;
+pub const MAX_BYTES: f64 = 256.0 * 1024.0 * 1024.0;
 
 const SYSTEM_FOLDERS: &str = "/bin /boot /dev /etc /lib /lib64 /proc /run /sbin /sys /usr /var/lib /var/log /Library /System /private/etc";
 const SYSTEM_VARIABLES: [&str; 3] = ["SystemRoot", "ProgramFiles", "ProgramData"];
@@ -39,6 +40,13 @@ pub fn holds_user_settings(system: &dyn System, folder: &str) -> bool {
     })
 }
 
+pub fn is_database(system: &dyn System, path: &str) -> bool {
+    let (files, mut start) = (system.files(), Vec::new());
+    files.stat(path).is_ok_and(|stat| stat.is_file() && stat.size >= 16.0)
+        && files.read(path, 0, 16, &mut start).is_ok()
+        && sqlite::is_database(&start)
+}
+
 /// The paths that a shell would make of the pattern. Like a shell, it gives the pattern if none matches.
 pub fn expand(system: &dyn System, pattern: &str) -> Vec<String> {
     let platform = system.platform();
@@ -66,25 +74,26 @@ pub struct Listing {
     pub files: Vec<String>,
     /// The workspaces in it, whose files are not listed.
     pub roots: Vec<String>,
+    pub bytes: f64,
 }
 
 /// Nothing if the folder holds more than may be captured. `root` is known to be a workspace.
 pub fn list(system: &dyn System, folder: &str, root: &str) -> Option<Listing> {
     let (files, mut listing) = (system.files(), Listing::default());
-    let (mut unlisted, mut count, mut bytes) = (vec![folder.to_owned()], 0, 0.0);
+    let (mut unlisted, mut count) = (vec![folder.to_owned()], 0);
     while let Some(folder) = unlisted.pop() {
         for entry in files.list(&folder).unwrap_or_default() {
             let path = system.platform().resolve(&folder, &entry.name);
             count += 1;
             if !entry.is_folder {
-                bytes += files.stat(&path).map_or(0.0, |stat| stat.size);
+                listing.bytes += files.stat(&path).map_or(0.0, |stat| stat.size);
                 listing.files.push(path);
             } else if path == root || is_work_tree(system, &path) {
                 listing.roots.push(path);
             } else if !["node_modules", ".git"].contains(&&*entry.name) {
                 unlisted.push(path);
             }
-            if count > MAX_FILES || bytes > MAX_BYTES {
+            if count > MAX_FILES || listing.bytes > MAX_BYTES {
                 return None;
             }
         }

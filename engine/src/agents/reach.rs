@@ -1,7 +1,8 @@
 //! Which workspaces a call may write in, and which paths that lie in none.
 
-use super::outside::{self, Listing};
-use crate::location::{find_root, has_store, is_broad, is_work_tree};
+use super::outside;
+use super::targets::Targets;
+use crate::location::{find_root, is_broad, is_work_tree};
 use crate::project::find_recorded_root;
 use crate::world::System;
 use crate::{exclusion, git, local};
@@ -10,9 +11,6 @@ use turnback_core::history::WriteScope;
 use turnback_core::record::ToolCall;
 use turnback_parsers::Question;
 use turnback_parsers::guard::Aim;
-
-/// Each is read before and after the call. A folder with more becomes a workspace.
-const MAX_LOOSE_FILES: usize = 2000;
 
 pub struct Reach<'a> {
     pub system: &'a dyn System,
@@ -27,14 +25,6 @@ pub(super) struct Spread {
     pub elsewhere: BTreeMap<String, ToolCall>,
     /// Folders that it aims at, and that hold too much to capture.
     pub uncaptured: BTreeSet<String>,
-}
-
-#[derive(Default)]
-struct Targets {
-    roots: BTreeSet<String>,
-    /// Files in no workspace.
-    loose: BTreeSet<String>,
-    uncaptured: BTreeSet<String>,
 }
 
 /// With links resolved as far as the path exists, and the nearest folder that does.
@@ -95,84 +85,27 @@ impl Reach<'_> {
     }
 
     fn spread_command(&self, call: &ToolCall, cwd: &str) -> Spread {
-        let question = Question::Aims { cwd: cwd.to_owned(), home: self.system.home_folder() };
+        let root = find_root(self.system, cwd).unwrap_or(cwd.to_owned());
+        let question = Question::Aims { cwd: cwd.to_owned(), root, home: self.system.home_folder() };
         let aims = call.command.as_ref().and_then(|command| self.system.parse(&question, command));
         let aims: Vec<Aim> = aims.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
-        let mut targets = Targets::default();
+        let mut targets = Targets::new(self);
         for aim in aims.into_iter().chain([Aim::Folder { path: cwd.to_owned() }]) {
-            self.add_aim(aim, &mut targets);
+            targets.add(aim);
         }
+        let call = &ToolCall { mentions: targets.mentions(), ..call.clone() };
         // An agent enters a worktree to keep out of the way of those who work in the main one.
         let worktree = self.owner(cwd).filter(|owner| git::is_linked_worktree_at(self.system, owner));
         let here = worktree.unwrap_or(self.root.to_owned());
+        // A plain folder has no history until now, so what it holds seemed to be in no workspace.
+        targets
+            .loose
+            .retain(|path| !targets.roots.iter().any(|it| self.system.platform().is_within(path, it)));
         let mut elsewhere: BTreeMap<_, _> =
             targets.roots.into_iter().map(|root| (root, call.clone())).collect();
         targets.loose.retain(|path| exclusion::is_recorded(self.system, self.home, path));
         elsewhere.insert(here, ToolCall { paths: targets.loose.into_iter().collect(), ..call.clone() });
+        targets.uncaptured.retain(|path| exclusion::is_recorded(self.system, self.home, path));
         Spread { elsewhere, uncaptured: targets.uncaptured }
-    }
-
-    fn add_aim(&self, aim: Aim, targets: &mut Targets) {
-        let native = |path: &str| self.system.platform().resolve(self.root, path);
-        let pattern = match aim {
-            Aim::Below { path } => return targets.roots.extend(self.owner(&native(&path))),
-            Aim::Folder { path } => match self.owner(&native(&path)) {
-                Some(root) => return targets.roots.extend([root]),
-                None => return self.add_plain_folder(real_path(self.system, &native(&path)).0, targets),
-            },
-            Aim::Destination { path, name } if local::is_folder(self.system, &path) => {
-                format!("{path}/{name}")
-            }
-            Aim::Destination { path, .. } | Aim::Path { path } => path,
-        };
-        for path in outside::expand(self.system, &native(&pattern)) {
-            self.add_path(&path, targets);
-        }
-    }
-
-    fn add_path(&self, path: &str, targets: &mut Targets) {
-        let (system, platform) = (self.system, self.system.platform());
-        let is_link = system.files().stat(path).is_ok_and(|stat| stat.is_link());
-        let is_folder = local::is_folder(system, path);
-        // Removing or moving a link to a folder leaves that folder alone.
-        if let Some(parent) = platform.parent(path).filter(|_| is_link && is_folder) {
-            return targets.roots.extend(self.owner(&parent));
-        }
-        let (path, _) = real_path(self.system, path);
-        match self.owner(&path) {
-            Some(root) => {
-                let worktrees = if is_folder { git::linked_worktrees(system, &root) } else { Vec::new() };
-                targets
-                    .roots
-                    .extend(worktrees.into_iter().filter(|it| platform.is_within(it, &path)).chain([root]));
-            }
-            None if outside::is_off_limits(system, self.home, &path) => {}
-            None if !is_folder => {
-                targets.loose.extend((targets.loose.len() < MAX_LOOSE_FILES).then_some(path))
-            }
-            None => match outside::list(system, &path, self.root) {
-                Some(Listing { files, roots }) if targets.loose.len() + files.len() <= MAX_LOOSE_FILES => {
-                    targets.loose.extend(files);
-                    targets.roots.extend(roots);
-                }
-                _ => self.add_plain_folder(path, targets),
-            },
-        }
-    }
-
-    /// A folder that is in no repository becomes a workspace of its own, if it could be a project.
-    fn add_plain_folder(&self, folder: String, targets: &mut Targets) {
-        let system = self.system;
-        let could_be_project = local::is_folder(system, &folder)
-            && !system.platform().is_within(self.root, &folder)
-            && !system.platform().is_within(&folder, self.root)
-            && !outside::is_off_limits(system, self.home, &folder)
-            && !outside::holds_user_settings(system, &folder);
-        if !could_be_project {
-            return;
-        }
-        let fits = has_store(system, self.home, &folder)
-            || outside::list(system, &folder, self.root).is_some_and(|listing| listing.roots.is_empty());
-        if fits { &mut targets.roots } else { &mut targets.uncaptured }.insert(folder);
     }
 }

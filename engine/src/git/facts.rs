@@ -1,4 +1,4 @@
-//! Branches, stashes and what is staged.
+//! Branches, tags, stashes and what is staged.
 
 use super::{Git, fields_of};
 use crate::disk::stamp::Stamp;
@@ -9,16 +9,34 @@ use turnback_core::paths;
 
 /// Past this, as after `git add` of a dependency folder, the rest of what is staged is not followed.
 const MAX_STAGED: usize = 2000;
+/// How the facts of each kind of ref are named, and how git names them.
+const REF_GROUPS: [(&str, &str); 2] = [("branch/", "refs/heads/"), ("tag/", "refs/tags/")];
+const SHARED_FILES: [&str; 5] = ["packed-refs", "logs/refs/stash", "reftable", "objects", "objects/pack"];
 
 impl Git {
-    /// The files and folders of which one changes whenever a ref does, given the branches that there are.
+    /// The files and folders of which one changes whenever a ref does or objects go, given the refs that there are.
     pub fn ref_files(&self, facts: &GitFacts) -> Vec<String> {
         let (Some(own), Some(common)) = (self.folder(), self.common_folder()) else { return Vec::new() };
-        let branches = facts.keys().filter_map(|name| name.strip_prefix("branch/"));
-        let folders: BTreeSet<&str> = branches.flat_map(paths::ancestors).chain([""]).collect();
-        let shared = ["packed-refs", "logs/refs/stash", "reftable"].map(|name| format!("{common}/{name}"));
-        let heads = folders.into_iter().map(|folder| format!("{common}/refs/heads/{folder}"));
-        [format!("{own}/HEAD")].into_iter().chain(shared).chain(heads).collect()
+        let mut shared = BTreeSet::from(SHARED_FILES.map(str::to_owned));
+        for (group, place) in REF_GROUPS {
+            let names = facts.keys().filter_map(|name| name.strip_prefix(group));
+            shared.extend(
+                names.flat_map(paths::ancestors).chain([""]).map(|folder| format!("{place}{folder}")),
+            );
+        }
+        [format!("{own}/HEAD")]
+            .into_iter()
+            .chain(shared.iter().map(|name| format!("{common}/{name}")))
+            .collect()
+    }
+
+    /// Whether the commit of the current branch, as these facts have it, is missing.
+    pub fn has_lost_objects(&self, facts: &GitFacts) -> bool {
+        let commit = facts.get("HEAD").and_then(|head| match head.strip_prefix("refs/heads/") {
+            Some(branch) => facts.get(&format!("branch/{branch}")),
+            None => Some(head),
+        });
+        commit.is_some_and(|commit| self.run(&["cat-file", "-e", commit], b"").is_err())
     }
 
     pub fn stamps(&self, files: &[String]) -> Vec<Option<Stamp>> {
@@ -31,6 +49,7 @@ impl Git {
             "for-each-ref",
             "--format=%(objectname) %(HEAD)%(refname)",
             "refs/heads",
+            "refs/tags",
             "refs/stash",
         ])?;
         let head = self.head()?.name;
@@ -39,8 +58,11 @@ impl Git {
             let (mark, name) = name.split_at_checked(1)?;
             // With reftables, the file `HEAD` names no real branch.
             facts.extend((mark == "*").then(|| ("HEAD".to_owned(), name.to_owned())));
-            match name.strip_prefix("refs/heads/") {
-                Some(branch) => drop(facts.insert(format!("branch/{branch}"), id.to_owned())),
+            match REF_GROUPS
+                .iter()
+                .find_map(|(group, place)| Some([group, name.strip_prefix(place)?].concat()))
+            {
+                Some(fact) => drop(facts.insert(fact, id.to_owned())),
                 None => facts.extend(self.stashes()?),
             }
         }

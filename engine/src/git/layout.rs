@@ -31,9 +31,28 @@ pub fn is_linked_worktree_at(system: &dyn System, folder: &str) -> bool {
     git_folder(system, folder).is_some_and(|own| local::stat(system, &format!("{own}/commondir")).is_some())
 }
 
-/// Those of the repository whose main work tree is at `root`.
+/// The one that all work trees of the repository share.
+pub(super) fn common_folder(system: &dyn System, root: &str) -> Option<String> {
+    let folder = git_folder(system, root)?;
+    Some(
+        system
+            .platform()
+            .resolve(&folder, local::text_or_empty(system, &format!("{folder}/commondir")).trim()),
+    )
+}
+
+/// If `root` is a linked worktree that git has removed from its list, the repository that it was of.
+pub fn former_repository(system: &dyn System, root: &str) -> Option<String> {
+    let platform = system.platform();
+    let own = git_folder(system, root).filter(|own| local::stat(system, own).is_none())?;
+    let list = platform.parent(&own).filter(|list| platform.file_name(list) == "worktrees")?;
+    platform.parent(&list).filter(|common| local::is_folder(system, common))
+}
+
+/// Those of the repository that has a work tree at `root`.
 pub fn linked_worktrees(system: &dyn System, root: &str) -> Vec<String> {
-    let (platform, list) = (system.platform(), format!("{root}/.git/worktrees"));
+    let Some(common) = common_folder(system, root) else { return Vec::new() };
+    let (platform, list) = (system.platform(), format!("{common}/worktrees"));
     let folder_of = |name: String| {
         let own = platform.resolve(&list, &name);
         let pointer = system.files().real_path(

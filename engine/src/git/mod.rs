@@ -7,7 +7,9 @@ mod layout;
 mod objects;
 
 pub use draft::{CommitDraft, IndexEntry, state_of};
-pub use layout::{is_linked_worktree, is_linked_worktree_at, is_repository_data, linked_worktrees};
+pub use layout::{
+    former_repository, is_linked_worktree, is_linked_worktree_at, is_repository_data, linked_worktrees,
+};
 pub use objects::{ChangedFile, fields_of};
 
 use crate::world::{Command, World};
@@ -38,8 +40,7 @@ impl Git {
 
     /// The one that all work trees of the repository share.
     pub fn common_folder(&self) -> Option<String> {
-        let folder = self.folder()?;
-        Some(self.world.platform().resolve(&folder, self.text(&folder, "commondir").trim()))
+        layout::common_folder(&*self.world, &self.root)
     }
 
     fn text(&self, folder: &str, name: &str) -> String {

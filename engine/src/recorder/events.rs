@@ -1,11 +1,12 @@
 //! One event, from a host to the store.
 
-use super::{Recorder, USUAL_PATIENCE_MS, attribution, repository};
+use super::{Recorder, USUAL_PATIENCE_MS, attribution, copies, repository};
 use crate::snapshot::reclassify::apply_outer_rules;
 use crate::snapshot::{Need, Snapshotter, Surveyed};
 use crate::{Result, comments};
 use std::collections::BTreeSet;
-use turnback_core::history::{Call, IncompleteReason, Phase, State, WriteScope};
+use turnback_core::history::{Call, IncompleteReason, Mentions, Phase, State, WriteScope};
+use turnback_core::paths;
 use turnback_core::query::WrittenFile;
 use turnback_core::record::{Action, Cause, Entries, HostEvent, ScanPlan, Snapshot, scan_plan};
 use turnback_core::undo::note_for_agent;
@@ -103,7 +104,14 @@ impl Recorder {
             call.paths = distinct(call.paths.iter().flat_map(reached_by));
             // The root, or a folder above it, confines nothing.
             let folder = call.confined_to.as_ref().and_then(|folder| reached_by(folder).pop());
-            call.confined_to = folder.filter(|folder| !turnback_core::paths::is_outside(folder));
+            call.confined_to = folder.filter(|folder| !paths::is_outside(folder));
+            if let Some(Mentions { sources, destinations, repositories }) = &mut call.mentions {
+                for path in sources.iter_mut().chain(&mut *destinations).chain(&mut *repositories) {
+                    *path = self.context.disk.locate(path, None);
+                }
+                destinations.retain(|path| !paths::is_outside(path));
+                repositories.retain(|path| !path.is_empty() && !paths::is_outside(path));
+            }
             for fragment in &mut call.fragments {
                 fragment.path = reached_by(&fragment.path).pop().unwrap_or_default();
             }
@@ -151,6 +159,10 @@ impl Recorder {
             for path in
                 distinct(call.paths.iter().chain(known.call.iter().flat_map(|call| &call.paths)).cloned())
             {
+                // A command may name a whole folder of outside files, and change none.
+                if call.reach == WriteScope::Anywhere && snapshotter.is_as_stored(&path)? {
+                    continue;
+                }
                 if let State::File { hash, .. } = snapshotter.check_named(&path, known.call.is_some())? {
                     versions.push(WrittenFile { path, hash });
                 }
@@ -163,6 +175,11 @@ impl Recorder {
                 Surveyed { incomplete: Some(IncompleteReason::TooManyFiles), ..Surveyed::default() };
             return self.observe(&mut Snapshotter::new(context), cause, &surveyed, now);
         }
+        let is_command = |call: &&Call| call.reach == WriteScope::Anywhere && call.phase == Phase::Open;
+        let commands: Vec<&Call> =
+            known.call.iter().chain(known.live.iter().rev()).filter(is_command).collect();
+        let mentions = commands.iter().filter_map(|call| call.mentions.as_ref());
+        snapshotter.follow_out_of_view(mentions.flat_map(|it| &it.destinations));
         let mut seen = snapshotter.take_seen()?;
         seen.iter_mut().for_each(|change| change.missed = surveyed.was_missed(&change.path));
         if matches!(action, Some(Action::TurnStart { .. } | Action::ParallelTurnStart { .. })) {
@@ -180,11 +197,12 @@ impl Recorder {
             incomplete: surveyed.incomplete,
         };
         let entries = attribution::judge(context, cause, &known, &snapshot, now);
+        copies::keep_private(context, &entries.edits)?;
         attribution::save(store, &entries, event, now)?;
         if surveyed.suspects.is_some() {
-            let is_command = |call: &&Call| call.reach == WriteScope::Anywhere && call.phase == Phase::Open;
-            let command = known.call.iter().find(is_command).or(known.live.iter().rfind(is_command));
-            repository::follow(context, command.map(|call| call.turn))?;
+            repository::follow(context, commands.first().map(|call| call.turn))?;
+            let starting = action.and_then(Action::call).and_then(|call| call.mentions.as_ref());
+            repository::follow_nested(context, &commands, starting)?;
         }
         let prompted = event.filter(|_| entries.prompted);
         Ok(Recorded {

@@ -3,6 +3,7 @@
 mod attribution;
 mod background;
 mod catch_up;
+mod copies;
 mod events;
 mod pending_writes;
 mod reporter;

@@ -1,8 +1,8 @@
 //! What an undo leaves of the turns that it is of.
 
 use super::Review;
-use crate::Result;
 use crate::store::PartState;
+use crate::{Result, git};
 use turnback_core::history::{Edit, Status};
 use turnback_core::notice::{self, Notice};
 use turnback_core::review::net_change::fold;
@@ -35,9 +35,22 @@ impl Review {
         Ok(has_some && !self.context.store.was_noticed(summary.turn.turn)?)
     }
 
-    /// For an undo of whole turns.
+    /// An undo gives a removed worktree its files back, but writes nothing of git's.
+    fn unlisted_worktree(&self, target: &Target) -> Result<Option<Notice>> {
+        let (store, root) = (&self.context.store, &self.context.disk.root);
+        let Some(repository) = git::former_repository(&*self.context.world, root) else { return Ok(None) };
+        let mut head = None;
+        for turn in store.whole_turns_in(&target.scope)? {
+            let heads = store.calls_of(turn)?.into_iter().filter_map(|call| Some(call.head?.name));
+            head = heads.rev().find(|name| !name.is_empty()).or(head);
+        }
+        Ok(Some(notice::of_unlisted_worktree(root, &repository, head.as_deref())))
+    }
+
+    /// Those of turns are for an undo of whole ones.
     pub(super) fn add_notices(&self, target: &Target, outcome: &mut Outcome) -> Result<()> {
         let store = &self.context.store;
+        outcome.notices.extend(self.unlisted_worktree(target)?);
         if target.named_paths().next().is_some() {
             return Ok(());
         }

@@ -162,6 +162,15 @@ impl Workspace for TreeView<'_> {
         self.lookup(self.context.store.edits_of_turn(turn))
     }
 
+    fn sources_of(&self, call: u32) -> Vec<String> {
+        let mentions = self.lookup(self.context.store.call(call)).and_then(|call| call.mentions);
+        mentions.unwrap_or_default().sources
+    }
+
+    fn losses_since(&self, call: u32) -> Vec<Edit> {
+        self.lookup(self.context.store.losses_since(call))
+    }
+
     fn exists(&self, path: &str) -> bool {
         self.context.disk.stat(path).is_some()
     }

@@ -2,6 +2,7 @@
 
 mod named;
 mod observe;
+mod out_of_view;
 
 use super::allowance::{Allowance, OVER_BUDGET, over_budget};
 use super::inspect::inspect;

@@ -3,8 +3,8 @@
 use super::Store;
 use super::database::{ToSql, Values, to_json};
 use crate::{Error, Result};
-use std::collections::BTreeSet;
-use turnback_core::history::{Call, Edit};
+use std::collections::{BTreeMap, BTreeSet};
+use turnback_core::history::{Call, Edit, State};
 use turnback_core::undo::{Scope, with_cancelled};
 
 /// For a JSON array that is bound as one value.
@@ -74,6 +74,25 @@ impl Store {
     /// The edits that one snapshot found together with this one.
     pub fn edits_found_with(&self, edit: u32) -> Result<Vec<Edit>> {
         self.edits_where("look = (SELECT look FROM edits WHERE id = ?)", &[&edit])
+    }
+
+    /// From that call's edits on, those that removed what was never stored, other than by a move.
+    pub fn losses_since(&self, call: u32) -> Result<Vec<Edit>> {
+        let condition = "id >= (SELECT min(id) FROM edits WHERE call = ?)
+            AND (data ->> '$.before.kind' = 'uncaptured'
+                OR (data ->> '$.after.kind' = 'uncaptured' AND data ->> '$.before.kind' = 'absent'))";
+        let mut edits = self.edits_where(condition, &[&call])?;
+        let identity = |edit: &Edit| edit.identity.map(f64::to_bits);
+        // The halves of a move are numbered in either order, so they are counted.
+        let mut balance: BTreeMap<Option<u64>, i32> = BTreeMap::new();
+        for edit in &edits {
+            *balance.entry(identity(edit)).or_default() +=
+                i32::from(edit.before == State::Absent) - i32::from(edit.after == State::Absent);
+        }
+        edits.retain(|edit| {
+            edit.after == State::Absent && (edit.identity.is_none() || balance[&identity(edit)] < 0)
+        });
+        Ok(edits)
     }
 
     pub fn edits_since(&self, at: f64) -> Result<Vec<Edit>> {

@@ -5,15 +5,14 @@ use super::database::{Database, Row, from_json, to_json};
 use super::edits::IN_LIST;
 use crate::Result;
 use std::collections::HashSet;
-use turnback_core::history::{Author, Edit};
+use turnback_core::history::{Author, Edit, State};
 use turnback_core::paths;
-use turnback_core::query::privacy::{Exposure, edited_copies, newly_private};
+use turnback_core::query::privacy::{
+    Exposure, MAX_FINGERPRINTED_BYTES, MAX_FINGERPRINTS, edited_copies, moved_in, newly_private,
+};
 use turnback_core::secrets::{Fingerprints, fingerprint};
 use turnback_core::versions::Versions;
 
-/// Copies are looked for of so many private files: those with a secret's name, then those nearest the root.
-const MAX_FINGERPRINTS: u32 = 64;
-const MAX_FINGERPRINTED_BYTES: u32 = 256 << 10;
 /// Of a forgotten version's hash. Many short texts share so few, so they give none away.
 const KEPT_DIGITS: usize = 6;
 
@@ -52,6 +51,10 @@ impl Store {
         add(&self.db, path)
     }
 
+    pub fn has_held(&self, path: &str, hash: &str) -> Result<bool> {
+        self.db.exists("SELECT 1 FROM timeline WHERE path = ? AND hash = ?", &[&path, &hash])
+    }
+
     /// Call it before the path's versions are erased. Of a private file that is `present`, enough stays to know a
     /// later copy by: the start of its hash, and its fingerprint.
     pub fn forget_private_file(&self, path: &str, present: bool) -> Result<()> {
@@ -73,6 +76,7 @@ impl Store {
             .map(drop)
     }
 
+    /// Of those with a secret's name, then those nearest the root.
     /// Each is worked out once. An ignored file that has `changed` too, or is the backup of one that has, may
     /// itself be the copy, and is passed over.
     fn fingerprints(&self, changed: &[&Edit]) -> Result<Fingerprints> {
@@ -109,6 +113,7 @@ impl Store {
     /// For edits that were found together, before they are stored: copies and renames stay private.
     pub(super) fn pass_on_privacy(&self, edits: &[&Edit]) -> Result<()> {
         self.pass_to_exact_copies(edits)?;
+        self.pass_to_earlier_copies(edits)?;
         // What an undo puts back was there before.
         let is_public = |edit: &&Edit| !edit.ignored && !paths::is_private_by_name(&edit.path);
         let public: Vec<&Edit> = edits
@@ -127,6 +132,15 @@ impl Store {
             .try_for_each(|path| self.make_private(path))
     }
 
+    /// An outside file may be first seen as it is removed, after an earlier call of the turn has copied it.
+    fn pass_to_earlier_copies(&self, edits: &[&Edit]) -> Result<()> {
+        let is_removal = |edit: &&&Edit| paths::is_outside(&edit.path) && edit.after == State::Absent;
+        let Some(turn) = edits.iter().filter(is_removal).find_map(|edit| edit.turn) else { return Ok(()) };
+        let mut all = self.edits_of_turn(turn)?;
+        all.extend(edits.iter().map(|&edit| Edit { id: u32::MAX, ..edit.clone() }));
+        moved_in(all.iter(), &self.versions).into_iter().try_for_each(|path| self.make_private(path))
+    }
+
     fn pass_to_exact_copies(&self, edits: &[&Edit]) -> Result<()> {
         let hashes: Vec<&str> =
             edits.iter().flat_map(|edit| [edit.before.hash(), edit.after.hash()]).flatten().collect();
@@ -142,8 +156,7 @@ impl Store {
         }
         let exposure = |&edit: &&Edit| {
             let after = edit.after.hash().filter(|hash| secret.contains(*hash));
-            let had_it = "SELECT 1 FROM timeline WHERE path = ? AND hash = ?";
-            let received = after.is_some() && !self.db.exists(had_it, &[&edit.path, &after])?;
+            let received = !after.map_or(Ok(true), |hash| self.has_held(&edit.path, hash))?;
             Ok(Exposure { edit: edit.clone(), private: self.is_private(&edit.path)?, received })
         };
         let exposures = edits.iter().map(exposure).collect::<Result<Vec<_>>>()?;

@@ -1,4 +1,4 @@
-//! Where a command may write, so that those places can be captured before it runs.
+//! Where a command may write, so that those places can be captured before it runs, and what it may copy.
 
 use super::UNKNOWN;
 use super::places::TEMPORARY;
@@ -18,20 +18,59 @@ pub enum Aim {
     Destination { path: String, name: String },
     /// Something in this folder, whose name is known only once the command runs.
     Below { path: String },
+    /// A linked worktree of the repository at `path`, whose own path ends in `name`.
+    Worktree { path: String, name: String },
+    /// A word that a program may write to, if it is the path or glob of something that exists.
+    Candidate { path: String },
+    /// A path or glob that is not written, but whose contents may be passed on.
+    Source { path: String },
 }
 
 #[derive(Default)]
-pub struct Aims(pub Vec<Aim>);
+pub struct Aims {
+    certain: Vec<Aim>,
+    /// Apart, so that their number crowds out no certain one.
+    possible: Vec<Aim>,
+    /// All that programs read or list.
+    read: Vec<String>,
+    has_unknown_target: bool,
+}
+
+fn add_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    if list.len() < MAX_AIMS && !list.contains(&item) {
+        list.push(item);
+    }
+}
 
 impl Aims {
     pub fn add(&mut self, path: String, aim: impl FnOnce(String) -> Aim) {
         let aim = match path.split_once(UNKNOWN) {
-            _ if path.starts_with([UNKNOWN]) || path.starts_with(TEMPORARY) => return,
+            _ if path.starts_with(TEMPORARY) => return,
+            Some(("", _)) => return self.has_unknown_target = true,
             Some((known, _)) => Aim::Below { path: known[..known.rfind('/').unwrap_or(0)].to_owned() },
             None => aim(path),
         };
-        if self.0.len() < MAX_AIMS && !self.0.contains(&aim) {
-            self.0.push(aim);
+        add_new(if let Aim::Candidate { .. } = aim { &mut self.possible } else { &mut self.certain }, aim);
+    }
+
+    pub fn add_read(&mut self, path: &str, passes_on: bool) {
+        if path.starts_with([UNKNOWN]) || path.starts_with(TEMPORARY) {
+            return;
         }
+        let path = path.replace(UNKNOWN, "*");
+        if passes_on {
+            add_new(&mut self.possible, Aim::Source { path: path.clone() });
+        }
+        add_new(&mut self.read, path);
+    }
+
+    /// Names that are known only at run time, as in `find … | xargs rm`, likely come from what was read.
+    pub fn into_list(self) -> Vec<Aim> {
+        let read = self.read.into_iter().filter(|_| self.has_unknown_target);
+        self.certain
+            .into_iter()
+            .chain(self.possible)
+            .chain(read.map(|path| Aim::Candidate { path }))
+            .collect()
     }
 }

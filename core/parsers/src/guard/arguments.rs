@@ -27,6 +27,21 @@ pub fn operands<'a>(args: &[&'a str], valued: &[&str]) -> Vec<&'a str> {
     kept.map(|(_, arg)| *arg).collect()
 }
 
+/// The value of one of these options, as the next argument or after `=`.
+pub fn any_value_of<'a>(args: &[&'a str], flags: &[&str]) -> Option<&'a str> {
+    let mut joined = args.iter().filter_map(|arg| arg.split_once('='));
+    value_of(args, flags).or_else(|| Some(joined.find(|(flag, _)| flags.contains(flag))?.1))
+}
+
+/// All that could be a path to a program whose options are not known: `a`, `--in=a`, `in=a` and `-ia`.
+pub fn possible_paths<'a>(args: &[&'a str]) -> Vec<&'a str> {
+    let spellings = |arg: &&'a str| {
+        let own = if arg.starts_with('-') { letters(arg).and_then(|rest| rest.get(1..)) } else { Some(*arg) };
+        own.into_iter().chain(arg.split_once('=').map(|(_, value)| value))
+    };
+    args.iter().flat_map(spellings).filter(|word| !word.is_empty() && !word.contains('\n')).collect()
+}
+
 /// The command that a wrapper runs: what follows its options, numbers and assignments.
 pub fn after_options<'a, 'b>(args: &'a [&'b str], valued: &[&str]) -> &'a [&'b str] {
     let is_setting = |at: usize| {

@@ -37,7 +37,7 @@ fn walk(command: &ShellCommand) -> walk::Shell {
 
 /// Those that the command spells out. It has none if it does not parse.
 pub fn aims(command: &ShellCommand) -> Vec<Aim> {
-    walk(command).aims.0
+    walk(command).aims.into_list()
 }
 
 /// The guard, which steers an agent from shell rewrites to its file tools: what to tell the model if the

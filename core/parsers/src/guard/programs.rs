@@ -1,6 +1,8 @@
 //! What each well-known program would write, given its arguments.
 
-use super::arguments::{after_options, files_after_script, has_short, operands, value_of};
+use super::arguments::{
+    after_options, any_value_of, files_after_script, has_short, operands, possible_paths, value_of,
+};
 use super::inline_code::{javascript_writes, python_writes};
 use super::places::resolve;
 use super::walk::Shell;
@@ -9,6 +11,22 @@ use crate::read_only::only_reads;
 
 /// By these, build tools and package managers are told where to work.
 const FOLDER_OPTIONS: &[&str] = &["-C", "--prefix", "--cwd", "--dir", "--directory"];
+/// These write to their output alone, as do those that `only_reads` knows.
+const FILTERS: &str = "sed awk diff cmp jq printf test [ true false tr cut set mkdir popd read comm paste nl od \
+    strings base64 file realpath readlink dirname basename md5sum sha1sum sha256sum shasum";
+/// Of the programs that only read, these tell nothing of what a file holds.
+const LISTERS: &str = "ls echo printf test [ set mkdir stat du df wc which file realpath readlink dirname \
+    basename cmp md5sum sha1sum sha256sum shasum";
+
+fn is_in(list: &str, name: &str) -> bool {
+    list.split(' ').any(|listed| listed == name)
+}
+
+/// Whatever its operands are. Only an option can make such a program write.
+fn is_reader(name: &str, args: &[&str]) -> bool {
+    let options = args.iter().filter(|arg| arg.starts_with("--")).filter_map(|arg| arg.split('=').next());
+    is_in(FILTERS, name) || only_reads(&[name].into_iter().chain(options).collect::<Vec<_>>())
+}
 
 impl Shell {
     /// `input` is the text of a here-document.
@@ -41,7 +59,7 @@ impl Shell {
             }
             "find" => self.find(args),
             "sh" | "bash" | "zsh" | "dash" => match script_after(&["-c", "-lc", "-ec", "-euc", "-xc"]) {
-                "" => self.works_in("."),
+                "" => self.interpreter(args),
                 script => self.apart(|shell| shell.script(script)),
             },
             "eval" => self.script(&args.join(" ")),
@@ -67,18 +85,21 @@ impl Shell {
             "rm" | "rmdir" | "unlink" | "shred" | "trash" | "rimraf" => self.change_all(&operands(args, &[])),
             "touch" => self.change_all(&operands(args, &["-d", "-t", "-r"])),
             "chmod" => self.change_all(operands(args, &[]).get(1..).unwrap_or_default()),
-            "curl" | "sort" => self.change_all(value_of(args, &["-o", "--output"]).as_slice()),
+            "curl" | "sort" => {
+                operands(args, &["-o", "--output"]).iter().for_each(|path| self.reads(path, true));
+                self.change_all(any_value_of(args, &["-o", "--output"]).as_slice())
+            }
             "patch" if !has("--dry-run") => {
                 let named = operands(args, &["-p", "-i", "-d", "-o", "-F"]).first().copied();
                 self.edits("`patch`", value_of(args, &["-o", "-d"]).or(named).unwrap_or("."))
             }
             "git" if !only_reads(&[&["git"], args].concat()) => self.apart(|shell| shell.git(args)),
             "python" | "py" => {
-                self.works_in(".");
+                self.interpreter(args);
                 self.edit_all("inline Python", &python_writes(script_after(&["-c"])))
             }
             "node" | "bun" => {
-                self.works_in(".");
+                self.interpreter(args);
                 self.edit_all("inline JavaScript", &javascript_writes(script_after(&["-e", "--eval", "-p"])))
             }
             "black" | "rustfmt" | "isort" if !has("--check") => self.change_all(&operands(args, &[])),
@@ -87,32 +108,44 @@ impl Shell {
             {
                 self.change_all(&operands(args, &["-c", "--config"]))
             }
-            // These write to their output alone.
-            "" | "sed" | "awk" | "diff" | "cmp" | "jq" | "printf" | "test" | "[" | "true" | "false"
-            | "tr" | "cut" | "set" | "mkdir" | "popd" | "git" => {}
-            _ if only_reads(&[&[name], args].concat()) => {}
+            "" | "git" => {}
+            _ if is_reader(name, args) => {
+                operands(args, &[]).iter().for_each(|path| self.reads(path, !is_in(LISTERS, name)))
+            }
             _ => {
-                let joined = || {
-                    args.iter()
-                        .filter_map(|arg| arg.split_once('='))
-                        .find(|(it, _)| FOLDER_OPTIONS.contains(it))
-                };
                 let options = if name == "unzip" { &["-d"] } else { FOLDER_OPTIONS };
-                self.works_in(value_of(args, options).or(joined().map(|(_, it)| it)).unwrap_or("."))
+                let folder = any_value_of(args, options).unwrap_or(".");
+                self.works_in(folder);
+                for word in possible_paths(args) {
+                    self.may_change(word);
+                    // As tar and make read it.
+                    if word != folder {
+                        self.may_change(&resolve(&resolve(&self.cwd, folder), word));
+                    }
+                }
             }
         }
     }
 
+    /// It only reads its script, which may write to any of the other arguments.
+    fn interpreter(&mut self, args: &[&str]) {
+        self.works_in(".");
+        let script = args.iter().position(|arg| !arg.starts_with('-')).map_or(args.len(), |at| at + 1);
+        possible_paths(&args[script..]).iter().for_each(|word| self.may_change(word));
+    }
+
     fn find(&mut self, args: &[&str]) {
-        let start = args.first().filter(|start| !start.starts_with('-')).unwrap_or(&".");
+        let args = &args[args.iter().take_while(|arg| ["-H", "-L", "-P"].contains(arg)).count()..];
+        let starts = &args[..args.iter().take_while(|arg| !arg.starts_with(['-', '!', '(', '\\'])).count()];
+        let starts = if starts.is_empty() { &["."] } else { starts };
         let mut writes = args.contains(&"-delete");
         for rest in args.split(|arg| matches!(*arg, "-exec" | "-execdir")).skip(1) {
             let command = rest.split(|arg| matches!(*arg, ";" | "\\;" | "+")).next().unwrap_or(rest);
             writes |= !command.is_empty() && !only_reads(&command[..1]);
-            self.program_with(command, "{}", &format!("{start}/{UNKNOWN}"));
+            self.program_with(command, "{}", &format!("{}/{UNKNOWN}", starts[0]));
         }
-        if writes {
-            self.changes(start);
+        for start in starts {
+            if writes { self.changes(start) } else { self.reads(start, false) }
         }
     }
 
@@ -123,8 +156,11 @@ impl Shell {
             self.check_rewrite(&format!("`{name}` of a file just written"), to);
         }
         for from in sources {
-            if name == "mv" {
+            if name == "mv" || args.contains(&"--remove-source-files") {
                 self.changes(from);
+            }
+            if name != "ln" {
+                self.reads(from, true);
             }
             // For rsync, `folder/` is what the folder holds.
             let whole = if name == "rsync" { from } else { from.trim_end_matches('/') };
@@ -134,16 +170,22 @@ impl Shell {
     }
 
     fn git(&mut self, args: &[&str]) {
-        let Some((verb, rest)) = after_options(args, &["-C", "-c"]).split_first() else { return };
-        if let Some(folder) = value_of(&args[..args.len() - rest.len()], &["-C"]) {
-            self.cwd = resolve(&self.cwd, folder);
+        let valued = ["-C", "-c", "--git-dir", "--work-tree"];
+        let Some((verb, rest)) = after_options(args, &valued).split_first() else { return };
+        let option = |flag| any_value_of(&args[..args.len() - rest.len()], &[flag]).unwrap_or(".");
+        self.cwd = resolve(&self.cwd, option("-C"));
+        if option("--git-dir") != "." {
+            self.aims.add(resolve(&self.cwd, option("--git-dir")), |path| Aim::Below { path });
         }
+        self.cwd = resolve(&self.cwd, option("--work-tree"));
         self.works_in(".");
         let has = |flags: &[&str]| rest.iter().any(|arg| flags.contains(arg));
         let named = operands(rest, &["-s", "--source", "-e"]);
         let paths = match *verb {
             "worktree" if has(&["remove", "move"]) => {
-                return self.change_all(named.get(1..2).unwrap_or_default());
+                let Some(&name) = named.get(1) else { return };
+                self.aims.add(self.cwd.clone(), |path| Aim::Worktree { path, name: name.to_owned() });
+                return self.changes(name);
             }
             "apply" if !has(&["--check", "--stat", "--numstat", "--summary", "--cached"]) => vec!["."],
             "reset" if has(&["--hard"]) => vec!["."],

@@ -69,6 +69,15 @@ impl Shell {
         self.aims.add(resolve(&self.cwd, path), |path| Aim::Path { path });
     }
 
+    /// For an argument of a program that may write anything.
+    pub fn may_change(&mut self, word: &str) {
+        self.aims.add(resolve(&self.cwd, word), |path| Aim::Candidate { path });
+    }
+
+    pub fn reads(&mut self, path: &str, passes_on: bool) {
+        self.aims.add_read(&resolve(&self.cwd, path), passes_on);
+    }
+
     /// For output sent to `path`, which gets the benefit of the doubt.
     pub fn writes(&mut self, how: &str, path: &str) {
         self.changes(path);
@@ -110,7 +119,8 @@ impl Shell {
                 RedirectKind::HereDoc | RedirectKind::HereDocStrip | RedirectKind::HereString => {
                     input = Some(target)
                 }
-                RedirectKind::Input | RedirectKind::DupInput => {}
+                RedirectKind::Input => self.reads(&target, true),
+                RedirectKind::DupInput => {}
                 RedirectKind::DupOutput if target.chars().all(|c| c.is_ascii_digit() || c == '-') => {}
                 _ => self.writes("a redirection", &target),
             }
@@ -208,9 +218,12 @@ impl Shell {
                 }
                 WordPart::CommandSubstitution { body, .. } => {
                     self.apart(|shell| shell.sequence(body, source));
-                    match spelling.trim_matches(['$', '(', ')', '`']).split_whitespace().next() {
-                        Some("mktemp") => TEMPORARY.into(),
-                        Some("pwd") => self.cwd.clone(),
+                    let words = spelling.trim_matches(['$', '(', ')', '`']).split_whitespace();
+                    let is_in_root = format!("{}/", self.cwd).starts_with(&format!("{}/", self.root));
+                    match words.take(3).collect::<Vec<_>>()[..] {
+                        ["mktemp", ..] => TEMPORARY.into(),
+                        ["pwd", ..] => self.cwd.clone(),
+                        ["git", "rev-parse", "--show-toplevel"] if is_in_root => self.root.clone(),
                         _ => UNKNOWN.into(),
                     }
                 }

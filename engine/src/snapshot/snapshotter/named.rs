@@ -81,6 +81,14 @@ impl Snapshotter<'_> {
         Ok(found.entry.state)
     }
 
+    /// Whether it is an outside file that is stored, and has not been touched since.
+    pub fn is_as_stored(&self, path: &str) -> Result<bool> {
+        let WorkspaceContext { disk, store, .. } = self.context;
+        let known =
+            store.tree.get(path)?.filter(|it| paths::is_outside(path) && it.state.version().is_some());
+        Ok(known.zip(disk.stat(path)).is_some_and(|(known, stat)| known.stamp.matches(&stat)))
+    }
+
     fn check_folders_above(&mut self, path: &str, was_announced: bool) -> Result<Cover> {
         let unchecked: Vec<&str> =
             paths::ancestors(path).take_while(|own| !self.folders_above.contains_key(*own)).collect();

@@ -1,60 +1,20 @@
 // A turn reaches into worktrees, other repositories and paths that lie in neither.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  symlinkSync,
-  truncateSync,
-  writeFileSync,
-} from "node:fs";
-import { dirname, join } from "node:path";
+import { readdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { hookSession } from "../support/hook-session.mjs";
-import { scratch } from "../support/scratch.mjs";
 import { filesOf } from "../support/turns.mjs";
-
-const git = (cwd, ...args) =>
-  execFileSync("git", ["-c", "user.name=dev", "-c", "user.email=dev@example.invalid", ...args], {
-    cwd,
-    stdio: "pipe",
-  });
-
-/** A repository, beside another and a plain folder. Paths are from the folder around them. */
-function setUp(t) {
-  const project = scratch(t, { a: "a\n" });
-  const at = (path) => join(project.folder, path);
-  const files = {
-    "web/y": "old\n",
-    "notes/n.md": "note\n",
-    "notes/deep/d.csv": "1\n",
-    "user/.profile": "mine\n",
-  };
-  for (const [path, text] of Object.entries(files)) {
-    mkdirSync(dirname(at(path)), { recursive: true });
-    writeFileSync(at(path), text);
-  }
-  for (const root of [project.root, at("web")]) {
-    for (const args of [["init"], ["add", "-A"], ["commit", "-m", "base"]]) git(root, ...args);
-  }
-  project.env.HOME = at("user");
-  const read = (path) => (existsSync(at(path)) ? readFileSync(at(path), "utf8") : undefined);
-  const logIn = (path) => JSON.parse(project.cli(["log", "--json"], { cwd: at(path) }).stdout);
-  const stores = () =>
-    readdirSync(join(project.home, "workspaces"))
-      .map((name) => name.split("-")[0])
-      .sort();
-  return { project, session: hookSession(project), at, read, logIn, stores };
-}
+import { git, setUp } from "./neighbours.mjs";
 
 for (const command of [
   "cd ../web && sed -i s/old/new/ y",
   "(cd ../web; sh -c 'printf x | dd of=y')",
   "git -C ../web rm -q y",
   "rm ../w*/y",
+  "git --git-dir=../web/.git --work-tree ../web rm -q y",
+  'cd "$(git rev-parse --show-toplevel)/../web" && rm y',
+  "python3 -c 'import os, sys; os.remove(sys.argv[1])' ../web/y",
   "echo new > link/y",
   "mv ../web/y /dev/null/none || : > ../web/y",
 ]) {
@@ -188,7 +148,11 @@ test("work in a worktree is the worktree's, and a save in the main one meanwhile
   );
 });
 
-for (const command of ["git worktree remove --force trees/x", "rm -rf trees"]) {
+for (const command of [
+  "git worktree remove --force trees/x",
+  "git worktree remove --force x",
+  "rm -rf trees",
+]) {
   test(`the files of a worktree that is removed come back: ${command}`, (t) => {
     const { project, session } = setUp(t);
     git(project.root, "worktree", "add", "trees/x");

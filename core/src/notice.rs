@@ -82,7 +82,8 @@ pub fn of_parts(turn: u32, changed: Vec<String>, uncaptured: Vec<String>) -> Vec
     changed.chain(uncaptured.into_iter().map(|subject| Notice { kind, subject, command: None })).collect()
 }
 
-/// Of the worktree at `root`, whose `HEAD` held `head`. Git adds none over files, so it borrows a new one's entry.
+/// Of the worktree at `root`, whose `HEAD` held `head`. Git adds none over files, so it borrows
+/// a new one's entry.
 pub fn of_unlisted_worktree(root: &str, repository: &str, head: Option<&str>) -> Notice {
     let command = |head: &str| {
         let start = head.strip_prefix("ref: refs/heads/").map_or_else(|| short(head).to_owned(), quoted);
@@ -95,8 +96,8 @@ pub fn of_unlisted_worktree(root: &str, repository: &str, head: Option<&str>) ->
     Notice { kind: NoticeKind::WorktreeUnlisted, subject: root.to_owned(), command: head.map(command) }
 }
 
-/// What a repository holds, as facts by name: `HEAD`, `branch/NAME`, `tag/NAME`, `stash/ID` and `staged/PATH`.
-/// Their values are a ref or commit, a commit, an object, a message, and `MODE,BLOB`.
+/// What a repository holds, as facts by name: `HEAD`, `branch/NAME`, `tag/NAME`, `stash/ID` and
+/// `staged/PATH`. Their values are a ref or commit, a commit, an object, a message, and `MODE,BLOB`.
 pub type GitFacts = BTreeMap<String, String>;
 
 /// The fact, with no value, that a branch's commit is missing.

@@ -14,7 +14,7 @@ const REF_GROUPS: [(&str, &str); 2] = [("branch/", "refs/heads/"), ("tag/", "ref
 const SHARED_FILES: [&str; 5] = ["packed-refs", "logs/refs/stash", "reftable", "objects", "objects/pack"];
 
 impl Git {
-    /// The files and folders of which one changes whenever a ref does or objects go, given the refs that there are.
+    /// The paths of which one changes whenever a ref does or objects go, given the refs that there are.
     pub fn ref_files(&self, facts: &GitFacts) -> Vec<String> {
         let (Some(own), Some(common)) = (self.folder(), self.common_folder()) else { return Vec::new() };
         let mut shared = BTreeSet::from(SHARED_FILES.map(str::to_owned));

@@ -10,7 +10,7 @@ use turnback_core::query::privacy::{MAX_FINGERPRINTED_BYTES, MAX_FINGERPRINTS, c
 use turnback_core::secrets::{Fingerprints, fingerprint};
 use turnback_core::versions::hex;
 
-/// For edits that were found together, before they are stored. Sources are read only if a public file changed.
+/// For edits that were found together, before they are stored. It reads only if a public file changed.
 pub(super) fn keep_private(context: &WorkspaceContext, edits: &[Edit]) -> Result<()> {
     let store = &context.store;
     for id in edits.iter().filter_map(|edit| edit.call).collect::<BTreeSet<_>>() {

@@ -23,8 +23,8 @@ const STAMPS: Meta<Stamps> = Meta::new("gitStamps");
 /// By folder, of those that a command has worked in.
 const NESTED: Meta<BTreeMap<String, (Stamps, GitFacts)>> = Meta::new("nestedGit");
 
-/// Takes in what has changed in the root's repository since the last call of this, as the doing of `turn` if one
-/// of its commands was running.
+/// Takes in what has changed in the root's repository since the last call of this, as the doing of `turn` if
+/// one of its commands was running.
 pub(super) fn follow(
     WorkspaceContext { git, store, .. }: &WorkspaceContext,
     turn: Option<u32>,

@@ -23,8 +23,8 @@ impl Review {
             .concat())
     }
 
-    /// Ignored and outside files that its undo leaves count too. A bare undo stops at such a turn once, rather
-    /// than pass it by for an older one.
+    /// Ignored and outside files that its undo leaves count too. A bare undo stops at such a turn once,
+    /// rather than pass it by for an older one.
     pub(super) fn has_untold_notices(&self, summary: &TurnSummary) -> Result<bool> {
         let changes = &summary.changes;
         let is_left = |file: &FileSummary| file.status == Status::Pending && file.kind != ChangeKind::Created;

@@ -12,8 +12,8 @@ use crate::read_only::only_reads;
 /// By these, build tools and package managers are told where to work.
 const FOLDER_OPTIONS: &[&str] = &["-C", "--prefix", "--cwd", "--dir", "--directory"];
 /// These write to their output alone, as do those that `only_reads` knows.
-const FILTERS: &str = "sed awk diff cmp jq printf test [ true false tr cut set mkdir popd read comm paste nl od \
-    strings base64 file realpath readlink dirname basename md5sum sha1sum sha256sum shasum";
+const FILTERS: &str = "sed awk diff cmp jq printf test [ true false tr cut set mkdir popd read comm paste \
+    nl od strings base64 file realpath readlink dirname basename md5sum sha1sum sha256sum shasum";
 /// Of the programs that only read, these tell nothing of what a file holds.
 const LISTERS: &str = "ls echo printf test [ set mkdir stat du df wc which file realpath readlink dirname \
     basename cmp md5sum sha1sum sha256sum shasum";

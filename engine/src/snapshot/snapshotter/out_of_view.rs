@@ -1,4 +1,4 @@
-//! Finding what was never stored and has been moved into a folder that is not entered. Only a move brings it back.
+//! Finding what was never stored, and has been moved into a folder that is not entered.
 
 use super::Snapshotter;
 use crate::disk::stamp::Stamp;
@@ -11,7 +11,7 @@ use turnback_core::record::{Observation, Sample};
 const MAX_PLACES: usize = 16;
 
 impl Snapshotter<'_> {
-    /// It looks in such folders as have just come, and in the `destinations` of the commands that are running.
+    /// It looks in such folders as have just come, and in the `destinations` of running commands.
     pub fn follow_out_of_view<'p>(&mut self, destinations: impl Iterator<Item = &'p String>) {
         let (disk, all) = (&self.context.disk, &self.observations);
         let is_gone = |it: &&Observation| it.before.state.is_uncaptured() && it.after.state == State::Absent;

@@ -40,6 +40,13 @@ for (const command of ["rm -rf .git/objects/*", "rm -rf .git/objects", "rm -rf l
   });
 }
 
+test("a submodule is followed as a nested repository is", (t) => {
+  const project = withNested(t);
+  project.shell("git submodule -q add ./lib lib; git submodule -q absorbgitdirs; test -f lib/.git");
+  project.run("git -C lib branch -D f");
+  assert.match(project.cli(["log"]).stdout, /Deleted the branch f \(lib\)/);
+});
+
 test("what the user did in a nested repository between turns is no turn's", (t) => {
   const project = withNested(t);
   project.run("git -C lib gc -q; git gc -q");

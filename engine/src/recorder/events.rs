@@ -110,7 +110,8 @@ impl Recorder {
                     *path = self.context.disk.locate(path, None);
                 }
                 // A stored file of the workspace's needs no other care, and a glob may name thousands.
-                let is_stored = |path: &str| matches!(self.context.store.tree.get(path), Ok(Some(it)) if it.state.hash().is_some());
+                let known = |path: &str| self.context.store.tree.get(path).ok().flatten();
+                let is_stored = |path: &str| known(path).is_some_and(|it| it.state.hash().is_some());
                 sources.retain(|path| paths::is_outside(path) || !is_stored(path));
                 destinations.retain(|path| !paths::is_outside(path));
                 repositories.retain(|path| !path.is_empty() && !paths::is_outside(path));

@@ -61,8 +61,7 @@ pub fn open_root(root: &str) -> Result<Workspace> {
 /// Runs `work` on this folder's history, with what interrupted calls changed listed in it. Creates no store.
 pub fn with_history<T>(work: impl FnOnce(&Workspace) -> Result<T>) -> Result<T> {
     let workspace = open_root(&recorded_root()?.ok_or_else(|| refusal(no_history_text()))?)?;
-    workspace.review.catch_up()?;
-    work(&workspace)
+    workspace.review.for_one_command(|| work(&workspace))?
 }
 
 /// For clap's `value_parser`.

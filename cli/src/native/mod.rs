@@ -144,7 +144,7 @@ fn duration(milliseconds: f64) -> Duration {
     Duration::from_micros((milliseconds * 1e3) as u64)
 }
 
-/// Brotli at quality 1, by the reference encoder.
+/// Brotli at its fastest, by the reference encoder.
 pub fn compress(bytes: &[u8]) -> Vec<u8> {
     use compu_brotli_sys::{BrotliEncoderCompress, BrotliEncoderMaxCompressedSize};
     const WINDOW_BITS: i32 = 22;
@@ -153,7 +153,7 @@ pub fn compress(bytes: &[u8]) -> Vec<u8> {
         let mut length = BrotliEncoderMaxCompressedSize(bytes.len());
         let mut stream = Vec::with_capacity(length);
         let (input, output) = (bytes.as_ptr(), stream.as_mut_ptr());
-        let succeeded = BrotliEncoderCompress(1, WINDOW_BITS, 0, bytes.len(), input, &mut length, output);
+        let succeeded = BrotliEncoderCompress(0, WINDOW_BITS, 0, bytes.len(), input, &mut length, output);
         assert!(succeeded != 0, "out of memory");
         stream.set_len(length);
         stream

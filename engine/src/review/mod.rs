@@ -64,6 +64,8 @@ pub struct Review {
     /// Each open view asks for its set again whenever anything is recorded.
     sets: RefCell<ByteCache<String, Rc<ChangeSet>>>,
     polled_at: Cell<f64>,
+    /// During `for_one_command`.
+    is_fresh: Cell<bool>,
 }
 
 impl Review {
@@ -75,14 +77,33 @@ impl Review {
             comparisons: RefCell::default(),
             sets,
             polled_at: Cell::new(0.0),
+            is_fresh: Cell::new(false),
         }
     }
 
     /// Takes in what has happened outside the history, if that can be stored at once: a read waits for no writer,
     /// and must work on a full disk. What fails is tried again at the next request.
     fn refresh(&self) {
+        if !self.is_fresh.get() {
+            self.refresh_commits();
+            let _ = self.context.store.without_waiting(|| self.follow_disk());
+        }
+    }
+
+    fn refresh_commits(&self) {
         let _ = self.context.store.without_waiting(|| commits::keep_committed(&self.context));
-        let _ = self.context.store.without_waiting(|| self.follow_disk());
+    }
+
+    /// Catches up once for all the reads of `work`, which share the versions that they inflate too.
+    pub fn for_one_command<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        self.context.store.versions.holding(|| {
+            self.refresh_commits();
+            self.catch_up()?;
+            self.is_fresh.set(true);
+            let result = work();
+            self.is_fresh.set(false);
+            Ok(result)
+        })
     }
 
     pub fn status(&self) -> Result<WorkspaceStatus> {

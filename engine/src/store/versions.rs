@@ -80,6 +80,9 @@ impl VersionStore {
 
     /// For work that comes back to many versions, each of which can cost the inflating of a block.
     pub fn holding<T>(&self, work: impl FnOnce() -> T) -> T {
+        if self.held.borrow().is_some() {
+            return work();
+        }
         self.held.replace(Some(ByteCache::new(MAX_HELD_BYTES)));
         let result = work();
         self.held.take();

@@ -50,12 +50,10 @@ fn slots(rng: &mut Rng, turns: u32) -> Vec<Slot> {
     slots
 }
 
+type IsApplied<'a> = &'a dyn Fn(u32) -> bool;
+
 /// Undoes and redoes five turns at random, with hand edits between. `expected` gives the text that holds just some of them.
-fn toggle_turns(
-    rng: &mut Rng,
-    path: &str,
-    expected: &dyn Fn(&dyn Fn(u32) -> bool) -> String,
-) -> Option<String> {
+fn toggle_turns(rng: &mut Rng, path: &str, expected: impl Fn(IsApplied) -> String) -> Option<String> {
     let mut first_line = String::from(" \n");
     let versions: Vec<String> =
         (0..=5).map(|turn| first_line.clone() + &expected(&|own| own <= turn)).collect();
@@ -105,7 +103,7 @@ fn check_seeds(check: impl Fn(&mut Rng) -> Option<String>) {
 fn turns_that_touch_different_lines_can_be_undone_and_redone_in_any_order() {
     check_seeds(|rng| {
         let slots = slots(rng, 5);
-        toggle_turns(rng, "a", &|is_applied| text(&slots, is_applied))
+        toggle_turns(rng, "a", |is_applied| text(&slots, is_applied))
     });
 }
 
@@ -119,7 +117,7 @@ fn so_can_turns_that_add_items_to_one_list() {
             ("a.js", "import { ", "iN", ", ", " } from 'x';\n"),
             ("a.json", "{\n", "  \"iN\": {\n    \"v\": 1\n  }", ",\n", "\n}\n"),
         ][rng.usize(..3)];
-        toggle_turns(rng, path, &|is_applied| {
+        toggle_turns(rng, path, |is_applied| {
             let items = turns.iter().enumerate().filter(|(_, turn)| **turn == 0 || is_applied(**turn));
             let items: Vec<String> = items.map(|(index, _)| item.replace('N', &index.to_string())).collect();
             [open, &items.join(gap), close].concat()

@@ -2,7 +2,7 @@
 //! this one keeps distinct lines in their place, and blocks whole.
 
 use super::form::{Text, lines_of};
-use super::nesting::{balance, filled, has_substance, holds_parent, is_prefix};
+use super::nesting::{balance, filled, first_depth, has_substance, holds_parent, is_blank, is_prefix};
 use super::slide::{shifted, shifts};
 use super::split::matches;
 use crate::diff::{Block, Placement, diff_in_units, diff_pieces};
@@ -35,6 +35,10 @@ pub(super) fn blocks_between(old: &Text, new: &Text) -> Vec<Block> {
                 blocks.splice(index..=index, around.drain(first..first + count));
                 index += count;
             }
+            None if count == 2 && is_set_apart(&around[first..first + 2], old, new) => {
+                blocks.splice(index..=index, around.drain(first..first + count));
+                index += count;
+            }
             None => index += 1,
         }
     }
@@ -59,6 +63,21 @@ fn parted(block: Block, old: &Text, new: &Text) -> Vec<Block> {
         Block { before: Span::from(before.start..from), after: Span::from(after.start..to) },
         Block { before: Span::from(from..before.end()), after: Span::from(to..after.end()) },
     ]
+}
+
+/// Whether the lines that are only added or only removed are a block of their own, past a blank line.
+fn is_set_apart(parts: &[Block], old: &Text, new: &Text) -> bool {
+    let own = |block: &Block| match (block.before.count, block.after.count) {
+        (0, _) => Some(new.join(&block.after.range())),
+        (_, 0) => Some(old.join(&block.before.range())),
+        _ => None,
+    };
+    let (lines, border) = match parts.iter().map(own).collect::<Vec<_>>()[..] {
+        [None, Some(lines)] => (lines, lines_of(lines).next()),
+        [Some(lines), None] => (lines, lines_of(lines).next_back()),
+        _ => return false,
+    };
+    border.is_some_and(is_blank) && first_depth(lines) == Some(0) && balance(lines) == 0 && !is_torn(lines)
 }
 
 /// A torn block that only adds or only removes, slid to where it is whole, if there is such a place.

@@ -187,3 +187,15 @@ fn an_item_taken_out_by_hand_is_undone() {
         "undone pending"
     );
 }
+
+#[test]
+fn an_item_and_the_function_below_it_come_out_from_among_another_turns() {
+    let function = |name| format!("\n\ndef {name}():\n    return 1\n");
+    let versions = [
+        "L = [a, b]\n".to_owned(),
+        format!("L = [a, b, one]\n{}", function("one")),
+        format!("L = [a, two, b, one]\n{}{}", function("two"), function("one")),
+    ];
+    let expected = format!("L = [a, two, b]\n{}", function("two"));
+    assert_eq!(undo_first("a.py", &versions.each_ref().map(String::as_str)), expected);
+}

@@ -129,6 +129,13 @@ pub fn lines(bytes: &[u8]) -> Vec<&[u8]> {
     LineStarts::of(bytes).0.windows(2).map(|pair| &bytes[pair[0] as usize..pair[1] as usize]).collect()
 }
 
+/// For telling whether two texts differ only in the order of their lines.
+pub fn sorted_lines(bytes: &[u8]) -> Vec<&[u8]> {
+    let mut lines = lines(bytes);
+    lines.sort_unstable();
+    lines
+}
+
 /// As git decides it, except that UTF-16 is text.
 pub fn is_binary(bytes: &[u8]) -> bool {
     let head = &bytes[..bytes.len().min(SNIFFED_BYTES)];

@@ -161,3 +161,12 @@ test("a hook that stages more than the turn's lines is told of", (t) => {
   assert.match(cli(["commit", "1"]).stderr, /A hook staged other lines.*: a$/m);
   assert.doesNotMatch(cli(["commit", "2"]).stderr, /hook/);
 });
+
+test("list items that are committed out of order end in the order on disk", (t) => {
+  const { turn, ok, git } = repository(t, { "a.js": "f(a);\n" });
+  turn("One", { "a.js": "f(a, b);\n" });
+  turn("Two", { "a.js": "f(a, b, c);\n" });
+  ok("commit", "2");
+  ok("commit", "1");
+  assert.equal(git("status", "--porcelain"), "");
+});

@@ -214,3 +214,40 @@ test("the pending patch leaves out hunks that are kept or undone", (t) => {
   assert.deepEqual(project.expect(0, "diff --pending").match(/^\+\w.*/gm), ["+two"]);
   assert.match(project.expect(0, "diff --pending --stat"), /1 file \+1 −1/);
 });
+
+test("edits to a renamed file stay pending when the rename is undone", (t) => {
+  const project = history(t, "a", [two[0]]);
+  project.cli(["run", "--", "mv", "a", "b"]);
+  project.cli(["run", "--", "/bin/sh", "-c", "cat > b"], { input: two[1] });
+  project.expect(0, "undo 1", two[1]);
+  assert.equal(project.statuses(), "undone pending");
+  project.expect(0, "undo 2", two[0]);
+});
+
+test("an edit is redone into a file whose rename was redone first", (t) => {
+  const project = history(t, "a", two.slice(0, 2));
+  project.cli(["run", "--", "mv", "a", "b"]);
+  for (const command of ["undo 2", "undo 1", "redo 2", "redo 1"]) project.expect(0, command);
+  assert.equal(project.read("b"), two[1]);
+});
+
+test("a turn is redone after its undo was made up for and git took it out again", (t) => {
+  const project = history(t, "a", two.slice(0, 2), inRepository);
+  for (const command of ["checkpoint here", "undo 1", "restore --at here"]) project.expect(0, command);
+  git(project, "checkout -q a");
+  project.expect(0, "redo 1", two[1]);
+});
+
+test("list items keep their statuses through a stash, and a turn right after it", (t) => {
+  const list = (items) => `x = [${[...items].join(", ")}]\n`;
+  const project = history(t, "a.py", ["z", "za", "zab", "zabc"].map(list), inRepository);
+  project.expect(0, "undo 2", list("zac"));
+  project.turn(list("zacd"));
+  git(project, "stash -q");
+  assert.equal(project.statuses(), "undone undone undone undone");
+  git(project, "stash pop -q");
+  project.turn(list("zacde"));
+  assert.equal(project.statuses(), "pending undone pending pending pending");
+  project.write({ "a.py": list("zade") });
+  assert.equal(project.statuses(), "pending undone undone pending pending");
+});

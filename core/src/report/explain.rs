@@ -24,12 +24,8 @@ pub(super) struct Explainer<'a> {
 
 impl Explainer<'_> {
     /// The file's edits with their authors, oldest first. An edit may come back as several.
-    pub fn explain(
-        &self,
-        mut edits: &[Edit],
-        mut claims: &[Claim],
-        unwatched: Option<&Unwatched>,
-    ) -> Vec<Edit> {
+    pub fn explain(&self, edits: &[Edit], mut claims: &[Claim], unwatched: Option<&Unwatched>) -> Vec<Edit> {
+        let mut edits = &self.without_torn_states(edits)[..];
         let earliest = edits.first().map(|edit| edit.before.clone());
         let mut head = Vec::new();
         while let Some((pieces, edits_used, claims_used)) = self.match_oldest(edits, claims) {
@@ -59,6 +55,22 @@ impl Explainer<'_> {
             head.extend(self.split(edit, &own).unwrap_or_else(|| self.judge(edit, &own, &spent)));
         }
         head.into_iter().chain(tail).collect()
+    }
+
+    /// A line cut short in the middle of a call's write is nobody's version.
+    fn without_torn_states(&self, edits: &[Edit]) -> Vec<Edit> {
+        let is_torn = |edit: &Edit, next: &Edit| {
+            let texts = || self.text_of(&edit.after)?.zip(self.text_of(&next.after)?);
+            edit.after == next.before
+                && self.timing.calls.iter().any(|call| spans(call, edit.at) && spans(call, next.at))
+                && texts().is_some_and(|(part, whole)| is_cut_short(&part, &whole) && !part.ends_with(b"\n"))
+        };
+        let join = |run: &[Edit]| Edit {
+            id: run[0].id,
+            before: run[0].before.clone(),
+            ..run[run.len() - 1].clone()
+        };
+        edits.chunk_by(is_torn).map(join).collect()
     }
 
     /// For an edit that the `own` claims have a share in, which cannot be told from the rest.

@@ -1,17 +1,17 @@
 //! What a commit holds if it takes some changes and leaves the others that share their files.
 
-use super::compare::Comparison;
+use super::compare::{Comparison, bytes_of};
 use super::lines::{Lines, MAX_EDITS_BACK, writers_of};
 use super::net_change::{NetChange, fold};
 use super::parts::Parts;
 use crate::history::{Author, Edit, State, Status};
 use crate::rows::Span;
-use crate::text;
+use crate::text::{self, sorted_lines};
 use crate::undo::Workspace;
-use crate::unpick::{Course, Fate, Step, unpick};
+use crate::unpick::{Course, Fate, Step, unpick, words};
 use crate::versions::Versions;
 use crate::wire::{apply, wire};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 const EXECUTABLE: u32 = 0o111;
 
@@ -69,10 +69,21 @@ fn mode_with(state: &State, before: &State, after: &State) -> u32 {
     mode_of(if mode_of(before) == mode_of(after) && before.is_listed() { state } else { after })
 }
 
-fn sorted_lines(bytes: &[u8]) -> Vec<&[u8]> {
-    let mut lines = text::lines(bytes);
-    lines.sort_unstable();
-    lines
+/// A line that only the merge has made, and has the items of one on disk in another order, becomes that one.
+fn with_items_as_on_disk(bytes: &[u8], [committed, on_disk, after]: [&[u8]; 3]) -> Vec<u8> {
+    fn items(line: &[u8]) -> (usize, Vec<&[u8]>) {
+        let mut words: Vec<&[u8]> = words(line).collect();
+        words.sort_unstable();
+        (line.len(), words)
+    }
+    let [own, committed, on_disk, after] = [bytes, committed, on_disk, after].map(text::lines);
+    let written: HashSet<&[u8]> = committed.iter().chain(&on_disk).chain(&after).copied().collect();
+    let own_lines: HashSet<&[u8]> = own.iter().copied().collect();
+    let others = on_disk.into_iter().filter(|line| line.contains(&b',') && !own_lines.contains(line));
+    let by_items: HashMap<_, _> = others.map(|line| (items(line), line)).collect();
+    let as_on_disk =
+        |line| by_items.get(&items(line)).copied().filter(|_| !written.contains(line)).unwrap_or(line);
+    own.into_iter().flat_map(as_on_disk).copied().collect()
 }
 
 /// `base` with the change from `before` to `after`; or else the lines of `before` that the change needs and `base`
@@ -105,7 +116,12 @@ pub fn with_change(
             // Lines that both put in one gap get the order that they have on disk, as an undo's do by a witness.
             let ordered = attempt(Author::Undo, on_disk.hash().map(str::to_owned).as_slice()).ok();
             let ordered = ordered.filter(|ordered| sorted_lines(ordered) == sorted_lines(&bytes));
-            Ok(file(&workspace.offer(&ordered.unwrap_or(bytes))))
+            let [committed, on_disk] = [base, &on_disk].map(|it| bytes_of(it, workspace).unwrap_or_default());
+            let bytes = with_items_as_on_disk(
+                &ordered.unwrap_or(bytes),
+                [&committed, &on_disk, &bytes_of(after, workspace).unwrap_or_default()],
+            );
+            Ok(file(&workspace.offer(&bytes)))
         }
         _ => Err(whole()),
     }

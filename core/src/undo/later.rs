@@ -74,7 +74,11 @@ pub(super) struct Trail<'a> {
 
 impl<'a> Trail<'a> {
     /// `drafted` are the states that the plan has led through since, the last of which is the present one.
-    pub fn new(later: &'a [Edit], drafted: impl IntoIterator<Item = &'a State>) -> Trail<'a> {
+    pub fn new(
+        later: &'a [Edit],
+        drafted: impl IntoIterator<Item = &'a State>,
+        drafter: Author,
+    ) -> Trail<'a> {
         let made = later.iter().filter_map(|edit| Some((edit.after.hash()?, Some(edit))));
         let mut versions: Vec<(&str, Option<&Edit>)> = made.collect();
         for hash in drafted.into_iter().filter_map(State::hash) {
@@ -82,7 +86,7 @@ impl<'a> Trail<'a> {
         }
         let step = |&(hash, edit): &(&'a str, Option<&Edit>)| Step {
             hash,
-            author: edit.map_or(Author::Undo, |edit| edit.author),
+            author: edit.map_or(drafter, |edit| edit.author),
         };
         Trail {
             steps: versions.iter().map(step).collect(),
@@ -94,9 +98,9 @@ impl<'a> Trail<'a> {
         self.edits[step]
     }
 
-    /// The versions from which earlier undos have brought lines back, newest first.
+    /// The versions from which undos or hands have brought lines back, newest first.
     pub fn witnesses(&self, path: &str, target: u32, workspace: &dyn Workspace) -> Vec<String> {
-        if !self.edits.iter().flatten().any(|edit| edit.author == Author::Undo) {
+        if self.edits.iter().flatten().all(|edit| edit.author == Author::Agent) {
             return Vec::new();
         }
         let is_witness =

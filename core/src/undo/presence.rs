@@ -10,6 +10,7 @@ use crate::review::net_change::{NetChange, fold};
 use crate::review::parts::Parts;
 use crate::unpick::{self, Course, Fate};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::ops::Range;
 
 /// Of one file's changes, the newest so many are followed line by line. An agent seldom goes far back, and
 /// its next prompt waits for this.
@@ -17,6 +18,7 @@ const MAX_FOLLOWED_AFTER_AGENT: usize = 10;
 const MAX_FOLLOWED: usize = 200;
 const MAX_BYTES_FOLLOWED: usize = 32 << 20;
 const MAX_RENAMES: usize = 16;
+const MAX_HANDOVERS: usize = 4;
 const MAX_TAKERS: usize = 32;
 /// Git counts whole seconds.
 const ROUNDING_MS: f64 = 1000.0;
@@ -43,7 +45,11 @@ pub fn follow_disk(news: &News, workspace: &dyn Workspace) -> Vec<Edit> {
         };
         paths.extend(std::iter::successors(Some(path.clone()), earlier_name).take(MAX_RENAMES));
     }
-    paths.iter().flat_map(|path| File::of(path, news, &mut moves, workspace).changed_edits(path)).collect()
+    let changed_in = |path: &String| {
+        let files = File::of(path, news, &mut moves, workspace).into_iter();
+        files.flat_map(|file| file.changed_edits(path)).collect::<Vec<_>>()
+    };
+    paths.iter().flat_map(changed_in).collect()
 }
 
 /// Puts back the decisions on changes that one of these edits took out, since the two together change nothing.
@@ -65,6 +71,8 @@ pub fn with_cancelled(mut edits: Vec<Edit>) -> Vec<Edit> {
 struct File<'a> {
     /// All its edits, under later names too.
     edits: Vec<Edit>,
+    /// The changes that begin with one of these edits are followed through them.
+    followed: Range<u32>,
     /// How many of them are not news.
     known: usize,
     news: &'a News<'a>,
@@ -72,24 +80,47 @@ struct File<'a> {
 }
 
 impl<'a> File<'a> {
-    fn of(path: &str, news: &'a News, moves: &mut Moves, workspace: &'a dyn Workspace) -> File<'a> {
+    fn of(path: &str, news: &'a News, moves: &mut Moves, workspace: &'a dyn Workspace) -> Vec<File<'a>> {
+        let file = |edits: Vec<Edit>, followed| {
+            let known = edits.iter().position(|edit| edit.id > news.since).unwrap_or(edits.len());
+            File { edits, followed, known, news, workspace }
+        };
         let exists =
             |path: &str| workspace.edits_after(path, 0).pop().is_some_and(|last| last.after != State::Absent);
-        let mut edits = workspace.edits_after(path, 0);
-        if edits.last().is_some_and(|last| last.after == State::Absent)
-            && let Some((name, moved)) = moves.follow(path, 0, workspace, exists)
-        {
-            // A file that is back under the name it came from has not moved on.
-            let arrival = edits.iter().rfind(|edit| edit.before == State::Absent);
-            if arrival.and_then(|edit| moves.other_end(edit, workspace)) != Some(name) {
-                edits = moved;
-            }
+        let edits = workspace.edits_after(path, 0);
+        let is_gone = edits.last().is_some_and(|last| last.after == State::Absent);
+        let Some((name, moved)) = is_gone.then(|| moves.follow(path, 0, workspace, exists)).flatten() else {
+            return vec![file(edits, 0..u32::MAX)];
+        };
+        // If it is back under the name it came from, that rename is undone, and only what came after has moved on.
+        let arrival = edits.iter().rfind(|edit| edit.before == State::Absent);
+        match arrival.filter(|edit| moves.other_end(edit, workspace) == Some(name)).map(|edit| edit.id + 1) {
+            Some(later) => vec![file(edits, 0..later), file(moved, later..u32::MAX)],
+            None => vec![file(moved, 0..u32::MAX)],
         }
-        let known = edits.iter().position(|edit| edit.id > news.since).unwrap_or(edits.len());
-        File { edits, known, news, workspace }
     }
 
-    fn changed_edits(&self, path: &str) -> Vec<Edit> {
+    /// What git or a hand brought back is seen as it was, before an agent went on from there.
+    fn changed_edits(mut self, path: &str) -> Vec<Edit> {
+        let all = std::mem::take(&mut self.edits);
+        let is_handed_over =
+            |end: &usize| all[end - 1].author == Author::Outside && all[*end].author != Author::Outside;
+        let ends = (self.known + 1..all.len()).filter(is_handed_over).take(MAX_HANDOVERS);
+        let mut changed = BTreeMap::new();
+        for end in ends.chain([all.len()]) {
+            self.edits.extend_from_slice(&all[self.edits.len()..end]);
+            changed.extend(self.changed_by_news(path).into_iter().map(|edit| (edit.id, edit)));
+            for edit in &mut self.edits {
+                if let Some(own) = changed.get(&edit.id) {
+                    edit.review = own.review.clone();
+                }
+            }
+            self.known = end;
+        }
+        changed.into_values().collect()
+    }
+
+    fn changed_by_news(&self, path: &str) -> Vec<Edit> {
         let Some(latest) = self.edits[self.known..].last() else { return Vec::new() };
         let mut by_turn: BTreeMap<u32, Vec<&Edit>> = BTreeMap::new();
         for edit in self
@@ -105,6 +136,7 @@ impl<'a> File<'a> {
         });
         let most = if is_agents { MAX_FOLLOWED_AFTER_AGENT } else { MAX_FOLLOWED };
         let has_gone_back = self.edits.iter().any(|edit| edit.before == latest.after);
+        let is_concerned = |net: &&NetChange| net.is_listed() && self.followed.contains(&net.edits[0].id);
         let mut changed = Vec::new();
         for (age, edits) in by_turn.into_values().rev().enumerate() {
             let is_followed = age < most && (age < 2 || age * *size <= MAX_BYTES_FOLLOWED);
@@ -112,7 +144,7 @@ impl<'a> File<'a> {
             if !(is_followed || (has_gone_back && is_whole_run)) {
                 continue;
             }
-            for net in fold(edits, self.workspace).iter().filter(|net| net.is_listed()) {
+            for net in fold(edits, self.workspace).iter().filter(is_concerned) {
                 let review = self.review_of(net, is_followed);
                 changed.extend(review.iter().flat_map(|review| {
                     net.edits.iter().map(|&edit| Edit { review: review.clone(), ..edit.clone() })
@@ -209,18 +241,12 @@ impl<'a> File<'a> {
     }
 
     /// One for each part. Only places that a step from `since` on has touched are shown to the parser.
-    fn fates(
-        &self,
-        net: &NetChange,
-        parts: &Parts,
-        later: std::ops::Range<usize>,
-        since: usize,
-    ) -> Vec<Fate> {
+    fn fates(&self, net: &NetChange, parts: &Parts, later: Range<usize>, since: usize) -> Vec<Fate> {
         let all = |fate| vec![fate; parts.statuses.len()];
         if let Some(fate) = self.whole_fate(net, later.start, later.end) {
             return all(fate);
         }
-        let trail = Trail::new(&self.edits[later.clone()], []);
+        let trail = Trail::new(&self.edits[later.clone()], [], Author::Undo);
         let earlier = trail.witnesses(net.path, net.last().id, self.workspace);
         let Some(((before, after), diff)) = net.before.hash().zip(net.after.hash()).zip(parts.hunks) else {
             return all(Fate::Conflict);

@@ -67,17 +67,22 @@ pub fn redo(
     let is_shared = |net: &NetChange| net.paths().any(|own| shared.contains(own));
     let standing =
         || writes.iter().filter(is_picked).filter(|net| net.last().review.status != Status::Undone);
-    let is_partial = |net: &&NetChange| is_shared(net) || net.last().review.status == Status::Mixed;
+    // What these undos took out has since come back, and gone again by other means.
+    let is_lost = |net: &NetChange| turn.is_some() && net.last().review.departure.is_found;
+    let lost: HashSet<&str> = changes.iter().filter(|net| is_lost(net)).flat_map(NetChange::paths).collect();
+    let is_partial = |net: &&NetChange| {
+        is_shared(net) || net.last().review.status == Status::Mixed || lost.contains(net.path)
+    };
     let replay = |net: &NetChange| {
         let current = (wanted.contains(net.path) && net.from.is_none()).then(|| workspace.state(net.path))?;
         let is_whole = || {
             current == net.after || !workspace.edits_after(net.path, net.last().id).iter().any(is_taking_back)
         };
-        if !is_partial(&net) && is_whole() {
+        if lost.contains(net.path) || (!is_partial(&net) && is_whole()) {
             return None;
         }
         let replay = Replay::new(net.path, [&Reviews::new(), &reviews], workspace)?;
-        replay.exactly(&current).or_else(|| replay.merged(&current, workspace))
+        replay.exactly(&current, workspace).or_else(|| replay.merged(&current, workspace))
     };
     // A file's oldest write decides.
     let oldest: BTreeMap<&str, &NetChange> = standing().rev().map(|net| (net.path, net)).collect();
@@ -105,10 +110,10 @@ pub fn redo(
                 !own.map(String::as_str).chain(net.paths()).any(|own| written.contains(own))
             };
             let lifted = &reviews[&net.last().id];
-            let is_marked = *lifted != net.last().review;
-            if (is_apart(net) && is_marked) || (turn.is_some() && is_unwritten()) {
+            let is_marked = *lifted != net.last().review && !is_lost(net);
+            if is_lost(net) || (is_apart(net) && is_marked) || (turn.is_some() && is_unwritten()) {
                 let decision = Decision::again(net, is_marked.then_some(lifted), workspace);
-                let undo = undone.written.iter().find(|edit| edit.path == net.path);
+                let undo = undone.written.iter().find(|edit| edit.path == net.path && !is_lost(net));
                 planner.make_again(&Pick { net, hunk: None, named: !named.is_empty() }, &decision, undo);
             }
         }

@@ -103,7 +103,9 @@ impl<'a> Removal<'a> {
     }
 
     pub fn trail(&self) -> Trail<'a> {
-        Trail::new(self.later, self.drafted.iter().chain([self.current]))
+        // A redo starts from a version that may be long past, so nothing is known of how the present one came.
+        let drafter = if self.is_redo { Author::Outside } else { Author::Undo };
+        Trail::new(self.later, self.drafted.iter().chain([self.current]), drafter)
     }
 
     pub fn unpick(&self, trail: &Trail) -> std::result::Result<Unpicking, Failure> {

@@ -4,7 +4,7 @@ use super::databases;
 use super::later::culprits;
 use super::overwritten::mark_overwritten;
 use super::plan::Planner;
-use super::removal::{Removal, Removed};
+use super::removal::Removal;
 use super::replay::{Replay, Reviews, is_taking_back};
 use super::select::{Decision, Pick};
 use super::ways::{Way, Ways};
@@ -121,10 +121,11 @@ impl Planner<'_> {
         ((*source).to_owned(), if is_needed { self.workspace.edits_after(source, since) } else { Vec::new() })
     }
 
-    /// For the undo of a change whose file other undos have written since.
+    /// For a change that is made again, or whose file other undos have written since.
     fn replay(&self, net: &NetChange, decision: &Decision, later: &[Edit]) -> Option<Replay> {
-        let is_shared = later.iter().any(is_taking_back) && later.iter().all(|edit| edit.path == net.path);
-        if !is_shared || self.draft.is_redo || self.options.resolved || net.from.is_some() {
+        let is_shared = self.draft.is_redo || later.iter().any(is_taking_back);
+        let stays = net.from.is_none() && later.iter().all(|edit| edit.path == net.path);
+        if !is_shared || !stays || is_taking_back(net.last()) || self.options.resolved {
             return None;
         }
         let own = self.marks.iter().filter(|mark| mark.paths[0] == net.path);
@@ -173,14 +174,9 @@ impl Planner<'_> {
             taken: &self.taken_ids,
         };
         let replay = self.replay(net, decision, &later).filter(|_| source == destination);
-        let mut removed = match replay.as_ref().and_then(|replay| replay.exactly(&current)) {
-            Some(state) => Removed::plain(state.clone(), state != decision.to.1),
-            None => removal.run().or_else(|obstacle| {
-                let is_conflict = obstacle.reason == ObstacleReason::Conflict;
-                let merged =
-                    replay.filter(|_| is_conflict).and_then(|it| it.merged(&current, self.workspace));
-                merged.map(|state| Removed::plain(state, true)).ok_or(obstacle)
-            })?,
+        let mut removed = match &replay {
+            Some(replay) => replay.run(&removal)?,
+            None => removal.run()?,
         };
         let mut destination = destination;
         let in_the_way;

@@ -1,6 +1,7 @@
 //! Carries places across one edit.
 
 use super::form::Text;
+use super::moved::{repeats, reverses};
 use super::nesting::{self, filled, has_substance, is_blank};
 use super::place::{Clash, Place, Reach, overlaps};
 use super::split::{is_among, split, words};
@@ -91,8 +92,11 @@ impl Crossing<'_> {
         let is_older =
             || (1..).map_while(self.witness).any(|text| memchr::memmem::find(&text.bytes, now).is_some());
         let is_taken_along = self.is_undo && now != self.old.join(from) && is_older();
-        let stays_out = place.was_out && !(self.is_redo && now != self.old.join(from));
-        place.was_out = now == place.wanted || (now != place.written && (stays_out || is_taken_along));
+        let is_reversed = || reverses([&place.wanted, &place.written], [self.old.join(from), now]);
+        let stays_out = place.was_out
+            && !(self.is_redo && repeats([&place.wanted, &place.written], [self.old.join(from), now]));
+        place.was_out =
+            now == place.wanted || (now != place.written && (stays_out || is_taken_along || is_reversed()));
         if now == place.written && !self.is_undo {
             place.clashes.clear();
         } else if now != self.old.join(from) {

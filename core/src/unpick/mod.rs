@@ -21,7 +21,7 @@ mod suggest;
 pub use follow::Step;
 pub use place::Clash;
 pub use settle::{Fate, Part};
-pub(crate) use split::words;
+pub(crate) use {moved::surplus, split::words};
 
 use crate::diff::Block;
 use crate::outline::Outline;

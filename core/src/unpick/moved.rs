@@ -23,13 +23,33 @@ fn find_once(text: &Text, sought: &[u8]) -> Option<Range<u32>> {
 }
 
 /// How many more of each word the second text has.
-fn surplus<'a>(old: &'a [u8], new: &'a [u8]) -> BTreeMap<&'a [u8], i32> {
+pub(crate) fn surplus<'a>(old: &'a [u8], new: &'a [u8]) -> BTreeMap<&'a [u8], i32> {
     let mut counts = BTreeMap::new();
     for (word, step) in words(old).map(|word| (word, -1)).chain(words(new).map(|word| (word, 1))) {
         *counts.entry(word).or_default() += step;
     }
     counts.retain(|_, count| *count != 0);
     counts
+}
+
+/// Whether the second change adds and removes all the words that the first does.
+pub(super) fn repeats([before, after]: [&[u8]; 2], [old, new]: [&[u8]; 2]) -> bool {
+    let step = surplus(old, new);
+    old != new
+        && surplus(before, after)
+            .iter()
+            .all(|(word, count)| step.get(word).is_some_and(|own| own * count > 0))
+}
+
+/// Whether the second change is the first one's reverse, word for word. One of its words must tell it from others.
+pub(super) fn reverses([before, after]: [&[u8]; 2], [old, new]: [&[u8]; 2]) -> bool {
+    let change = surplus(before, after);
+    let is_own = |(word, count): (&&[u8], &i32)| {
+        let lacks = |text: &[u8]| words(text).all(|own| own != *word);
+        has_substance(word)
+            && if *count > 0 { lacks(before) && lacks(new) } else { lacks(after) && lacks(old) }
+    };
+    change == surplus(new, old) && change.iter().any(is_own)
 }
 
 impl Crossing<'_> {

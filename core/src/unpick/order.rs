@@ -24,6 +24,9 @@ fn ranks(own: &[u8], others: &[u8], witness: &Text) -> Option<Vec<u32>> {
     for (number, line) in (0..).zip(witness.lines().iter()) {
         unique.entry(line).and_modify(|number| *number = None).or_insert(Some(number));
     }
+    if !lines_of(others).all(|line| unique.contains_key(line) || !has_substance(line)) {
+        return None;
+    }
     let (own, others) = (numbers(own, &unique)?, numbers(others, &unique)?);
     Some(own.iter().map(|own| others.partition_point(|other| other < own) as u32).collect())
 }
@@ -36,7 +39,7 @@ impl Crossing<'_> {
         if has_substance(others) && is_among(lines_of(others), lines_of(&place.wanted)) {
             return vec![Place { lines: added, ..place }];
         }
-        let mut witnesses = (0..).map_while(self.witness).take_while(|_| self.is_undo);
+        let mut witnesses = (0..).map_while(self.witness);
         let Some(ranks) = witnesses.find_map(|witness| ranks(&place.wanted, others, &witness)) else {
             // Deeper lines carry on the block above the gap, so they come first.
             let are_deeper = first_depth(others).zip(first_depth(&place.wanted)).is_some_and(|(a, b)| a > b);

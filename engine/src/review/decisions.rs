@@ -81,7 +81,11 @@ impl Review {
             }
             _ => {
                 let mut outcome = self.plan_and_undo(target, options)?;
-                self.add_notices(target, &mut outcome).map(|()| outcome)
+                match self.add_notices(target, &mut outcome) {
+                    // Once the files are written, an error would say that they were not.
+                    Err(error) if outcome.undo.is_none() => Err(error),
+                    _ => Ok(outcome),
+                }
             }
         }
     }

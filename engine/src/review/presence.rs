@@ -5,7 +5,8 @@ use crate::Result;
 use crate::context::WorkspaceContext;
 use crate::store::Meta;
 use std::cell::LazyCell;
-use turnback_core::history::{Edit, Phase, Status};
+use std::collections::HashSet;
+use turnback_core::history::{Doubt, Edit, Phase, Status};
 use turnback_core::record::Cause;
 use turnback_core::undo::{News, follow_disk};
 
@@ -58,9 +59,17 @@ pub fn follow_record(context: &WorkspaceContext) -> Result<()> {
     store.transaction(|| {
         let latest = store.next_edit()? - 1;
         let since = store.meta(&FOLLOWED)?.unwrap_or(latest.saturating_sub(WATCHED_EDITS));
-        // A file that a tool is still writing may have been seen half written, so it waits for the call's end.
+        // A file that a call is still writing may have been seen half written, so it waits for the call's end.
         let calls = store.live_calls(context.now())?;
-        let is_being_written = |path: &String| calls.iter().any(|call| call.paths.contains(path));
+        let mut unfinished: HashSet<String> = calls.iter().flat_map(|call| call.paths.clone()).collect();
+        for call in &calls {
+            for edit in store.edits_of_call(call.id)? {
+                let is_open = edit.doubt == Some(Doubt::Unfinished)
+                    && store.edits_after(&edit.path, edit.id)?.is_empty();
+                unfinished.extend(is_open.then_some(edit.path));
+            }
+        }
+        let is_being_written = |path: &String| unfinished.contains(path);
         let (waiting, paths): (Vec<_>, Vec<_>) =
             store.paths_edited_again(since)?.into_iter().partition(is_being_written);
         let stashed_at = LazyCell::new(|| context.git.stashed_at());

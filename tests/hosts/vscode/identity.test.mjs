@@ -109,12 +109,12 @@ story("two named folders, reviewed out of order", async (t, step) => {
     await view.open("g.txt");
     await view.command("File: Reveal Active File in Explorer View");
     await keyboard.press("F2");
-    await page.locator(".explorer-item input").fill("mine.txt");
+    await page.locator(".explorer-item input").fill("own.txt");
     await keyboard.press("Enter");
-    await eventually(view.tab, "mine.txt");
+    await eventually(view.tab, "own.txt");
     await eventually(view.added, ["ROW 6"]);
     await view.clickLens(0, "Undo");
-    await eventually(() => web.read("mine.txt"), TEXT);
+    await eventually(() => web.read("own.txt"), TEXT);
   });
 
   await step("typing under a hunk strikes out only the agent's line", view, async () => {

@@ -41,6 +41,10 @@ fn state_of((content, mode): &(Content, u32)) -> Option<Value> {
     }
 }
 
+fn is_empty((content, _): &(Content, u32)) -> bool {
+    matches!(content, Content::File(bytes) if bytes.is_empty())
+}
+
 fn differing<'a>(one: &'a Listing, other: &'a Listing) -> BTreeSet<&'a String> {
     one.keys().chain(other.keys()).filter(|path| one.get(*path) != other.get(*path)).collect()
 }
@@ -59,7 +63,11 @@ impl Sequence {
             suspects.extend(session.calls.iter().filter(|call| could_write(call.path)).map(|call| call.turn));
             // Snapshots come only now and then, so without a record a change can hide in the turn's next one.
             let may_hide = session.is_reported && !is_file_tool;
-            suspects.extend(session.turn.iter().filter(|_| may_hide).map(|turn| turn.serial));
+            // A file that was left empty may be in the middle of a formatter's write.
+            let may_be_formatters = changed.iter().any(|path| before.get(*path).is_some_and(is_empty));
+            suspects.extend(
+                session.turn.iter().filter(|_| may_hide || may_be_formatters).map(|turn| turn.serial),
+            );
             self.authorship.is_blurred |= session.is_reported && session.turn.is_some();
         }
         let known = lines_in(&before);
@@ -153,15 +161,16 @@ impl Sequence {
         assert!(unseen.is_empty(), "a turn's changes are restored or named, but not these: {unseen:?}");
     }
 
-    /// Status is a fact about the disk.
+    /// Status is a fact about the disk, once no call can be in the middle of a write.
     pub fn check_statuses(&mut self, scope: &Value) {
         self.user_looks();
         let (changes, now) = (self.ask("changes", json!({ "scope": scope })), self.project.listing());
+        let is_being_written = self.sessions.iter().any(|session| !session.calls.is_empty());
         for change in
             list(&changes["changes"]).iter().filter(|it| it["author"] == "agent" && it["kind"] == "modified")
         {
             let state = now.get(change["path"].as_str().unwrap()).and_then(state_of).unwrap_or_default();
-            let is_out = state == change["before"] && change["content"] == "text";
+            let is_out = state == change["before"] && change["content"] == "text" && !is_being_written;
             assert!(
                 !is_out || change["status"] != "pending",
                 "a change that is out of its file is not pending: {change}"

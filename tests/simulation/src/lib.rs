@@ -29,6 +29,13 @@ fn a_file_seen_half_written_is_not_taken_for_undone() {
 }
 
 #[test]
+fn sequences_that_once_broke_a_law_keep_it() {
+    for seed in [688, 713, 1242, 1396, 4127] {
+        Sequence::new(seed, false).run();
+    }
+}
+
+#[test]
 fn random_sequences_keep_the_laws() {
     let (first, count) = (setting("FIRST", 0), setting("SEQUENCES", QUICK_SHARE));
     let (mut tally, mut failures) = (Tally::new(), Vec::new());

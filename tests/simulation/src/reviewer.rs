@@ -51,7 +51,7 @@ impl Sequence {
         let changes = list(&changes["changes"]);
         let change = changes.get(self.below(changes.len().max(1))).unwrap_or(&Value::Null);
         // By name, a change from outside can be taken too.
-        let by_name = list(&summary["outside"]).is_empty().then(|| vec![turn]);
+        let by_name = changes.iter().all(|it| it["author"] != "outside").then(|| vec![turn]);
         let (request, turns) = match self.below(if change.is_null() { 4 } else { 8 }) {
             0 | 1 => (json!({ "scope": scope }), Some(vec![turn])),
             2 => (json!({ "scope": { "kind": "since", "turn": turn } }), Some(self.authorship.turns())),

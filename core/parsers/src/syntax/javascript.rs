@@ -92,6 +92,13 @@ impl<'a> Visit<'a> for Spans {
         let shape = match kind {
             Program(_) => return,
             StringLiteral(literal) => return self.value(place, format!("'{}", literal.value)),
+            // A key means the same with quotes and without.
+            IdentifierName(name) => return self.value(place, format!("'{}", name.name)),
+            TSUnionType(union) if union.types[0].span().start > union.span.start => {
+                // Its leading bar.
+                self.value(place.clone(), String::new());
+                Shape::Plain
+            }
             NumericLiteral(literal) => return self.value(place, format!("#{}", literal.value)),
             JSXText(text) => return self.value(place, jsx_text(&text.value)),
             ForStatement(_) => Shape::Punctuated,

@@ -38,7 +38,8 @@ pub fn outline(text: &str) -> Outline {
     walk.builder.finish()
 }
 
-/// Where the marks start that rustfmt adds and removes as the body of a closure or an arm grows and shrinks.
+/// Where the marks start that rustfmt adds and removes: braces around the body of a closure or an arm, and
+/// the semicolon after a last `return`.
 #[derive(Default)]
 struct OptionalMarks {
     starts: HashSet<usize>,
@@ -52,9 +53,7 @@ impl OptionalMarks {
         let Expr::Block(syn::ExprBlock { label: None, block, .. }) = body else { return None };
         match &block.stmts[..] {
             [Stmt::Expr(_, None) | Stmt::Macro(syn::StmtMacro { semi_token: None, .. })] => {}
-            [Stmt::Expr(Expr::Return(_) | Expr::Break(_) | Expr::Continue(_), Some(semicolon))] => {
-                self.starts.insert(semicolon.span.byte_range().start);
-            }
+            [Stmt::Expr(only, _)] if is_jump(only) => {}
             _ => return None,
         }
         let start = block.brace_token.span.open().byte_range().start;
@@ -63,7 +62,20 @@ impl OptionalMarks {
     }
 }
 
+fn is_jump(expression: &Expr) -> bool {
+    matches!(expression, Expr::Return(_) | Expr::Break(_) | Expr::Continue(_))
+}
+
 impl Visit<'_> for OptionalMarks {
+    fn visit_block(&mut self, block: &syn::Block) {
+        if let Some(Stmt::Expr(last, Some(semicolon))) = block.stmts.last()
+            && is_jump(last)
+        {
+            self.starts.insert(semicolon.span.byte_range().start);
+        }
+        visit::visit_block(self, block);
+    }
+
     fn visit_expr_closure(&mut self, closure: &syn::ExprClosure) {
         self.add(&closure.body);
         visit::visit_expr_closure(self, closure);
@@ -81,11 +93,6 @@ struct Walk<'a> {
     builder: Builder<'a>,
     passed: usize,
     optional: OptionalMarks,
-}
-
-fn count(group: &Group, wanted: char) -> usize {
-    let is_wanted = |tree: &TokenTree| matches!(tree, TokenTree::Punct(punct) if punct.as_char() == wanted);
-    group.stream().into_iter().filter(is_wanted).count()
 }
 
 /// Whether parentheses after this hold arguments. Elsewhere `(a,)` and `(a)` differ.
@@ -143,7 +150,13 @@ impl Walk<'_> {
 
     fn group(&mut self, group: &Group, previous: Option<&TokenTree>) {
         let is_tuple = group.delimiter() == Delimiter::Parenthesis && !previous.is_some_and(is_callee);
-        let is_list = count(group, ';') == 0 && (!is_tuple || count(group, ',') > 0);
+        let has = |wanted| {
+            group.stream().into_iter().any(|tree| {
+                matches!(&tree, TokenTree::Punct(punct) if punct.as_char() == wanted)
+                    && !self.optional.starts.contains(&tree.span().byte_range().start)
+            })
+        };
+        let is_list = !has(';') && (!is_tuple || has(','));
         let shape = if is_list { Shape::List } else { Shape::Punctuated };
         let kind = group.delimiter() as u32 * 2 + u32::from(is_tuple && is_list);
         self.comments_before(group.span().byte_range().start);

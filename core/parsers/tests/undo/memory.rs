@@ -141,11 +141,14 @@ impl File {
     /// With no turn, of the latest undo.
     pub fn redo(&mut self, turn: Option<u32>) -> Verdict {
         let has_turn = |marks: &[StatusChange]| turn.is_none() || marks.iter().any(|mark| mark.turn == turn);
-        let undo = self.undos.iter().rposition(|(_, marks)| has_turn(marks)).unwrap();
-        let (ids, marks) = self.undos[undo].clone();
+        let undo = self.undos.iter().rposition(|(_, marks)| has_turn(marks));
+        let (ids, marks) = undo.map(|undo| self.undos[undo].clone()).unwrap_or_default();
         let written: Vec<Edit> = ids.iter().map(|id| self.edits[*id as usize - 1].clone()).collect();
-        let edits: Vec<Edit> =
-            self.edits.iter().filter(|edit| marks.iter().any(|mark| mark.edit == edit.id)).cloned().collect();
+        let is_concerned = |edit: &&Edit| match turn {
+            Some(_) => edit.turn == turn,
+            None => marks.iter().any(|mark| mark.edit == edit.id),
+        };
+        let edits: Vec<Edit> = self.edits.iter().filter(is_concerned).cloned().collect();
         let undone = Undone { written: &written, marks: &marks, edits: &edits };
         let Redo { plan, lifted } = redo(&undone, (turn, &[]), &UndoOptions::default(), self);
         let (lifted, left): (Vec<_>, Vec<_>) =
@@ -153,7 +156,9 @@ impl File {
         if plan.outcome.verdict == Verdict::Done {
             self.save(lift_marks(edits, &lifted.into_iter().map(|it| it.1).collect::<Vec<_>>()));
             self.carry_out(&plan, Author::Redo);
-            self.undos[undo].1 = left.into_iter().map(|it| it.1).collect();
+            if let Some(undo) = undo {
+                self.undos[undo].1 = left.into_iter().map(|it| it.1).collect();
+            }
             self.undos.retain(|(_, marks)| !marks.is_empty());
         }
         plan.outcome.verdict

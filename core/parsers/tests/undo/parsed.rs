@@ -30,6 +30,17 @@ fn layout_over_the_targets_lines_is_nobodys_work() {
             "fn a() {}\n",
         ),
         ("a.yml", ["a:\n  b: 1\n", "a:\n  b: 2\n", "a:\n    b: 2\n    c: 3\n"], "a:\n    b: 1\n    c: 3\n"),
+        ("a.js", ["a;\n", "a;\nf({'b': 1});\n", "a;\nf({ b: 1 });\n"], "a;\n"),
+        ("a.ts", ["a;\n", "a;\ntype T = 'b' | 'c';\n", "a;\ntype T =\n  | \"b\"\n  | \"c\";\n"], "a;\n"),
+        (
+            "a.rs",
+            [
+                "use a;\n",
+                "use a;\nfn b() { if c { return } }\n",
+                "use a;\nfn b() {\n    if c {\n        return;\n    }\n}\n",
+            ],
+            "use a;\n",
+        ),
         ("a.toml", ["a = 1\n", "a = 1\nb='x'\n", "a = 1\nb = \"x\"\n"], "a = 1\n"),
     ] {
         assert_eq!(undo_first(path, &versions), expected);

@@ -74,6 +74,11 @@ fn toggle_turns(rng: &mut Rng, path: &str, expected: impl Fn(IsApplied) -> Strin
                 undone.remove(place);
                 file.redo(Some(turn));
             }
+            None if rng.u8(..4) == 0 => {
+                undone.push(turn);
+                file.hand(first_line.clone() + &expected(&|own| !undone.contains(&own)));
+                steps.push(9);
+            }
             None => {
                 undone.push(turn);
                 file.undo(turn, UndoOptions::default());

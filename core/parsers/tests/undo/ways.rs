@@ -150,3 +150,16 @@ fn a_later_hunk_that_only_partly_went_along_can_still_be_undone() {
     file.undo(2, UndoOptions::default());
     assert_eq!(file.text(), versions[0]);
 }
+
+#[test]
+fn a_block_comes_back_whole_beside_a_similar_one_that_came_meanwhile() {
+    let text = |names: &str| -> String {
+        names.chars().map(|name| format!(".{name} {{\n  display: flex;\n  margin: 0;\n}}\n\n")).collect()
+    };
+    let mut file = File::with_turns("a.css", &[&text("x"), &text("xa"), &text("xab")]);
+    file.undo(2, UndoOptions::default());
+    file.turn(text("xac"));
+    file.undo(1, UndoOptions::default());
+    file.redo(Some(2));
+    assert_eq!([file.text(), file.statuses()], [text("xbc"), "undone pending pending".into()]);
+}

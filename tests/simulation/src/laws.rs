@@ -165,12 +165,17 @@ impl Sequence {
     pub fn check_statuses(&mut self, scope: &Value) {
         self.user_looks();
         let (changes, now) = (self.ask("changes", json!({ "scope": scope })), self.project.listing());
-        let is_being_written = self.sessions.iter().any(|session| !session.calls.is_empty());
+        let log = self.ask("log", json!({}));
+        let files = || list(&log).iter().flat_map(|turn| list(&turn["files"]));
+        let is_being_written =
+            |path: &Value| files().any(|it| it["path"] == *path && it["doubt"] == "unfinished");
         for change in
             list(&changes["changes"]).iter().filter(|it| it["author"] == "agent" && it["kind"] == "modified")
         {
             let state = now.get(change["path"].as_str().unwrap()).and_then(state_of).unwrap_or_default();
-            let is_out = state == change["before"] && change["content"] == "text" && !is_being_written;
+            let is_out = state == change["before"]
+                && change["content"] == "text"
+                && !is_being_written(&change["path"]);
             assert!(
                 !is_out || change["status"] != "pending",
                 "a change that is out of its file is not pending: {change}"

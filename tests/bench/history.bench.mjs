@@ -206,6 +206,10 @@ const scanning = {
 for (const [name, { median }] of Object.entries(await race({ ...limited, ...scanning }))) {
   table.under(name, { ours: median, limit: name in limited ? LIMIT_MS : undefined });
 }
+const planning = await race({
+  plan: () => cli("undo", String(TURNS - 1000 + random.below(20)), "--file", HOT, "--force", "--dry-run"),
+});
+table.under("planning an undo past 1,000 later edits", { ours: planning.plan.median, limit: 50 });
 for (const { id } of await workspace.review.comments({})) await workspace.review.removeComment({ id });
 table.print();
 

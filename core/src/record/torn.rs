@@ -64,17 +64,17 @@ pub(super) fn mend(finished: &Finished, findings: &Findings, versions: &dyn Vers
     (!fates.is_empty()).then(|| apply(finished, findings, fates, &starts))
 }
 
-/// The same for file tools that may never report their end, and are about to be given what was seen.
+/// The same for calls that may never report their end, and are about to be given what was seen.
 pub(super) fn mend_unfinished<'a>(
     live: impl Iterator<Item = &'a Call>,
     seen: &[Seen],
     sources: &dyn Sources,
     versions: &dyn Versions,
 ) -> Mended {
-    let is_writing = |call: &&Call| {
-        call.phase == Phase::Open
-            && call.reach == WriteScope::Named
-            && seen.iter().any(|it| call.paths.contains(&it.path))
+    let is_writing = |call: &&Call| match call.reach {
+        WriteScope::Named => call.phase == Phase::Open && seen.iter().any(|it| call.paths.contains(&it.path)),
+        WriteScope::Anywhere => call.phase == Phase::Open && !seen.is_empty(),
+        _ => false,
     };
     let (unknown, provisional, meanwhile, widened, dropped) = Default::default();
     let findings = Findings { seen: seen.to_vec(), unknown, provisional, meanwhile };

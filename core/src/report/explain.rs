@@ -58,19 +58,26 @@ impl Explainer<'_> {
     }
 
     /// A line cut short in the middle of a call's write is nobody's version.
+    fn is_torn(&self, edit: &Edit, next: &Edit) -> bool {
+        let texts = || self.text_of(&edit.after)?.zip(self.text_of(&next.after)?);
+        (&edit.path, &edit.after) == (&next.path, &next.before)
+            && self.timing.calls.iter().any(|call| spans(call, edit.at) && spans(call, next.at))
+            && texts().is_some_and(|(part, whole)| is_cut_short(&part, &whole) && !part.ends_with(b"\n"))
+    }
+
+    /// Whether another turn was given such a state already. `seen` are the edits that were still to be had.
+    pub fn starts_torn(&self, edit: &Edit, seen: &[Edit]) -> bool {
+        let is_given = |earlier: &Edit| seen.iter().all(|own| own.id != earlier.id);
+        self.timing.known.edits.iter().any(|earlier| self.is_torn(earlier, edit) && is_given(earlier))
+    }
+
     fn without_torn_states(&self, edits: &[Edit]) -> Vec<Edit> {
-        let is_torn = |edit: &Edit, next: &Edit| {
-            let texts = || self.text_of(&edit.after)?.zip(self.text_of(&next.after)?);
-            edit.after == next.before
-                && self.timing.calls.iter().any(|call| spans(call, edit.at) && spans(call, next.at))
-                && texts().is_some_and(|(part, whole)| is_cut_short(&part, &whole) && !part.ends_with(b"\n"))
-        };
         let join = |run: &[Edit]| Edit {
             id: run[0].id,
             before: run[0].before.clone(),
             ..run[run.len() - 1].clone()
         };
-        edits.chunk_by(is_torn).map(join).collect()
+        edits.chunk_by(|edit, next| self.is_torn(edit, next)).map(join).collect()
     }
 
     /// For an edit that the `own` claims have a share in, which cannot be told from the rest.

@@ -47,6 +47,9 @@ pub fn settle(
             if piece.turn == Some(known.next_turn) {
                 (piece.review, piece.reviewed) = (Review::default(), false);
             }
+            if piece.author == Author::Agent && explainer.starts_torn(&piece, seen) {
+                (piece.author, piece.doubt) = (Author::Uncertain, Some(Doubt::Overlap));
+            }
             edits.push(piece);
         }
         dropped.extend(ids);

@@ -54,6 +54,15 @@ pub trait Workspace: Versions + Parser {
     fn is_intact(&self, hash: &str) -> bool;
     /// The path's edits after the one with this id, oldest first.
     fn edits_after(&self, path: &str, edit: u32) -> Vec<Edit>;
+    /// Its newest so many, oldest first.
+    fn last_edits(&self, path: &str, limit: usize) -> Vec<Edit> {
+        let mut edits = self.edits_after(path, 0);
+        edits.split_off(edits.len().saturating_sub(limit))
+    }
+    /// Whether the edit's file has held before what the edit made.
+    fn has_gone_back(&self, edit: &Edit) -> bool {
+        self.edits_after(&edit.path, 0).iter().any(|earlier| earlier.before == edit.after)
+    }
     /// The newest edits of any path after that one, oldest first.
     fn latest_edits(&self, edit: u32, limit: u32) -> Vec<Edit>;
     /// The edits that were found in the same look at the disk as this one.

@@ -9,7 +9,7 @@ use crate::review::compare::Comparison;
 use crate::review::net_change::{NetChange, fold};
 use crate::review::parts::Parts;
 use crate::unpick::{self, Course, Fate};
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 /// Of one file's changes, the newest so many are followed line by line. An agent seldom goes far back, and
@@ -17,6 +17,7 @@ use std::ops::Range;
 const MAX_FOLLOWED_AFTER_AGENT: usize = 10;
 const MAX_FOLLOWED: usize = 200;
 const MAX_BYTES_FOLLOWED: usize = 32 << 20;
+const RECENT_EDITS: usize = 48;
 const MAX_RENAMES: usize = 16;
 const MAX_HANDOVERS: usize = 4;
 const MAX_TAKERS: usize = 32;
@@ -36,20 +37,39 @@ pub struct News<'a> {
 /// The edits whose status the news changes, as they should be stored.
 pub fn follow_disk(news: &News, workspace: &dyn Workspace) -> Vec<Edit> {
     let mut moves = Moves::default();
-    let mut paths = BTreeSet::new();
+    let mut histories = BTreeMap::new();
     for path in news.paths {
-        let earlier_name = |path: &String| {
-            let arrival =
-                workspace.edits_after(path, 0).into_iter().rfind(|edit| edit.before == State::Absent)?;
-            moves.other_end(&arrival, workspace)
-        };
-        paths.extend(std::iter::successors(Some(path.clone()), earlier_name).take(MAX_RENAMES));
+        let mut name = Some(path.clone());
+        for _ in 0..MAX_RENAMES {
+            let Some(own) = name.take().filter(|own| !histories.contains_key(own)) else { break };
+            let edits = edits_in_reach(&own, news, workspace);
+            let arrival = edits.iter().rfind(|edit| edit.before == State::Absent);
+            name = arrival.and_then(|arrival| moves.other_end(arrival, workspace));
+            histories.insert(own, edits);
+        }
     }
-    let changed_in = |path: &String| {
-        let files = File::of(path, news, &mut moves, workspace).into_iter();
-        files.flat_map(|file| file.changed_edits(path)).collect::<Vec<_>>()
+    let changed_in = |(path, edits): (String, Vec<Edit>)| {
+        let files = File::of(&path, edits, news, &mut moves, workspace).into_iter();
+        files.flat_map(|file| file.changed_edits(&path)).collect::<Vec<_>>()
     };
-    paths.iter().flat_map(changed_in).collect()
+    histories.into_iter().flat_map(changed_in).collect()
+}
+
+/// All the path's edits, unless an agent has only gone on from its latest ones.
+fn edits_in_reach(path: &str, news: &News, workspace: &dyn Workspace) -> Vec<Edit> {
+    let mut recent = workspace.last_edits(path, RECENT_EDITS);
+    let goes_on = |edit: &Edit| edit.id <= news.since || edit.author == Author::Agent;
+    match (recent.first().cloned(), recent.last()) {
+        _ if recent.len() < RECENT_EDITS => recent,
+        (Some(first), Some(last))
+            if first.turn != last.turn && recent.iter().all(goes_on) && !workspace.has_gone_back(last) =>
+        {
+            // The oldest turn may be cut short.
+            let cut = recent.iter().rposition(|edit| edit.turn == first.turn && edit.turn.is_some());
+            recent.split_off(cut.map_or(0, |cut| cut + 1))
+        }
+        _ => workspace.edits_after(path, 0),
+    }
 }
 
 /// Puts back the decisions on changes that one of these edits took out, since the two together change nothing.
@@ -69,7 +89,7 @@ pub fn with_cancelled(mut edits: Vec<Edit>) -> Vec<Edit> {
 }
 
 struct File<'a> {
-    /// All its edits, under later names too.
+    /// Its edits, under later names too.
     edits: Vec<Edit>,
     /// The changes that begin with one of these edits are followed through them.
     followed: Range<u32>,
@@ -80,14 +100,19 @@ struct File<'a> {
 }
 
 impl<'a> File<'a> {
-    fn of(path: &str, news: &'a News, moves: &mut Moves, workspace: &'a dyn Workspace) -> Vec<File<'a>> {
+    fn of(
+        path: &str,
+        edits: Vec<Edit>,
+        news: &'a News,
+        moves: &mut Moves,
+        workspace: &'a dyn Workspace,
+    ) -> Vec<File<'a>> {
         let file = |edits: Vec<Edit>, followed| {
             let known = edits.iter().position(|edit| edit.id > news.since).unwrap_or(edits.len());
             File { edits, followed, known, news, workspace }
         };
         let exists =
-            |path: &str| workspace.edits_after(path, 0).pop().is_some_and(|last| last.after != State::Absent);
-        let edits = workspace.edits_after(path, 0);
+            |path: &str| workspace.last_edits(path, 1).pop().is_some_and(|last| last.after != State::Absent);
         let is_gone = edits.last().is_some_and(|last| last.after == State::Absent);
         let Some((name, moved)) = is_gone.then(|| moves.follow(path, 0, workspace, exists)).flatten() else {
             return vec![file(edits, 0..u32::MAX)];
@@ -138,7 +163,8 @@ impl<'a> File<'a> {
         let has_gone_back = self.edits.iter().any(|edit| edit.before == latest.after);
         let is_concerned = |net: &&NetChange| net.is_listed() && self.followed.contains(&net.edits[0].id);
         let mut changed = Vec::new();
-        for (age, edits) in by_turn.into_values().rev().enumerate() {
+        // Oldest first, since each version is stored as a change to the one before.
+        for (age, edits) in by_turn.into_values().rev().enumerate().rev() {
             let is_followed = age < most && (age < 2 || age * *size <= MAX_BYTES_FOLLOWED);
             let is_whole_run = edits.windows(2).all(|pair| pair[0].after == pair[1].before);
             if !(is_followed || (has_gone_back && is_whole_run)) {

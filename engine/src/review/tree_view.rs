@@ -150,6 +150,17 @@ impl Workspace for TreeView<'_> {
         self.lookup(self.context.store.edits_after(path, edit))
     }
 
+    fn last_edits(&self, path: &str, limit: usize) -> Vec<Edit> {
+        let newest = self.lookup(self.context.store.edits_before(path, u32::MAX, limit as u32));
+        newest.into_iter().rev().collect()
+    }
+
+    fn has_gone_back(&self, edit: &Edit) -> bool {
+        edit.after
+            .hash()
+            .is_none_or(|hash| self.lookup(self.context.store.had_held(&edit.path, hash, edit.id)))
+    }
+
     fn latest_edits(&self, edit: u32, limit: u32) -> Vec<Edit> {
         self.lookup(self.context.store.latest_edits(edit, limit))
     }

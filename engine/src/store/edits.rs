@@ -64,6 +64,12 @@ impl Store {
         self.db.records(&sql, &[&path, &edit, &limit])
     }
 
+    /// Whether the path had this version before that edit.
+    pub fn had_held(&self, path: &str, hash: &str, edit: u32) -> Result<bool> {
+        let sql = "SELECT 1 FROM timeline WHERE path = ? AND hash = ? AND (edit, made) < (?, 1)";
+        self.db.exists(sql, &[&path, &hash, &edit])
+    }
+
     /// The newest so many of any path, after this one.
     pub fn latest_edits(&self, edit: u32, limit: u32) -> Result<Vec<Edit>> {
         let newest =

@@ -141,7 +141,11 @@ impl Sequence {
         }
         let answer = self.try_ask(self.any_process(), method, argument);
         let Some(fault) = self.machine.recover() else {
-            return Some(answer.unwrap_or_else(|error| panic!("{method} failed with no fault: {error}")));
+            return match answer {
+                // An edit that was shown in the middle of a write has since become part of another.
+                Err(error) if error.message.starts_with("There is no edit") => None,
+                _ => Some(answer.unwrap_or_else(|error| panic!("{method} failed with no fault: {error}"))),
+            };
         };
         self.say(format_args!("hit by {fault:?}"));
         self.count(format_args!("{method} hit by {fault:?}"));

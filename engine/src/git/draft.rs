@@ -11,6 +11,7 @@ use turnback_core::paths;
 use turnback_core::review::compare::bytes_of;
 use turnback_core::versions::Versions;
 
+const ATTRIBUTES_FILE: &str = ".gitattributes";
 const LINK_MODE: u32 = 0o120_000;
 const FILE_MODE: u32 = 0o100_000;
 /// Links and modes are told to git by name, so that every entry is a plain file in the draft's tree.
@@ -183,7 +184,33 @@ impl<'a> CommitDraft<'a> {
         }
         self.run_in_tree(&["update-index", "-z", "--index-info"], &index_info(&entries))?;
         let written = files.iter().filter(|(_, state)| state.is_listed()).map(|(path, _)| path);
-        self.run_in_tree(&["update-index", "-z", "--stdin"], &list(written)).map(drop)
+        // These go in first, since the user's then take their place.
+        let (attributes, others): (Vec<_>, Vec<_>) =
+            written.partition(|it| paths::name(it) == ATTRIBUTES_FILE);
+        if !attributes.is_empty() {
+            self.run_in_tree(&["update-index", "-z", "--stdin"], &list(attributes))?;
+        }
+        self.copy_attributes(&others)?;
+        self.run_in_tree(&["update-index", "-z", "--stdin"], &list(others)).map(drop)
+    }
+
+    /// Those that `git add` would apply to the files: from the user's work tree, or else from their index.
+    fn copy_attributes(&self, files: &[&String]) -> Result<()> {
+        let (system, staged) = (&*self.git.world, self.git.staged_since(&self.base)?);
+        let folders: BTreeSet<&str> =
+            files.iter().flat_map(|path| paths::ancestors(path).chain([""])).collect();
+        for path in folders.into_iter().map(|folder| paths::join(folder, ATTRIBUTES_FILE)) {
+            let in_index =
+                || self.git.line(&["cat-file", "blob", &format!(":0:{path}")], b"").unwrap_or_default();
+            let text = match local::read(system, &format!("{}/{path}", self.git.root)) {
+                Ok(text) => text,
+                Err(_) if staged.iter().any(|file| file.path == path) => in_index().into_bytes(),
+                Err(_) => continue,
+            };
+            local::remove_all(system, &self.in_tree(&path))?;
+            system.files().create(&self.in_tree(&path), &text)?;
+        }
+        Ok(())
     }
 
     /// The id of what has been put in it.

@@ -1,6 +1,6 @@
 //! SQLite's files: which belong together, and what they hold between them.
 
-const HEADER: &[u8] = b"SQLite format 3\0";
+pub const HEADER: &[u8] = b"SQLite format 3\0";
 pub const LOG: &str = "-wal";
 pub const LOG_INDEX: &str = "-shm";
 pub const JOURNAL: &str = "-journal";

@@ -6,6 +6,7 @@ use super::database::{Database, Values, to_json};
 use crate::error::ErrorKind;
 use crate::world::{IoFault, System};
 use crate::{Result, local};
+use turnback_core::sqlite;
 
 /// Begins the name of a damaged database, in the store's folder.
 pub const SET_ASIDE_PREFIX: &str = "damaged-";
@@ -122,12 +123,30 @@ fn salvage(system: &dyn System, damaged: &str, fresh: &str, root: &str) -> Resul
     Ok(to.integer("SELECT count(*) FROM turns", &[])?.unwrap_or(0))
 }
 
+/// SQLite reads nothing of a file that does not begin as it should. Gives a copy that does, if one is needed.
+fn with_sound_header(system: &dyn System, path: &str, workshop: &str) -> Result<Option<String>> {
+    let (files, mut start) = (system.files(), Vec::new());
+    files.read(path, 0, sqlite::HEADER.len(), &mut start)?;
+    if start.len() < sqlite::HEADER.len() || sqlite::is_database(&start) {
+        return Ok(None);
+    }
+    let (copy, mut bytes) = (format!("{workshop}/mended.db"), local::read(system, path)?);
+    bytes.splice(..sqlite::HEADER.len().min(bytes.len()), sqlite::HEADER.iter().copied());
+    local::make_folders(system, workshop, 0o700)?;
+    files.create(&copy, &bytes)?;
+    if let Ok(log) = local::read(system, &format!("{path}{}", sqlite::LOG)) {
+        files.create(&format!("{copy}{}", sqlite::LOG), &log)?;
+    }
+    Ok(Some(copy))
+}
+
 /// The damaged file is read, and then moved aside as it is. Until the last step it stays in place.
 pub fn repair(system: &dyn System, folder: &str, root: &str) -> Result<Repaired> {
     let (files, workshop) = (system.files(), format!("{folder}/repair"));
     let (path, fresh) = (format!("{folder}/{DATABASE_FILE}"), format!("{workshop}/{DATABASE_FILE}"));
     local::remove_all(system, &workshop)?;
-    let turns = salvage(system, &path, &workshop, root)
+    let turns = with_sound_header(system, &path, &workshop)
+        .and_then(|copy| salvage(system, copy.as_ref().unwrap_or(&path), &workshop, root))
         .map_err(|error| error.while_doing("Cannot repair the history"))?;
     let set_aside = system.platform().resolve(folder, &format!("{SET_ASIDE_PREFIX}{}.db", system.now()));
     for ending in ["-wal", "-shm", "-journal", ""] {

@@ -14,7 +14,7 @@ const MAX_PATHS_IN_SUBJECT: usize = 3;
 #[derive(Copy)]
 pub enum NoticeKind {
     RebuildableRemoved,
-    /// An ignored file or folder that is past the budget, or unreadable.
+    /// An ignored file or folder that is past the budget or unreadable, or an outside one that was only stamped.
     NotCapturedChanged,
     NotCapturedRemoved,
     RepositoryDeleted,
@@ -45,6 +45,43 @@ pub struct Notice {
     pub subject: String,
     /// For a POSIX shell, in the root.
     pub command: Option<String>,
+}
+
+impl Notice {
+    /// For the command line and the agents' tools.
+    pub fn text(&self) -> String {
+        let Notice { kind, subject, .. } = self;
+        match kind {
+            NoticeKind::RebuildableRemoved => {
+                format!("Removed {subject}, which was not stored. Install or build it again.")
+            }
+            NoticeKind::NotCapturedChanged => format!("Changed {subject}, which was not stored."),
+            NoticeKind::NotCapturedRemoved => format!("Removed {subject}, which was not stored."),
+            NoticeKind::RepositoryDeleted => format!("Deleted the repository {subject}, with its history."),
+            NoticeKind::RepositoryMade => format!("Made the repository {subject}."),
+            NoticeKind::WorktreeRemoved => {
+                format!("Removed the worktree {subject}, which has a history of its own.")
+            }
+            NoticeKind::ChangedElsewhere => {
+                format!("Also changed {subject}, which has a history of its own.")
+            }
+            NoticeKind::NotCapturedReached => {
+                format!("May have changed {subject}, which holds too much to store.")
+            }
+            NoticeKind::Committed => format!("Committed on {subject}."),
+            NoticeKind::BranchMoved => format!("Moved the branch {subject}."),
+            NoticeKind::BranchMade => format!("Made the branch {subject}."),
+            NoticeKind::BranchDeleted => format!("Deleted the branch {subject}."),
+            NoticeKind::BranchSwitched => format!("Switched to {subject}."),
+            NoticeKind::TagChanged => format!("Deleted or moved the tag {subject}."),
+            NoticeKind::WorktreeUnlisted => {
+                format!("Removed {subject} from git's worktrees, so git fails there.")
+            }
+            NoticeKind::StashMade => format!("Made the stash {subject}."),
+            NoticeKind::StashDropped => format!("Dropped the stash {subject}."),
+            NoticeKind::StagingChanged => format!("Changed what is staged of {subject}."),
+        }
+    }
 }
 
 /// Of the agent's changes.

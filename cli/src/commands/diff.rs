@@ -4,6 +4,7 @@ use crate::frame::Run;
 use crate::target::{Meant, TargetFlags};
 use crate::terminal::{Style, is_watched, page, paint, print, print_all, print_bytes, warn};
 use crate::text::diff::{all_rows, change_heading, row_text};
+use crate::text::notice::notices_text;
 use crate::text::turn::{file_text, turn_heading};
 use crate::text::{counts_text, plural};
 use std::collections::{HashMap, HashSet};
@@ -78,7 +79,9 @@ impl Diff {
         named: &[String],
         turn: Option<&TurnSummary>,
     ) -> Result<()> {
+        let notices = turn.filter(|_| named.is_empty()).map_or(&[][..], |turn| &turn.changes.notices);
         if self.is_patch() {
+            notices.iter().for_each(|notice| warn(&notice.text()));
             return print_patch(review, changes);
         }
         page();
@@ -88,6 +91,7 @@ impl Diff {
             _ if self.stat => print_stat(changes),
             _ => self.print_rows(review, changes, named)?,
         }
+        print_all(notices_text(notices));
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 use super::Answer;
 use super::wording::{count, shown};
 use crate::history::{Author, Status};
+use crate::notice::NoticeKind;
 use crate::review::{ChangeKind, FileSummary, TurnSummary};
 use crate::session_id;
 use crate::undo::{Culprit, Obstacle, ObstacleReason, Outcome, Verdict};
@@ -49,6 +50,10 @@ pub fn turns_text(turns: &[TurnSummary], own: Option<u32>, clock: impl Fn(f64) -
         lines.push(format!("  prompt: {}", serde_json::Value::from(prompt)));
         lines.extend(capped(changes.files.iter().map(file_line)));
         lines.extend(changes.files.is_empty().then(|| "  no files listed".to_owned()));
+        let notices = changes.notices.iter().filter(|notice| notice.kind != NoticeKind::ChangedElsewhere);
+        let notices: Vec<_> =
+            notices.map(|it| format!("  no undo takes back: {}", shown(&it.text()))).collect();
+        lines.extend(capped(notices.into_iter()));
     }
     match turns {
         [] => lines.push("No turn matches.".into()),

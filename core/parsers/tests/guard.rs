@@ -157,6 +157,12 @@ fn finds_where_a_command_aims() {
         ("sed -i s/a/b/ ../y; echo x >> ~/.profile", "/me/y /me/.profile"),
         ("npx prettier --write ../web/src", "/me/web/src"),
         ("find ../logs -name '*.log' -delete", "/me/logs"),
+        ("gzip ../a; gzip -c ../b; zstd ../c; sqlite3 ../d 'drop table t'", "/me/a /me/d"),
+        ("tar czf b.tgz -C ../a .; tar xf ../b.tgz -C ../c; unzip -l ../d", "in:/me/c"),
+        ("find ../d -name x | sort | xargs rm", "/me/d"),
+        ("ls ../d | while read f; do rm \"$f\"; done", "/me/d"),
+        ("ls ../d | head; ls ../e; cat ../f | xargs rm; ls ../g | sort > $OUT", ""),
+        ("find ../d -exec tool {} +; tool --dir ../e ../f/$NAME", ""),
         ("rm ../web/$NAME \"$ELSEWHERE/a\" $(mktemp)", "below:/me/web"),
         ("cat ../web/a > copy; diff -r . ../web; git -C ../web log", ""),
         ("cd ../web && grep -r a . | sed s/a/b/ && find . -exec cat {} +", ""),
@@ -168,10 +174,9 @@ fn finds_where_a_command_aims() {
 #[test]
 fn finds_what_a_command_may_change_or_copy() {
     for (command, expected) in [
-        ("gzip ../a; tool --db=../b -o../c", "?/me/a ?/me/b ?/me/c"),
+        ("tool ../a; tool --db=../b -o../c", "?/me/a ?/me/b ?/me/c"),
         ("python3 -u ../tool.py ../data", "?/me/data"),
-        ("find ../d -name x | xargs rm", "?/me/d"),
-        ("ls ../d | while read f; do rm \"$f\"; done", "?/me/d"),
+        ("find ../d -name x | xargs tool", "?/me/d"),
         ("find ../d -name x; ls ../e; grep 'a(' ../f > found", "</me/f"),
         ("cp ~/.kube/config .; sort < ../in", "</me/.kube/config </me/in"),
     ] {

@@ -20,7 +20,7 @@ pub enum Aim {
     Below { path: String },
     /// A linked worktree of the repository at `path`, whose own path ends in `name`.
     Worktree { path: String, name: String },
-    /// A word that a program may write to, if it is the path or glob of something that exists.
+    /// A word given to a program that is not known. It may be a path or glob, and most likely is only read.
     Candidate { path: String },
     /// A path or glob that is not written, but whose contents may be passed on.
     Source { path: String },
@@ -34,6 +34,10 @@ pub struct Aims {
     /// All that programs read or list.
     read: Vec<String>,
     has_unknown_target: bool,
+    /// Folders whose listing is on its way to another command, by a pipe or a substitution.
+    pub listed: Vec<String>,
+    /// How often a program was met that edits or removes a path which is known only at run time.
+    pub blind_changes: usize,
 }
 
 fn add_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
@@ -50,7 +54,29 @@ impl Aims {
             Some((known, _)) => Aim::Below { path: known[..known.rfind('/').unwrap_or(0)].to_owned() },
             None => aim(path),
         };
-        add_new(if let Aim::Candidate { .. } = aim { &mut self.possible } else { &mut self.certain }, aim);
+        add_new(&mut self.certain, aim);
+    }
+
+    pub fn add_candidate(&mut self, path: String) {
+        let path = match path.split_once(UNKNOWN) {
+            _ if path.starts_with(TEMPORARY) => return,
+            Some(("", _)) => return self.has_unknown_target = true,
+            Some((known, _)) => known[..known.rfind('/').unwrap_or(0)].to_owned(),
+            None => path,
+        };
+        add_new(&mut self.possible, Aim::Candidate { path });
+    }
+
+    pub fn add_listed(&mut self, path: &str) {
+        add_new(&mut self.listed, path.to_owned());
+    }
+
+    /// As in `find … | xargs rm`, the names come from what was listed.
+    pub fn add_blind_change(&mut self) {
+        self.blind_changes += 1;
+        for path in std::mem::take(&mut self.listed) {
+            self.add(path, |path| Aim::Path { path });
+        }
     }
 
     pub fn add_read(&mut self, path: &str, passes_on: bool) {
@@ -64,7 +90,7 @@ impl Aims {
         add_new(&mut self.read, path);
     }
 
-    /// Names that are known only at run time, as in `find … | xargs rm`, likely come from what was read.
+    /// Names that are known only at run time may come from anything that was read.
     pub fn into_list(self) -> Vec<Aim> {
         let read = self.read.into_iter().filter(|_| self.has_unknown_target);
         self.certain

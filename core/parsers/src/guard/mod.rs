@@ -2,6 +2,7 @@
 //! that the command starts can still write anywhere.
 
 mod aims;
+mod archives;
 mod arguments;
 mod inline_code;
 mod places;

@@ -9,11 +9,13 @@ use super::walk::Shell;
 use super::{Aim, UNKNOWN};
 use crate::read_only::only_reads;
 
-/// By these, build tools and package managers are told where to work.
+const BUILD_TOOLS: &str = "make gmake ninja cmake meson just task cargo go npm pnpm yarn composer uv poetry";
+/// By these, they are told where to work.
 const FOLDER_OPTIONS: &[&str] = &["-C", "--prefix", "--cwd", "--dir", "--directory"];
 /// These write to their output alone, as do those that `only_reads` knows.
 const FILTERS: &str = "sed awk diff cmp jq printf test [ true false tr cut set mkdir popd read comm paste \
-    nl od strings base64 file realpath readlink dirname basename md5sum sha1sum sha256sum shasum";
+    nl od strings base64 file realpath readlink dirname basename md5sum sha1sum sha256sum shasum \
+    less more bat hexdump tac zcat bzcat xzcat zgrep zless zipinfo";
 /// Of the programs that only read, these tell nothing of what a file holds.
 const LISTERS: &str = "ls echo printf test [ set mkdir stat du df wc which file realpath readlink dirname \
     basename cmp md5sum sha1sum sha256sum shasum";
@@ -26,6 +28,11 @@ fn is_in(list: &str, name: &str) -> bool {
 fn is_reader(name: &str, args: &[&str]) -> bool {
     let options = args.iter().filter(|arg| arg.starts_with("--")).filter_map(|arg| arg.split('=').next());
     is_in(FILTERS, name) || only_reads(&[name].into_iter().chain(options).collect::<Vec<_>>())
+}
+
+fn prints_names(name: &str, args: &[&str]) -> bool {
+    let only_names = has_short(args, 'l', "e") || args.iter().any(|arg| arg.starts_with("--files"));
+    is_in("ls fd", name) || (is_in("grep rg", name) && only_names)
 }
 
 impl Shell {
@@ -83,11 +90,24 @@ impl Shell {
                 .for_each(|file| self.writes("`dd`", file)),
             "mv" | "cp" | "ln" | "install" | "rsync" => self.transfer(name, args),
             "rm" | "rmdir" | "unlink" | "shred" | "trash" | "rimraf" => self.change_all(&operands(args, &[])),
+            "gzip" | "gunzip" | "pigz" | "bzip" | "bunzip" | "xz" | "unxz" | "lzma" | "compress"
+            | "uncompress" | "zstd" | "unzstd" | "lz" => self.compressor(name, args),
+            "tar" | "gtar" | "bsdtar" => self.tar(args),
+            "zip" | "unzip" => self.zip(name, args),
+            "sqlite" | "duckdb" if !has("-readonly") && !has("--readonly") => {
+                self.works_in(".");
+                let words = operands(args, &["-cmd", "-c", "-init", "-separator", "-newline", "-nullvalue"]);
+                self.change_all(words.get(..1).unwrap_or_default())
+            }
+            "dos2unix" | "unix2dos" | "mogrify" | "rename" => self.change_all(&operands(args, &[])),
+            "yq" | "clang-format" if has("-i") || has("--inplace") => self.change_all(&operands(args, &[])),
             "touch" => self.change_all(&operands(args, &["-d", "-t", "-r"])),
             "chmod" => self.change_all(operands(args, &[]).get(1..).unwrap_or_default()),
             "curl" | "sort" => {
                 operands(args, &["-o", "--output"]).iter().for_each(|path| self.reads(path, true));
-                self.change_all(any_value_of(args, &["-o", "--output"]).as_slice())
+                if let Some(path) = any_value_of(args, &["-o", "--output"]) {
+                    self.aims.add(resolve(&self.cwd, path), |path| Aim::Path { path })
+                }
             }
             "patch" if !has("--dry-run") => {
                 let named = operands(args, &["-p", "-i", "-d", "-o", "-F"]).first().copied();
@@ -110,17 +130,19 @@ impl Shell {
             }
             "" | "git" => {}
             _ if is_reader(name, args) => {
+                if prints_names(name, args) {
+                    operands(args, &[]).iter().for_each(|path| self.lists(path));
+                }
                 operands(args, &[]).iter().for_each(|path| self.reads(path, !is_in(LISTERS, name)))
             }
             _ => {
-                let options = if name == "unzip" { &["-d"] } else { FOLDER_OPTIONS };
-                let folder = any_value_of(args, options).unwrap_or(".");
+                let folder = any_value_of(args, FOLDER_OPTIONS).filter(|_| is_in(BUILD_TOOLS, name));
+                let folder = folder.unwrap_or(".");
                 self.works_in(folder);
                 for word in possible_paths(args) {
                     self.may_change(word);
-                    // As tar and make read it.
-                    if word != folder {
-                        self.may_change(&resolve(&resolve(&self.cwd, folder), word));
+                    if prints_names(name, args) {
+                        self.lists(word);
                     }
                 }
             }
@@ -138,14 +160,20 @@ impl Shell {
         let args = &args[args.iter().take_while(|arg| ["-H", "-L", "-P"].contains(arg)).count()..];
         let starts = &args[..args.iter().take_while(|arg| !arg.starts_with(['-', '!', '(', '\\'])).count()];
         let starts = if starts.is_empty() { &["."] } else { starts };
-        let mut writes = args.contains(&"-delete");
+        let (earlier, mut may_write) = (self.aims.blind_changes, false);
         for rest in args.split(|arg| matches!(*arg, "-exec" | "-execdir")).skip(1) {
             let command = rest.split(|arg| matches!(*arg, ";" | "\\;" | "+")).next().unwrap_or(rest);
-            writes |= !command.is_empty() && !only_reads(&command[..1]);
+            may_write |= !command.is_empty() && !only_reads(&command[..1]);
             self.program_with(command, "{}", &format!("{}/{UNKNOWN}", starts[0]));
         }
+        let writes = args.contains(&"-delete") || self.aims.blind_changes > earlier;
         for start in starts {
-            if writes { self.changes(start) } else { self.reads(start, false) }
+            match () {
+                _ if writes => self.changes(start),
+                _ if may_write => self.may_change(start),
+                _ => self.reads(start, false),
+            }
+            self.lists(start);
         }
     }
 

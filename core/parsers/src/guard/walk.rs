@@ -4,8 +4,8 @@ use super::aims::Aims;
 use super::places::{Place, TEMPORARY, place_of, resolve};
 use super::{Aim, Rewrite, ShellCommand, UNKNOWN};
 use shuck_ast::{
-    Assignment, AssignmentValue, Command, CompoundCommand, DeclOperand, RedirectKind, RedirectTarget, Stmt,
-    StmtSeq, Word, WordPart, WordPartNode,
+    Assignment, AssignmentValue, BinaryOp, Command, CompoundCommand, DeclOperand, RedirectKind,
+    RedirectTarget, Stmt, StmtSeq, Word, WordPart, WordPartNode,
 };
 use shuck_parser::parser::Parser;
 use std::collections::{BTreeMap, BTreeSet};
@@ -24,6 +24,8 @@ pub struct Shell {
     /// Bytes that may still be parsed. `eval` and `sh -c` parse the same text again at each level.
     fuel: usize,
     rounds_left: usize,
+    /// What is printed now goes to another command.
+    is_feeding: bool,
     pub aims: Aims,
     /// The first rewrite of a source file.
     pub rewrite: Option<Rewrite>,
@@ -39,6 +41,7 @@ impl Shell {
             written: BTreeSet::new(),
             fuel: command.command.len() * 8 + MAX_VARIABLE_BYTES,
             rounds_left: MAX_FURTHER_ROUNDS,
+            is_feeding: false,
             aims: Aims::default(),
             rewrite: None,
         }
@@ -60,18 +63,35 @@ impl Shell {
         self.cwd = cwd;
     }
 
+    /// The same for one whose output another command takes.
+    fn feeding(&mut self, visit: impl FnOnce(&mut Shell)) {
+        let was_feeding = std::mem::replace(&mut self.is_feeding, true);
+        self.apart(visit);
+        self.is_feeding = was_feeding;
+    }
+
     pub fn works_in(&mut self, folder: &str) {
         self.aims.add(resolve(&self.cwd, folder), |path| Aim::Folder { path });
     }
 
     /// For a change that is no rewrite, such as a removal.
     pub fn changes(&mut self, path: &str) {
+        if path.contains(UNKNOWN) {
+            self.aims.add_blind_change();
+        }
         self.aims.add(resolve(&self.cwd, path), |path| Aim::Path { path });
+    }
+
+    /// For a program that prints the names of what is there.
+    pub fn lists(&mut self, path: &str) {
+        if self.is_feeding {
+            self.aims.add_listed(&resolve(&self.cwd, path));
+        }
     }
 
     /// For an argument of a program that may write anything.
     pub fn may_change(&mut self, word: &str) {
-        self.aims.add(resolve(&self.cwd, word), |path| Aim::Candidate { path });
+        self.aims.add_candidate(resolve(&self.cwd, word));
     }
 
     pub fn reads(&mut self, path: &str, passes_on: bool) {
@@ -80,7 +100,7 @@ impl Shell {
 
     /// For output sent to `path`, which gets the benefit of the doubt.
     pub fn writes(&mut self, how: &str, path: &str) {
-        self.changes(path);
+        self.aims.add(resolve(&self.cwd, path), |path| Aim::Path { path });
         self.check_rewrite(how, path);
     }
 
@@ -97,7 +117,8 @@ impl Shell {
         if matches!(place_of(&resolve(&self.cwd, path), &self.root), Place::Unknown) {
             self.rewrite.get_or_insert(Rewrite { how: how.into(), path: None });
         }
-        self.writes(how, path);
+        self.changes(path);
+        self.check_rewrite(how, path);
     }
 
     pub fn has_written(&self, path: &str) -> bool {
@@ -137,6 +158,14 @@ impl Shell {
                     self.assign(assignment, source)
                 }
             }),
+            Command::Binary(pipe) if matches!(pipe.op, BinaryOp::Pipe | BinaryOp::PipeAll) => {
+                let earlier = self.aims.listed.len();
+                self.feeding(|shell| shell.statement(&pipe.left, source));
+                self.statement(&pipe.right, source);
+                if !self.is_feeding {
+                    self.aims.listed.truncate(earlier);
+                }
+            }
             Command::Binary(binary) => {
                 self.statement(&binary.left, source);
                 self.statement(&binary.right, source)
@@ -217,7 +246,7 @@ impl Shell {
                     self.variable(name.unwrap_or_default())
                 }
                 WordPart::CommandSubstitution { body, .. } => {
-                    self.apart(|shell| shell.sequence(body, source));
+                    self.feeding(|shell| shell.sequence(body, source));
                     let words = spelling.trim_matches(['$', '(', ')', '`']).split_whitespace();
                     let is_in_root = format!("{}/", self.cwd).starts_with(&format!("{}/", self.root));
                     match words.take(3).collect::<Vec<_>>()[..] {
@@ -228,7 +257,7 @@ impl Shell {
                     }
                 }
                 WordPart::ProcessSubstitution { body, .. } => {
-                    self.apart(|shell| shell.sequence(body, source));
+                    self.feeding(|shell| shell.sequence(body, source));
                     "/dev/fd".into()
                 }
                 _ => UNKNOWN.into(),

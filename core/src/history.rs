@@ -398,6 +398,17 @@ pub struct Mentions {
     pub destinations: Vec<String>,
     /// The nested repositories that it works in.
     pub repositories: Vec<String>,
+    /// Outside paths that it is not known to write, so that nothing of what they hold is stored.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stamped: Vec<StampedPath>,
+}
+
+#[apply(wire)]
+pub struct StampedPath {
+    /// As the system spells it.
+    pub path: String,
+    /// From before the command. It differs once the path, or anything in it, has changed.
+    pub stamp: f64,
 }
 
 #[apply(wire)]

@@ -38,7 +38,7 @@ impl WorkspaceContext {
         let identity = project::identity_of(disk.stat(""));
         let claimed_for = Cell::new(project::claim_store(&disk, &home, &folder, false)?.then_some(identity));
         let store = Rc::new(Store::open(world, &folder, &disk.root)?);
-        let ignore = Ignore::new(&disk, &git, &store, disk.locate(&world.files().real_path(&home)?, None));
+        let ignore = Ignore::new(&disk, &git, &store, world.files().real_path(&home)?);
         let watcher = RefCell::new(Watcher::new(&disk, watches.then_some(&store.folder)));
         Ok(WorkspaceContext { world: world.clone(), home, disk, git, ignore, store, watcher, claimed_for })
     }
@@ -52,6 +52,11 @@ impl WorkspaceContext {
         crate::exclusion::is_recorded(&*self.world, &self.home, &self.disk.root)
     }
 
+    /// The same, with the reason as an error.
+    pub fn check_recorded(&self) -> Result<()> {
+        crate::exclusion::check_recorded(&*self.world, &self.home, &self.disk.root)
+    }
+
     /// Call it at the start of each request.
     pub fn begin_request(&self) -> Result<()> {
         self.begin(false)
@@ -59,6 +64,7 @@ impl WorkspaceContext {
 
     /// The same for one that records what an agent does.
     pub fn begin_recording(&self) -> Result<()> {
+        crate::exclusion::check_settings(&*self.world, &self.home)?;
         self.begin(true)
     }
 

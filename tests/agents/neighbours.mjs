@@ -36,3 +36,9 @@ export function setUp(t) {
       .sort();
   return { project, session: hookSession(project), at, read, logIn, stores };
 }
+
+export const storedText = ({ home }) =>
+  readdirSync(home, { recursive: true })
+    .filter((path) => /\.(json|db|db-wal)$/.test(path))
+    .map((path) => readFileSync(join(home, path), "latin1"))
+    .join();

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { symlinkSync, truncateSync } from "node:fs";
 import { test } from "node:test";
 import { filesOf } from "../support/turns.mjs";
-import { git, setUp } from "./neighbours.mjs";
+import { git, setUp, storedText } from "./neighbours.mjs";
 
 for (const command of ["rm ../notes/n.md", "rm link/n.md"]) {
   test(`a bare undo stops once at a turn that changed only outside paths: ${command}`, (t) => {
@@ -45,7 +45,7 @@ for (const command of [
   'for f in $(ls ../notes/*.md); do rm "$f"; done',
   "tar cf /dev/null -C .. notes --remove-files",
 ]) {
-  test(`an outside path that any program names comes back: ${command}`, (t) => {
+  test(`an outside path that a command is known to remove comes back: ${command}`, (t) => {
     const { project, session, read } = setUp(t);
     session.turn("tidy", command);
     assert.equal(read("notes/n.md"), undefined);
@@ -67,10 +67,52 @@ os._exit(0)`;
   const sql = (text) => execFileSync("python3", [project.at("sql.py"), at("app.db"), text]).toString();
   sql("create table t as select 7");
   symlinkSync(at("app.db"), project.at("app.db"));
-  session.turn("drop", "python3 sql.py app.db 'drop table t'");
+  session.prompt("drop");
+  session.call("Bash", { command: "sqlite3 app.db 'drop table t'" }, () => sql("drop table t"));
+  session.send("Stop");
   assert.equal(project.cli(["undo", "--file", ".."]).status, 0);
   assert.equal(sql("select * from t").trim(), "[(7,)]");
 });
+
+test("nothing is stored of an outside path that is only read", (t) => {
+  const { project, session, stores } = setUp(t);
+  project.write({ "../notes/n.md": "confidential\n", "../web/y": "confidential\n" });
+  session.prompt("look");
+  for (const command of [
+    ...["less", "xxd", "source", "unzip -l", "gzip -c", "pip install -r", "ffmpeg -i"].flatMap((program) => [
+      `${program} ../notes/n.md`,
+      `${program} ../web/y`,
+    ]),
+    "tar czf b.tgz ../notes; tar czf b.tgz -C ../notes .",
+    "gcc -I../notes a.c; fd n ../web; tool --dir ../notes ../web/$NAME",
+    'cat ../notes/n.md > "$OUT"; ls ../notes | head; rm "$OUT"',
+    "find ../notes -exec xxd {} +; find ../web | xargs xxd",
+    "cd ../notes && less n.md",
+  ]) {
+    session.call("Bash", { command }, () => {});
+  }
+  session.send("Stop");
+  assert.deepEqual(stores(), ["project"]);
+  assert.match(project.cli(["doctor"]).stdout, /1 turn, 1 version,/);
+  assert.doesNotMatch(storedText(project), /confidential/);
+  assert.match(project.cli(["log"]).stdout, /no files changed/);
+});
+
+for (const [script, path, notice] of [
+  ['rm "$1"', "../notes/n.md", /Removed .*n\.md, which was not stored/],
+  ['echo new > "$1"', "../web/y", /Changed .*web.y, which was not stored/],
+  ['rm "$1"/deep/d.csv', "../notes", /Changed .*notes, which was not stored/],
+]) {
+  test(`what an unknown program does to a path that it is given is named: ${script}`, (t) => {
+    const { project, session } = setUp(t);
+    project.write({ "tool.sh": script });
+    session.turn("here", "echo A > a");
+    session.turn("there", `sh tool.sh ${path}`);
+    assert.match(project.cli(["log"]).stdout, notice);
+    assert.match(project.cli(["undo"]).stdout, notice);
+    assert.equal(project.read("a"), "A\n");
+  });
+}
 
 test("a program's script, settings and surroundings are not captured for being named", (t) => {
   const { project, session, stores } = setUp(t);
@@ -82,10 +124,10 @@ test("a program's script, settings and surroundings are not captured for being n
   assert.deepEqual([stores(), before()], [["project"], versions]);
 });
 
-test("a named folder that holds too much is named in turn", (t) => {
+test("a folder that a program runs in, and that holds too much, is named", (t) => {
   const { project, session, at } = setUp(t);
   truncateSync(at("notes/n.md"), 2 ** 30);
-  session.turn("train", "python3 -c pass --data=../notes");
+  session.turn("train", "cd ../notes && python3 -c pass");
   assert.match(project.cli(["log"]).stdout, /May have changed .*notes/);
 });
 

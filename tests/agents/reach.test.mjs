@@ -1,11 +1,10 @@
 // A turn reaches into worktrees, other repositories and paths that lie in neither.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { filesOf } from "../support/turns.mjs";
-import { git, setUp } from "./neighbours.mjs";
+import { git, setUp, storedText } from "./neighbours.mjs";
 
 for (const command of [
   "cd ../web && sed -i s/old/new/ y",
@@ -171,12 +170,6 @@ test("a save during a command that can write nowhere is the user's", (t) => {
   session.send("Stop");
   assert.deepEqual(project.log().map(filesOf), [[]]);
 });
-
-const storedText = ({ home }) =>
-  readdirSync(home, { recursive: true })
-    .filter((path) => /\.(json|db|db-wal)$/.test(path))
-    .map((path) => readFileSync(join(home, path), "latin1"))
-    .join();
 
 test("while a project is paused nothing is stored, by any host", async (t) => {
   const { project, session } = setUp(t);

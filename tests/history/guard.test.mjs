@@ -20,7 +20,7 @@ test("the hook denies a rewrite only once the guard is on", (t) => {
   assert.match(hookSpecificOutput.permissionDecisionReason, /would rewrite a\.js.*file tools/);
   assert.doesNotMatch(answer("echo > dist/a.js"), /deny/);
   writeFileSync(join(home, "settings.json"), "{");
-  assert.match(answer("sed -i s/a/b/ a.js"), /^\{"systemMessage":"Turnback's shell guard did not run/);
+  assert.match(answer("sed -i s/a/b/ a.js"), /^\{"systemMessage":"Turnback could not record.*settings/);
 });
 
 test("the guard knows the workspace through a link, and survives deep nesting", (t) => {

@@ -1,5 +1,5 @@
 use super::install::setup_options;
-use crate::context::{home, open_root, recorded_root};
+use crate::context::{home, open_root, recorded_root, root_here};
 use crate::exit::{Exit, Result};
 use crate::frame::Run;
 use crate::native::world;
@@ -7,6 +7,7 @@ use crate::terminal::{Style, paint, plain, print, print_all, print_json};
 use crate::text::{mebibytes, plural};
 use turnback_core::agents::ADAPTERS;
 use turnback_engine::agents::setup::{AgentCheck, check_agent, is_present};
+use turnback_engine::exclusion::{check_recorded, check_settings};
 use turnback_engine::location::store_folder;
 use turnback_engine::store::{Repaired, StoreReport, repair};
 
@@ -49,6 +50,15 @@ fn agent_findings() -> Vec<Finding> {
     ADAPTERS.into_iter().enumerate().filter_map(finding).collect()
 }
 
+/// Nothing while it is on.
+fn recording_finding(root: &str) -> Option<Finding> {
+    let (system, home) = (&*world(), home());
+    let why = check_recorded(system, &home, root).err()?.message;
+    let is_wished = check_settings(system, &home).is_ok();
+    let (state, problems) = if is_wished { (why, vec![]) } else { ("off".into(), vec![why]) };
+    Some(Finding { subject: "Recording".into(), state, problems })
+}
+
 fn history_finding(root: Option<&str>) -> Finding {
     let checked = root.map(|root| open_root(root).map(|workspace| workspace.context.store.check()));
     let (state, problems) = match checked {
@@ -77,6 +87,7 @@ impl Run for Doctor {
     fn run(self) -> Result {
         let root = recorded_root()?;
         let mut findings = agent_findings();
+        findings.extend(recording_finding(&root_here()?));
         let mut history = history_finding(root.as_deref());
         if !history.problems.is_empty() && !history.problems.concat().contains("--repair") {
             history.problems.push(REPAIR_HINT.into());

@@ -169,8 +169,8 @@ impl Log {
     fn print_here(&self, workspace: &Workspace) -> Result<()> {
         let turns = self.find_in(workspace)?;
         warn_of_former_root(workspace)?;
-        if !workspace.context.is_recorded() {
-            warn("Recording is paused or excluded here. See `turnback resume`.");
+        if let Err(off) = workspace.context.check_recorded() {
+            warn(&off.message);
         }
         let dropped = Some(workspace.context.store.dropped_through()?).filter(|&turn| turn > 0);
         let dropped = dropped

@@ -37,7 +37,7 @@ impl Run for Resume {
             Some(Exclusion::Excluded) => {
                 Err(refusal(format!("The `exclude` setting covers {root}. See `turnback config`.")))
             }
-            Some(Exclusion::Paused) => {
+            Some(Exclusion::Paused | Exclusion::UnreadableSettings) => {
                 Err(refusal(format!("A project around {root} is paused. Run `turnback resume` there.")))
             }
             None => {

@@ -1,6 +1,6 @@
 use crate::child::{cannot_run, run_to_end};
 use crate::context::{current_folder, home, open_root, root_here};
-use crate::exit::{Result, refusal};
+use crate::exit::Result;
 use crate::frame::Run;
 use crate::native::{process, world};
 use crate::resident::NearestRecorders;
@@ -13,7 +13,7 @@ use turnback_core::history::WriteScope;
 use turnback_core::record::{Action, HostEvent, ToolCall};
 use turnback_core::secrets::filter_prompt;
 use turnback_engine::agents::{Delivery, Dispatcher, RUN_SESSION, Recorders};
-use turnback_engine::exclusion::is_recorded;
+use turnback_engine::exclusion::check_recorded;
 use turnback_engine::recorder::RecorderOptions;
 use turnback_engine::world::World;
 
@@ -60,9 +60,7 @@ fn command_line(command: &[OsString]) -> String {
 impl Recording {
     fn start(prompt: String, command: &[OsString]) -> Result<Recording> {
         let (world, home, root) = (world(), home(), root_here()?);
-        if !is_recorded(&*world, &home, &root) {
-            return Err(refusal("Recording is off in this project. See `turnback resume`."));
-        }
+        check_recorded(&*world, &home, &root)?;
         let mut recorders = NearestRecorders::new(&world, &home, patient_recorder);
         recorders.deliver(&root, &Delivery::BeforeRun)?;
         let key = format!("{}-{}", world.process_id(), world.now());

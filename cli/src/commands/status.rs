@@ -1,10 +1,12 @@
-use crate::context::{no_history_text, recorded_root, with_history};
+use crate::context::{home, no_history_text, recorded_root, root_here, with_history};
 use crate::exit::{Exit, Result};
 use crate::frame::Run;
+use crate::native::world;
 use crate::terminal::{Style, page, paint, plain, print, print_all, print_json};
 use crate::text::turn::{prompt_text, turn_text};
 use crate::text::{capped, plural, time_text};
 use turnback_core::history::UncapturedReason;
+use turnback_engine::exclusion::{Exclusion, check_recorded, exclusion_of};
 use turnback_engine::review::Overview;
 
 const FILES_PER_TURN: usize = 8;
@@ -18,14 +20,31 @@ pub struct Status {
     json: bool,
 }
 
+#[derive(serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Report {
+    #[serde(flatten)]
+    overview: Overview,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    recording_off: Option<Exclusion>,
+}
+
 impl Run for Status {
     fn run(self) -> Result {
         let overview = recorded_root()?
             .map(|_| with_history(|workspace| Ok(workspace.review.overview()?)))
             .transpose()?;
         page();
+        let (system, home, root) = (&*world(), home(), root_here()?);
+        if self.json {
+            let recording_off = exclusion_of(system, &home, &root);
+            print_json(&Report { overview: overview.unwrap_or_default(), recording_off });
+            return Ok(Exit::DONE);
+        }
+        print_all(
+            check_recorded(system, &home, &root).err().map(|off| paint(Style::Yellow, plain(&off.message))),
+        );
         match overview {
-            _ if self.json => print_json(&overview.unwrap_or_default()),
             Some(overview) => print_overview(overview),
             None => print(no_history_text()),
         }

@@ -138,6 +138,11 @@ impl IgnoreRules {
         self.by_folder.insert(folder.to_owned(), texts.iter().flat_map(|text| parse(text)).collect());
     }
 
+    /// Whether the user's patterns leave out the path itself, whatever they say of the folders above it.
+    pub fn excludes(&self, path: &str, is_folder: bool) -> bool {
+        self.last_match(&self.excluded, path, is_folder).is_some_and(|rule| !rule.is_negative())
+    }
+
     /// Call it once the rules of every folder above the path are set. A folder comes with its `contents`.
     pub fn place(&self, path: &str, contents: Option<Contents>, parent: Place) -> Place {
         use UncapturedReason::{Rebuildable, Repository, Worktree};
@@ -146,10 +151,8 @@ impl IgnoreRules {
         let is_wanted =
             || rule().is_some_and(|rule| rule.is_negative() && rule.text.ends_with(name.as_bytes()));
         let is_ignored = || parent.by_rules != Kind::Source || rule().is_some_and(|rule| !rule.is_negative());
-        let is_excluded =
-            || self.last_match(&self.excluded, path, is_folder).is_some_and(|rule| !rule.is_negative());
         let by_rules = match parent.by_rules {
-            _ if name.starts_with(TEMPORARY_PREFIX) || is_excluded() => Kind::Hidden,
+            _ if name.starts_with(TEMPORARY_PREFIX) || self.excludes(path, is_folder) => Kind::Hidden,
             closed @ (Kind::Hidden | Kind::Opaque(Repository | Worktree)) => closed,
             _ if is_folder
                 && (holds.is_repository_data

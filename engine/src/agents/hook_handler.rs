@@ -98,7 +98,7 @@ impl<R: Recorders> HookHandler<R> {
         self.heard.retain(|(heard, _)| *heard != name.main());
         self.heard.push((name.main(), session.root.clone()));
         if !exclusion::is_recorded(&*self.world, &self.home, &session.root) {
-            return Ok(HookReply::default());
+            return exclusion::check_settings(&*self.world, &self.home).map(|()| HookReply::default());
         }
 
         let (receipt, visited) = self.dispatch(hook, &session, unheard, at)?;

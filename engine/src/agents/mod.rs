@@ -11,6 +11,7 @@ mod reach;
 mod session_step;
 mod sessions;
 pub mod setup;
+pub(crate) mod stamped;
 mod targets;
 
 pub use delivery::{Delivery, OpenWorkspaces, RUN_SESSION, Receipt, Recorders};

@@ -6,7 +6,7 @@ use turnback_core::paths::matches_glob;
 use turnback_core::sqlite;
 
 const MAX_FILES: usize = 20_000;
-pub const MAX_BYTES: f64 = 256.0 * 1024.0 * 1024.0;
+const MAX_BYTES: f64 = 256.0 * 1024.0 * 1024.0;
 
 const SYSTEM_FOLDERS: &str = "/bin /boot /dev /etc /lib /lib64 /proc /run /sbin /sys /usr /var/lib /var/log /Library /System /private/etc";
 const SYSTEM_VARIABLES: [&str; 3] = ["SystemRoot", "ProgramFiles", "ProgramData"];

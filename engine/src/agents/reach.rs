@@ -2,6 +2,7 @@
 
 use super::outside;
 use super::targets::Targets;
+use crate::exclusion::Exclusions;
 use crate::location::{find_root, is_broad, is_work_tree};
 use crate::project::find_recorded_root;
 use crate::world::System;
@@ -90,7 +91,7 @@ impl Reach<'_> {
         let aims = call.command.as_ref().and_then(|command| self.system.parse(&question, command));
         let aims: Vec<Aim> = aims.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
         let mut targets = Targets::new(self);
-        for aim in aims.into_iter().chain([Aim::Folder { path: cwd.to_owned() }]) {
+        for aim in [Aim::Folder { path: cwd.to_owned() }].into_iter().chain(aims) {
             targets.add(aim);
         }
         let call = &ToolCall { mentions: targets.mentions(), ..call.clone() };
@@ -101,11 +102,18 @@ impl Reach<'_> {
         targets
             .loose
             .retain(|path| !targets.roots.iter().any(|it| self.system.platform().is_within(path, it)));
+        let exclusions = Exclusions::read(self.system, self.home);
+        let is_recorded = |path: &String| !exclusions.cover_outside(self.system, self.root, path);
+        targets.loose.retain(is_recorded);
+        targets.candidates.retain(is_recorded);
+        let (stamped, mut own) = (targets.stamp_candidates(), call.clone());
+        if !stamped.is_empty() {
+            own.mentions.get_or_insert_default().stamped = stamped;
+        }
+        targets.uncaptured.retain(is_recorded);
         let mut elsewhere: BTreeMap<_, _> =
             targets.roots.into_iter().map(|root| (root, call.clone())).collect();
-        targets.loose.retain(|path| exclusion::is_recorded(self.system, self.home, path));
-        elsewhere.insert(here, ToolCall { paths: targets.loose.into_iter().collect(), ..call.clone() });
-        targets.uncaptured.retain(|path| exclusion::is_recorded(self.system, self.home, path));
+        elsewhere.insert(here, ToolCall { paths: targets.loose.into_iter().collect(), ..own });
         Spread { elsewhere, uncaptured: targets.uncaptured }
     }
 }

@@ -2,11 +2,11 @@
 
 use super::outside::{self, Listing};
 use super::reach::{Reach, real_path};
+use super::stamped;
 use crate::location::{find_root, has_store, is_work_tree};
 use crate::{git, local};
 use std::collections::BTreeSet;
-use turnback_core::history::Mentions;
-use turnback_core::record::capture::MAX_WHOLE_BYTES;
+use turnback_core::history::{Mentions, StampedPath};
 use turnback_core::sqlite;
 use turnback_parsers::guard::Aim;
 
@@ -19,9 +19,11 @@ pub(super) struct Targets<'a> {
     pub roots: BTreeSet<String>,
     /// Files in no workspace.
     pub loose: BTreeSet<String>,
-    /// Of those files. A large one counts as the most that is read whole, since it falls under the budget.
-    loose_bytes: f64,
+    /// Outside paths that are only named to a program.
+    pub candidates: BTreeSet<String>,
     pub uncaptured: BTreeSet<String>,
+    /// The folders whose files are among the `loose`.
+    listed: Vec<String>,
     sources: BTreeSet<String>,
     destinations: BTreeSet<String>,
     repositories: BTreeSet<String>,
@@ -29,14 +31,16 @@ pub(super) struct Targets<'a> {
 
 impl<'a> Targets<'a> {
     pub fn new(reach: &'a Reach<'a>) -> Self {
-        let (roots, loose, uncaptured, sources, destinations, repositories) = Default::default();
-        Targets { reach, roots, loose, loose_bytes: 0.0, uncaptured, sources, destinations, repositories }
+        let (roots, loose, candidates, uncaptured, listed, sources, destinations, repositories) =
+            Default::default();
+        Targets { reach, roots, loose, candidates, uncaptured, listed, sources, destinations, repositories }
     }
 
     pub fn mentions(&self) -> Option<Mentions> {
         let [sources, destinations, repositories] = [&self.sources, &self.destinations, &self.repositories]
             .map(|paths| paths.iter().cloned().collect());
-        Some(Mentions { sources, destinations, repositories }).filter(|it| *it != Mentions::default())
+        Some(Mentions { sources, destinations, repositories, stamped: Vec::new() })
+            .filter(|it| *it != Mentions::default())
     }
 
     pub fn add(&mut self, aim: Aim) {
@@ -90,22 +94,35 @@ impl<'a> Targets<'a> {
         }
     }
 
-    /// Most likely it is only read. So a folder of settings, or one around the workspace, is not taken whole.
+    /// Most likely it is only read, so it brings no other workspace in.
     fn add_candidate(&mut self, path: String) {
-        let Reach { system, root, .. } = *self.reach;
-        let is_folder = local::is_folder(system, &path);
-        let is_too_wide = is_folder
-            && (system.platform().is_within(root, &path) || outside::holds_user_settings(system, &path));
-        if self.add_owner(&path).is_none() && !is_too_wide {
-            if self.loose_bytes < outside::MAX_BYTES {
-                self.add_loose(path.clone());
-            } else {
-                self.pass_over(&path);
-            }
+        let Reach { system, home, root } = *self.reach;
+        if self.reach.owner(&path).is_some_and(|owner| owner == root || self.roots.contains(&owner)) {
+            self.add_owner(&path);
+        } else if !system.platform().is_within(root, &path) && !outside::is_off_limits(system, home, &path) {
+            self.candidates.insert(path.clone());
         }
-        if !is_folder {
+        if !local::is_folder(system, &path) {
             self.add_source(path);
         }
+    }
+
+    /// Of the candidates that are not captured after all. One that holds too much is named instead.
+    pub fn stamp_candidates(&mut self) -> Vec<StampedPath> {
+        let (system, mut room, mut stamps) = (self.reach.system, stamped::MAX_ENTRIES, Vec::new());
+        for path in std::mem::take(&mut self.candidates) {
+            if self.loose.contains(&path)
+                || self.listed.iter().any(|it| system.platform().is_within(&path, it))
+            {
+                continue;
+            }
+            match stamped::stamp_of(system, &path, &mut room).filter(|_| stamps.len() < MAX_LOOSE_FILES) {
+                Some(stamp) => stamps.push(StampedPath { path, stamp }),
+                None if local::is_folder(system, &path) => drop(self.uncaptured.insert(path)),
+                None => self.pass_over(&path),
+            }
+        }
+        stamps
     }
 
     fn add_path(&mut self, path: &str) {
@@ -136,8 +153,6 @@ impl<'a> Targets<'a> {
         if !local::is_folder(system, &path) {
             let files =
                 if outside::is_database(system, &path) { sqlite::files_of(&path).into() } else { vec![path] };
-            let size = local::stat(system, &files[0]).map_or(0.0, |stat| stat.size);
-            self.loose_bytes += size.min(MAX_WHOLE_BYTES);
             return if self.loose.len() < MAX_LOOSE_FILES {
                 self.loose.extend(files)
             } else {
@@ -145,9 +160,9 @@ impl<'a> Targets<'a> {
             };
         }
         match outside::list(system, &path, root) {
-            Some(Listing { files, roots, bytes }) if self.loose.len() + files.len() <= MAX_LOOSE_FILES => {
+            Some(Listing { files, roots, .. }) if self.loose.len() + files.len() <= MAX_LOOSE_FILES => {
                 self.loose.extend(files);
-                self.loose_bytes += bytes;
+                self.listed.push(path);
                 self.roots.extend(roots);
             }
             _ => self.add_plain_folder(path),

@@ -17,6 +17,7 @@ pub struct Bisection<'a> {
 
 impl Workspace {
     pub fn bisection(&self) -> Result<Bisection<'_>> {
+        self.context.check_recorded()?;
         if self.recorder.snapshot_everything()?.is_some() {
             let message =
                 "Only file tools are recorded here, so earlier states of the whole tree are not known.";

@@ -46,6 +46,7 @@ impl Workspace {
             if unrecorded.is_empty() {
                 return answer.map_err(Error::bad_request);
             }
+            self.context.check_recorded()?;
             if has_lost_file {
                 self.recorder.snapshot_everything()?;
             }

@@ -5,6 +5,7 @@ mod outer;
 pub use outer::OuterRules;
 
 use crate::disk::Disk;
+use crate::exclusion::Exclusions;
 use crate::git::{self, Git};
 use crate::store::Store;
 use crate::world::FolderEntry;
@@ -29,6 +30,8 @@ pub struct Ignore {
     store: Rc<Store>,
     /// The stores' own folder, which may lie inside a broad root.
     home: String,
+    /// The same, as the system spells it.
+    native_home: String,
     loaded: RefCell<Option<Loaded>>,
     current: RefCell<Rc<Current>>,
 }
@@ -44,6 +47,7 @@ struct Loaded {
 #[derive(Default)]
 struct Current {
     outer: OnceCell<OuterRules>,
+    exclusions: OnceCell<Exclusions>,
     /// The folders whose own rules are read.
     entered: RefCell<HashMap<String, Place>>,
     /// Which of `TELLING_NAMES` a folder has, where its listing was at hand.
@@ -51,9 +55,18 @@ struct Current {
 }
 
 impl Ignore {
-    pub fn new(disk: &Disk, git: &Rc<Git>, store: &Rc<Store>, home: String) -> Ignore {
+    pub fn new(disk: &Disk, git: &Rc<Git>, store: &Rc<Store>, native_home: String) -> Ignore {
+        let home = disk.locate(&native_home, None);
         let (loaded, current) = Default::default();
-        Ignore { disk: disk.clone(), git: git.clone(), store: store.clone(), home, loaded, current }
+        Ignore {
+            disk: disk.clone(),
+            git: git.clone(),
+            store: store.clone(),
+            home,
+            native_home,
+            loaded,
+            current,
+        }
     }
 
     /// Call it at the start of each snapshot.
@@ -76,6 +89,7 @@ impl Ignore {
     pub fn visibility(&self, path: &str, is_folder: bool) -> Visibility {
         match () {
             _ if paths::is_within(path, &self.home) => return HIDDEN,
+            _ if paths::is_outside(path) && self.excludes_outside(path) => return HIDDEN,
             _ if path.is_empty() || paths::is_outside(path) => return Visibility::SOURCE,
             _ => {}
         }
@@ -109,6 +123,15 @@ impl Ignore {
             |folder| paths::is_git_data(folder) || git::is_repository_data(&self.disk, folder);
         matches!(self.visibility(path, false).kind, Kind::Hidden | Kind::Opaque(UncapturedReason::Repository))
             || (paths::is_outside(path) && paths::ancestors(path).any(is_repository))
+    }
+
+    fn exclusions<'a>(&self, current: &'a Current) -> &'a Exclusions {
+        current.exclusions.get_or_init(|| Exclusions::read(&*self.disk.world, &self.native_home))
+    }
+
+    fn excludes_outside(&self, path: &str) -> bool {
+        let (disk, current) = (&self.disk, self.current.borrow());
+        self.exclusions(&current).cover_outside(&*disk.world, &disk.root, &disk.native(path))
     }
 
     fn outer<'a>(&self, current: &'a Current) -> &'a OuterRules {
@@ -159,7 +182,10 @@ impl Ignore {
     }
 
     fn load_general_rules(&self, current: &Current) {
-        let general = [self.git.user_excludes(), self.outer(current).excluded.clone()];
+        // An exclusion holds at once. One that is lifted waits for the next turn, which captures what it hid.
+        let latest = self.exclusions(current).rules_for(&*self.disk.world, &self.disk.root);
+        let excluded = self.outer(current).excluded.clone() + &latest.unwrap_or_default();
+        let general = [self.git.user_excludes(), excluded];
         let mut loaded = self.loaded.borrow_mut();
         if loaded.as_ref().is_none_or(|loaded| loaded.general != general) {
             let rules = IgnoreRules::new(general[0].as_bytes(), general[1].as_bytes(), self.folds_case());

@@ -4,7 +4,7 @@
 use crate::Result;
 use crate::disk::Disk;
 use crate::disk::stamp::Stamp;
-use crate::exclusion;
+use crate::exclusion::Exclusions;
 use crate::git::Git;
 use crate::settings::Settings;
 use crate::store::{Meta, Store};
@@ -83,7 +83,8 @@ impl OuterRules {
         if stamps != known {
             store.set_meta(&INDEX_STAMPS, &stamps)?;
         }
-        let excluded = exclusion::rules_for(&*disk.world, home, &disk.root);
+        let excluded = Exclusions::read(&*disk.world, home).rules_for(&*disk.world, &disk.root);
+        let excluded = excluded.unwrap_or_else(|| self.excluded.clone());
         let budget = [settings.ignored_mib, settings.ignored_files];
         Ok(OuterRules { excludes, excluded, tracked, session_folders: self.session_folders.clone(), budget })
     }

@@ -1,6 +1,7 @@
 //! One event, from a host to the store.
 
 use super::{Recorder, USUAL_PATIENCE_MS, attribution, copies, repository};
+use crate::agents::stamped;
 use crate::snapshot::reclassify::apply_outer_rules;
 use crate::snapshot::{Need, Snapshotter, Surveyed};
 use crate::{Result, comments};
@@ -105,7 +106,7 @@ impl Recorder {
             // The root, or a folder above it, confines nothing.
             let folder = call.confined_to.as_ref().and_then(|folder| reached_by(folder).pop());
             call.confined_to = folder.filter(|folder| !paths::is_outside(folder));
-            if let Some(Mentions { sources, destinations, repositories }) = &mut call.mentions {
+            if let Some(Mentions { sources, destinations, repositories, .. }) = &mut call.mentions {
                 for path in sources.iter_mut().chain(&mut *destinations).chain(&mut *repositories) {
                     *path = self.context.disk.locate(path, None);
                 }
@@ -207,6 +208,7 @@ impl Recorder {
             repository::follow(context, commands.first().map(|call| call.turn))?;
             let starting = action.and_then(Action::call).and_then(|call| call.mentions.as_ref());
             repository::follow_nested(context, &commands, starting)?;
+            stamped::name_changed(context, &commands)?;
         }
         let prompted = event.filter(|_| entries.prompted);
         Ok(Recorded {

@@ -101,6 +101,8 @@ impl Review {
     }
 
     fn version_on_disk(&self, path: &str) -> Result<String> {
+        self.context.check_recorded()?;
+        self.context.ignore.expire();
         let is_in_root = self.context.disk.locate(path, None) == path && !paths::is_outside(path);
         if !is_in_root || path.is_empty() || self.context.ignore.is_off_limits(path) {
             return Err(Error::bad_request(format!("{path} is not a file of this workspace.")));

@@ -86,7 +86,7 @@ impl Review {
     fn refresh(&self) {
         if !self.is_fresh.get() {
             self.refresh_commits();
-            let _ = self.context.store.without_waiting(|| self.follow_disk());
+            let _ = self.context.store.without_waiting(|| self.follow());
         }
     }
 
@@ -157,7 +157,13 @@ impl Review {
 
     fn catch_up_fully(&self) -> Result<()> {
         self.recorder.catch_up()?;
-        self.follow_disk()
+        self.follow()
+    }
+
+    /// A read stores nothing while recording is off, nor of a root that is gone, which may only have moved.
+    fn follow(&self) -> Result<()> {
+        let is_followed = self.context.is_recorded() && self.context.disk.stat("").is_some();
+        if is_followed { self.follow_disk() } else { follow_record(&self.context) }
     }
 
     /// Which of these paths hold contents that must reach no export and no agent.

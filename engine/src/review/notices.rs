@@ -4,7 +4,7 @@ use super::Review;
 use crate::store::PartState;
 use crate::{Result, git};
 use turnback_core::history::{Edit, Status};
-use turnback_core::notice::{self, Notice};
+use turnback_core::notice::{self, Notice, NoticeKind};
 use turnback_core::review::net_change::fold;
 use turnback_core::review::{ChangeKind, FileSummary, TurnSummary};
 use turnback_core::undo::{Outcome, Target, Verdict};
@@ -17,8 +17,18 @@ impl Review {
         let has_some = edits.iter().any(|edit| edit.before.is_uncaptured() || edit.after.is_opaque());
         let own = edits.iter().filter(|edit| has_some && edit.author.is_agent());
         let parts_in = |state| store.parts_of(turn, &[state]);
-        let elsewhere =
+        let mut elsewhere =
             notice::of_parts(turn, parts_in(PartState::Changed)?, parts_in(PartState::Uncaptured)?);
+        for (state, kind) in [
+            (PartState::ChangedUnstored, NoticeKind::NotCapturedChanged),
+            (PartState::RemovedUnstored, NoticeKind::NotCapturedRemoved),
+        ] {
+            elsewhere.extend(parts_in(state)?.into_iter().map(|subject| Notice {
+                kind,
+                subject,
+                command: None,
+            }));
+        }
         Ok([notice::of_changes(&fold(own, &store.versions)), store.git_changes(turn)?.notices(), elsewhere]
             .concat())
     }

@@ -14,6 +14,7 @@ use turnback_core::outline::Outline;
 use turnback_core::paths;
 use turnback_core::query::Syntax;
 use turnback_core::record::capture::MAX_WHOLE_BYTES;
+use turnback_core::record::visibility::Kind;
 use turnback_core::undo::{Obstacle, Workspace, Write};
 use turnback_core::unpick::Parser;
 use turnback_core::versions::Versions;
@@ -72,6 +73,9 @@ impl<'a> TreeView<'a> {
                     && (stat.size > MAX_WHOLE_BYTES || (!recorded.is_uncaptured() && is_intact()?))
                 {
                     return Ok(recorded.clone());
+                }
+                if ignore.visibility(path, false).kind == Kind::Hidden {
+                    return Ok(State::Uncaptured { reason: UncapturedReason::Special });
                 }
                 let Inspection { entry, bytes } = inspect_plainly(disk, path, &stat)?;
                 if let Some(bytes) = bytes

@@ -9,6 +9,9 @@ pub enum PartState {
     Reached,
     Changed,
     Uncaptured,
+    /// These two are of a path that was only stamped.
+    ChangedUnstored,
+    RemovedUnstored,
 }
 
 impl Store {
@@ -40,7 +43,8 @@ impl Store {
     /// Whether its calls changed any path, or anything of git's.
     pub fn has_changed_anything(&self, turn: u32) -> Result<bool> {
         let sql = "SELECT 1 FROM edits WHERE turn = ?1 AND data ->> 'author' != 'outside'
-            UNION ALL SELECT 1 FROM turns WHERE turn = ?1 AND git NOTNULL";
-        self.db.exists(sql, &[&turn])
+            UNION ALL SELECT 1 FROM turns WHERE turn = ?1 AND git NOTNULL
+            UNION ALL SELECT 1 FROM turn_parts WHERE turn = ?1 AND state >= ?2";
+        self.db.exists(sql, &[&turn, &(PartState::ChangedUnstored as u32)])
     }
 }

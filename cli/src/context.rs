@@ -2,9 +2,11 @@
 
 use crate::exit::{Result, failure, refusal};
 use crate::native::{spell_path, utc_offset, world};
+use crate::terminal::plain;
 use std::ffi::OsStr;
 use turnback_core::notice::quoted;
 use turnback_core::review::TurnSummary;
+use turnback_core::time::second_text;
 use turnback_engine::location::{default_home, find_root, is_work_tree};
 use turnback_engine::project::{deleted_roots_around, find_recorded_root};
 use turnback_engine::world::IoFault;
@@ -13,26 +15,40 @@ use turnback_engine::{Workspace, WorkspaceOptions};
 const NO_HISTORY: &str =
     "Nothing has been recorded here. Start with `turnback install` or `turnback run -- COMMAND`.";
 
-/// How to get back each deleted project at, above or inside the folder.
-pub fn deleted_projects_text(folder: &str) -> String {
+fn way_back(root: &str) -> Result<String> {
+    let Some(at) = open_root(root)?.review.time_before_deletion()? else { return Ok("undo".into()) };
+    Ok(format!("restore --at '{}.{:03}'", second_text(at, utc_offset), at as u64 % 1000))
+}
+
+/// How to get back each deleted project at, above or inside the folder, with `separator` before each.
+fn deleted_projects_text(folder: &str, separator: char) -> String {
     let advice = |root: String| {
-        let word = quoted(&root);
-        format!(
-            "\n{root} was deleted, and its history remains. To bring it back: mkdir -p {word} && cd {word} && turnback undo"
-        )
+        let (word, command) = (quoted(&root), way_back(&root).ok()?);
+        Some(format!(
+            "{separator}{} was deleted, and its history remains. \
+             To bring it back: mkdir -p {word} && cd {word} && turnback {command}",
+            plain(&root),
+            word = plain(&word)
+        ))
     };
-    deleted_roots_around(&*world(), folder, &home()).into_iter().map(advice).collect()
+    deleted_roots_around(&*world(), folder, &home()).into_iter().filter_map(advice).collect()
+}
+
+fn no_history_with(separator: char) -> String {
+    let advice = current_folder().map(|folder| deleted_projects_text(&folder, separator));
+    NO_HISTORY.to_owned() + &advice.unwrap_or_default()
 }
 
 pub fn no_history_text() -> String {
-    NO_HISTORY.to_owned() + &current_folder().map(|folder| deleted_projects_text(&folder)).unwrap_or_default()
+    no_history_with('\n')
 }
 
 pub fn current_folder() -> Result<String> {
     world().current_folder().map_err(|error| match error.fault {
         // An undo can remove the very folder that it was run in.
         IoFault::Missing => {
-            let advice = world().env("PWD").map(|folder| deleted_projects_text(&folder)).unwrap_or_default();
+            let advice =
+                world().env("PWD").map(|folder| deleted_projects_text(&folder, ' ')).unwrap_or_default();
             failure(format!("The current folder no longer exists. Change to one that does.{advice}"))
         }
         _ => failure(format!("Cannot tell the current folder: {error}")),
@@ -60,7 +76,7 @@ pub fn open_root(root: &str) -> Result<Workspace> {
 
 /// Runs `work` on this folder's history, with what interrupted calls changed listed in it. Creates no store.
 pub fn with_history<T>(work: impl FnOnce(&Workspace) -> Result<T>) -> Result<T> {
-    let workspace = open_root(&recorded_root()?.ok_or_else(|| refusal(no_history_text()))?)?;
+    let workspace = open_root(&recorded_root()?.ok_or_else(|| refusal(no_history_with(' ')))?)?;
     workspace.review.for_one_command(|| work(&workspace))?
 }
 

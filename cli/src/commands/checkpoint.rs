@@ -3,9 +3,11 @@ use crate::exit::{Exit, Result};
 use crate::frame::Run;
 use crate::native::world;
 use crate::terminal::{Style, paint, plain, print, print_all, print_json};
-use crate::text::time_text;
+use crate::text::{capped, time_text};
 use turnback_engine::location::find_root;
 use turnback_engine::store::Checkpoint;
+
+const MAX_LISTED: usize = 20;
 
 /// Name the workspace as it is now, to go back to with `restore --at`
 #[derive(clap::Args)]
@@ -34,6 +36,9 @@ fn save(name: &str) -> Result<()> {
     let replaced =
         earlier.map(|own| format!(", in place of the one from {}", time_text(own.at))).unwrap_or_default();
     print(format_args!("Saved checkpoint {}{replaced}.", plain(&name)));
+    print_all(capped(&review.unstored_source()?, MAX_LISTED, "  ", |path| {
+        vec![paint(Style::Yellow, format_args!("  It lacks {}, which is not stored.", plain(path)))]
+    }));
     print(paint(
         Style::Dim,
         format_args!("`turnback restore --at {}` comes back here.", plain(&shell_words::quote(&name))),

@@ -3,7 +3,8 @@
 use super::fork::Ancestry;
 use super::reach::Reach;
 use super::sessions::{Role, Session};
-use crate::location::{find_root, is_broad};
+use crate::location::{find_root, has_store, is_broad};
+use crate::project::was_renamed;
 use crate::world::System;
 use crate::{Result, local};
 use turnback_core::agents::{Hook, Quirk, fork_origin, typed_input};
@@ -44,7 +45,13 @@ impl SessionStep<'_> {
         let project = hook.agent.project_variable.and_then(|name| system.env(name));
         let start = project.clone().or(hook.folder.clone());
         if !local::is_folder(system, known) {
-            return find_root(system, &start.map_or_else(|| system.current_folder(), Ok)?);
+            let found = start.map_or_else(|| system.current_folder(), Ok).map_err(Into::into);
+            let found = found.and_then(|start| find_root(system, &start));
+            // A call that deleted the project still has its end to record there.
+            let is_ending = matches!(hook.event.action, Action::CallEnd { .. } | Action::TurnEnd { .. });
+            let was_deleted =
+                is_ending && has_store(system, self.home, known) && !was_renamed(system, self.home, known);
+            return found.or_else(|error| if was_deleted { Ok(known.to_owned()) } else { Err(error) });
         }
         // An agent that has such a variable keeps the folder of its last `cd` from one prompt to the next.
         let is_prompted_there = matches!(hook.event.action, Action::TurnStart { .. })

@@ -8,6 +8,7 @@ use crate::disk::stamp::Stamp;
 use crate::git::Git;
 use crate::snapshot::inspect::inspect_plainly;
 use crate::store::Store;
+use crate::world::System;
 use std::collections::BTreeSet;
 use turnback_core::history::{Phase, WriteScope};
 
@@ -29,7 +30,7 @@ pub(super) fn judge(disk: &Disk, store: &Store, known: Option<Stamp>) -> Result<
     let stored: BTreeSet<String> = store.tree.children("")?.into_iter().filter(is_own).collect();
     Ok(match () {
         _ if !store.tree.is_listed("")? || is_command_running(disk, store)? => Likeness::Same,
-        _ if known.is_some_and(|known| is_beside(disk, known)) => Likeness::Other,
+        _ if known.is_some_and(|known| is_beside(&*disk.world, &disk.root, known)) => Likeness::Other,
         _ if shares_commit(disk, store)? || shares_files(disk, store, &names, &stored)? => Likeness::Same,
         _ if names.is_empty() => Likeness::Empty,
         _ => Likeness::Other,
@@ -46,12 +47,10 @@ fn is_command_running(disk: &Disk, store: &Store) -> Result<bool> {
 }
 
 /// The history's own folder has been renamed.
-fn is_beside(disk: &Disk, known: Stamp) -> bool {
-    let Some(parent) = disk.world.platform().parent(&disk.root) else { return false };
-    let mut siblings =
-        disk.files.list(&parent).unwrap_or_default().into_iter().filter(|entry| entry.is_folder);
-    siblings
-        .any(|entry| identity_of(disk.files.stat(&format!("{parent}/{}", entry.name)).ok()) == Some(known))
+pub(super) fn is_beside(system: &dyn System, root: &str, known: Stamp) -> bool {
+    let (files, Some(parent)) = (system.files(), system.platform().parent(root)) else { return false };
+    let mut siblings = files.list(&parent).unwrap_or_default().into_iter().filter(|entry| entry.is_folder);
+    siblings.any(|entry| identity_of(files.stat(&format!("{parent}/{}", entry.name)).ok()) == Some(known))
 }
 
 fn shares_commit(disk: &Disk, store: &Store) -> Result<bool> {

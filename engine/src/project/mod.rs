@@ -37,6 +37,12 @@ pub fn root_of(system: &dyn System, store: &str) -> Option<String> {
     read_note(system, store).map(|note| note.root).or_else(|| root_of_store(system, store))
 }
 
+/// Of a root that is gone: whether its folder lies beside it under another name.
+pub fn was_renamed(system: &dyn System, home: &str, root: &str) -> bool {
+    let known = read_note(system, &location::store_folder(system, home, root)).and_then(|note| note.identity);
+    known.is_some_and(|known| likeness::is_beside(system, root, known))
+}
+
 /// The first of these folders that has a history under an earlier path, with that history's folder.
 fn find_moved<'a>(system: &dyn System, home: &str, roots: &[&'a String]) -> Option<(&'a String, String)> {
     let identities: Vec<_> = roots.iter().map(|root| identity_of(local::stat(system, root))).collect();

@@ -6,6 +6,7 @@ use crate::store::Checkpoint;
 use crate::{Error, Result};
 use std::collections::HashSet;
 use turnback_core::history::{Author, Edit, State};
+use turnback_core::paths;
 use turnback_core::record::reflog::branch_left_since;
 use turnback_core::time;
 use turnback_core::undo::{self, Outcome, Plan, Since, UndoOptions};
@@ -60,6 +61,9 @@ impl Review {
                 "A checkpoint's name is one line of 1 to {MAX_NAME_CHARS} characters."
             )));
         }
+        self.context.check_recorded()?;
+        // Large files come last in a first capture, and a snapshot does not wait for them.
+        self.recorder.capture()?;
         self.snapshot_whole()?;
         store.transaction(|| {
             let (edit, head) = (store.next_edit()? - 1, self.context.git.head().map(|head| head.name));
@@ -69,12 +73,22 @@ impl Review {
         })
     }
 
+    /// The source that is not stored, and so in no checkpoint that is made now.
+    pub fn unstored_source(&self) -> Result<Vec<String>> {
+        let (store, ignore) = (&self.context.store, &self.context.ignore);
+        store.reading(|| {
+            let paths = store.unprotected()?.into_iter().map(|file| file.path);
+            Ok(paths.filter(|path| !paths::is_outside(path) && !ignore.ignores_file(path)).collect())
+        })
+    }
+
     pub fn remove_checkpoint(&self, name: &str) -> Result<()> {
         let was_there = self.context.store.transaction(|| self.context.store.remove_checkpoint(name))?;
         if was_there { Ok(()) } else { Err(Error::bad_request(format!("There is no checkpoint {name}."))) }
     }
 
     fn snapshot_whole(&self) -> Result<()> {
+        crate::exclusion::check_settings(&*self.context.world, &self.context.home)?;
         self.catch_up_fully()?;
         let message = "Only file tools are recorded here, so the state of the whole workspace is not known.";
         self.recorder.snapshot_everything()?.map_or(Ok(()), |_| Err(Error::bad_request(message)))
@@ -107,6 +121,24 @@ impl Review {
         let outcome =
             self.perform(&Job { dry_run: options.dry_run, paths, plan: &plan, remember: &remember })?;
         Ok(Restored { outcome, taken_at, warnings })
+    }
+
+    /// Of a root that is gone: the time that `restore_at` gets it back from. Nothing if a turn deleted it.
+    pub fn time_before_deletion(&self) -> Result<Option<f64>> {
+        let (store, now) = (&self.context.store, self.context.now());
+        store.reading(|| {
+            let latest = store.latest_edits(0, 1)?.pop();
+            let is_gone =
+                |path: &String| store.tree.get(path).is_ok_and(|it| it.is_none_or(|it| it.is_absent()));
+            let is_recorded = store.tree.children("")?.iter().all(is_gone);
+            let Some(last) = latest.as_ref().filter(|_| is_recorded) else {
+                let seen_at =
+                    store.snapshots_around(now)?.before.into_iter().chain(latest.map(|edit| edit.at));
+                return Ok(Some(seen_at.reduce(f64::max).map_or(now, f64::ceil)));
+            };
+            let began = store.edits_found_with(last.id)?.iter().map(|edit| edit.at).fold(last.at, f64::min);
+            Ok((last.author != Author::Agent).then_some(began.floor() - 1.0))
+        })
     }
 
     fn moment(&self, typed: &str) -> Result<Moment> {

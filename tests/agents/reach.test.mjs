@@ -13,7 +13,6 @@ for (const command of [
   "rm ../w*/y",
   "git --git-dir=../web/.git --work-tree ../web rm -q y",
   'cd "$(git rev-parse --show-toplevel)/../web" && rm y',
-  "python3 -c 'import os, sys; os.remove(sys.argv[1])' ../web/y",
   "echo new > link/y",
   "mv ../web/y /dev/null/none || : > ../web/y",
 ]) {

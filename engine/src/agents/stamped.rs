@@ -1,4 +1,4 @@
-//! Outside paths that a command is not known to write. They are never read: a stamp tells whether they changed.
+//! Outside paths that a command is not known to write. A stamp tells whether they changed.
 
 use crate::Result;
 use crate::context::WorkspaceContext;

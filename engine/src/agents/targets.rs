@@ -97,7 +97,12 @@ impl<'a> Targets<'a> {
     /// Most likely it is only read, so it brings no other workspace in.
     fn add_candidate(&mut self, path: String) {
         let Reach { system, home, root } = *self.reach;
-        if self.reach.owner(&path).is_some_and(|owner| owner == root || self.roots.contains(&owner)) {
+        let is_captured = match self.reach.owner(&path) {
+            Some(owner) => owner == root || self.roots.contains(&owner),
+            // A plain folder has no history until now.
+            None => self.roots.iter().any(|it| system.platform().is_within(&path, it)),
+        };
+        if is_captured {
             self.add_owner(&path);
         } else if !system.platform().is_within(root, &path) && !outside::is_off_limits(system, home, &path) {
             self.candidates.insert(path.clone());

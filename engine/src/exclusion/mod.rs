@@ -75,7 +75,7 @@ impl Exclusions {
         self.of(system, path).is_some() || (!self.patterns.is_empty() && is_matched())
     }
 
-    /// What they say of the paths in one root, as the text of a `.gitignore` there. Nothing if that is not known.
+    /// What they say of one root's paths, as the text of a `.gitignore` there. Nothing if that is unknown.
     pub fn rules_for(&self, system: &dyn System, root: &str) -> Option<String> {
         let own = |path: &String| paths::from_native(root, path, system.platform() == Platform::Windows);
         let inside = self.absolute.iter().map(own).filter(|own| !paths::is_outside(own));

@@ -73,7 +73,7 @@ impl Attribution<'_> {
             born: self.birth(seen),
             ..Edit::new(seen.path.clone(), seen.before.clone(), seen.after.clone(), Author::Outside, seen.at)
         };
-        if self.cause.by_user || seen.unwatched {
+        if self.cause.by_user || (seen.unwatched && !self.silent().any(|call| names(call, &edit))) {
             return vec![Edit { by_user: self.cause.by_user, ..edit }];
         }
         if let Some(finished) = self.finished.as_ref().filter(|finished| names(&finished.call, &edit)) {

@@ -20,7 +20,7 @@ pub(super) fn keep_private(context: &WorkspaceContext, edits: &[Edit]) -> Result
         let mut public = Vec::new();
         for edit in own().filter(|edit| !edit.ignored && !paths::is_private_by_name(&edit.path)) {
             // To get back what it once held is no news.
-            if !edit.after.hash().map_or(Ok(false), |hash| store.has_held(&edit.path, hash))? {
+            if !edit.after.hash().map_or(Ok(false), |hash| store.had_held(&edit.path, hash, u32::MAX))? {
                 public.push(edit);
             }
         }

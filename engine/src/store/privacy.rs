@@ -51,10 +51,6 @@ impl Store {
         add(&self.db, path)
     }
 
-    pub fn has_held(&self, path: &str, hash: &str) -> Result<bool> {
-        self.db.exists("SELECT 1 FROM timeline WHERE path = ? AND hash = ?", &[&path, &hash])
-    }
-
     /// Call it before the path's versions are erased. Of a private file that is `present`, enough stays to know a
     /// later copy by: the start of its hash, and its fingerprint.
     pub fn forget_private_file(&self, path: &str, present: bool) -> Result<()> {
@@ -156,7 +152,7 @@ impl Store {
         }
         let exposure = |&edit: &&Edit| {
             let after = edit.after.hash().filter(|hash| secret.contains(*hash));
-            let received = !after.map_or(Ok(true), |hash| self.has_held(&edit.path, hash))?;
+            let received = !after.map_or(Ok(true), |hash| self.had_held(&edit.path, hash, u32::MAX))?;
             Ok(Exposure { edit: edit.clone(), private: self.is_private(&edit.path)?, received })
         };
         let exposures = edits.iter().map(exposure).collect::<Result<Vec<_>>>()?;

@@ -30,7 +30,7 @@ fn a_file_seen_half_written_is_not_taken_for_undone() {
 
 #[test]
 fn sequences_that_once_broke_a_law_keep_it() {
-    for seed in [688, 713, 1242, 1396, 4127] {
+    for seed in [688, 713, 1242, 1396, 4127, 6282, 14234] {
         Sequence::new(seed, false).run();
     }
 }

@@ -123,8 +123,12 @@ pub fn fold<'a>(edits: impl IntoIterator<Item = &'a Edit>, versions: &dyn Versio
 }
 
 fn fold_path<'a>(mut edits: Vec<&'a Edit>, versions: &dyn Versions) -> Vec<NetChange<'a>> {
-    // Imported edits are numbered after the recorded ones that followed them.
+    // An imported edit is numbered after the recorded ones that followed it.
     edits.sort_by_key(|edit| (!edit.origin.is_imported(), edit.id));
+    // So is an echo for a call that ended late.
+    if edits.iter().any(|edit| edit.origin == EditOrigin::Echo) {
+        edits.sort_by(|one, other| one.at.total_cmp(&other.at));
+    }
     let is_echo = |one: &Edit, next: &Edit| {
         next.origin == EditOrigin::Echo && one.before == next.before && one.after == next.after
     };
@@ -146,4 +150,45 @@ fn fold_path<'a>(mut edits: Vec<&'a Edit>, versions: &dyn Versions) -> Vec<NetCh
     }
     nets.reverse();
     nets
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::rc::Rc;
+
+    struct NoVersions;
+
+    impl Versions for NoVersions {
+        fn read(&self, _: &str) -> Option<Rc<[u8]>> {
+            None
+        }
+
+        fn offer(&self, bytes: &[u8]) -> String {
+            crate::versions::hash_of(bytes)
+        }
+    }
+
+    #[test]
+    fn a_late_echo_folds_with_the_edit_that_it_repeats() {
+        let version = |number: u32| State::File { hash: number.to_string(), mode: 0o644 };
+        let edit = |id, step: u32, origin| {
+            let author = crate::history::Author::Uncertain;
+            Edit {
+                id,
+                origin,
+                ..Edit::new("a".into(), version(step - 1), version(step), author, step.into())
+            }
+        };
+        let edits = [
+            edit(1, 1, EditOrigin::Snapshot),
+            edit(2, 2, EditOrigin::Snapshot),
+            edit(3, 1, EditOrigin::Echo),
+        ];
+        let nets = fold(&edits, &NoVersions);
+        assert_eq!(
+            Vec::from_iter(nets.iter().map(|net| [&net.before, &net.after])),
+            [[&version(0), &version(2)]]
+        );
+    }
 }

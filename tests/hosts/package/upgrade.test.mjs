@@ -66,6 +66,6 @@ test("after an upgrade from 0.1.0 the history opens whole, and recording goes on
 
   turnback("redo");
   assert.equal(readFileSync(join(project, "c.txt"), "utf8"), "c\n");
-  turnback("restore", "1");
+  turnback("restore", "1", "--all-sessions");
   assert.deepEqual(snapshot(project), start);
 });

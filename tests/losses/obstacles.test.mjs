@@ -134,3 +134,27 @@ test("each --file counts", (t) => {
   project.undo("--file", "a", "--file", "b");
   assert.deepEqual(["a", "b", "c"].map(project.read), [undefined, undefined, "3\n"]);
 });
+
+for (const [stage, part] of Object.entries({ emptied: "", "half written": "line 1\nli" })) {
+  test(`an undo does not go back to a file that was seen ${stage}, unless forced`, (t) => {
+    const project = projectWith(t, { a: lines(9) });
+    project.run("true");
+    project.write({ a: part });
+    project.run("true");
+    project.write({ "../whole": `${lines(9)}agent\n` });
+    project.run("cat ../whole > a");
+    assert.deepEqual(reasonsOf(project.undo("3")), ["a cutShort"]);
+    assert.equal(project.read("a"), `${lines(9)}agent\n`);
+    assert.equal(project.undo("3", "--force").verdict, "done");
+    assert.equal(project.read("a"), part);
+  });
+}
+
+test("a file that was emptied for good, or has no final newline, is whole", (t) => {
+  const project = projectWith(t, { emptied: lines(9), unended: "first\nsecond\nthird" });
+  project.run(": > emptied; printf 'first\\nthird' > unended");
+  const between = project.snapshot();
+  project.run("echo other > emptied; printf 'first\\nsecond\\nthird' > unended");
+  assert.equal(project.undo().verdict, "done");
+  assert.deepEqual(project.snapshot(), between);
+});

@@ -100,6 +100,7 @@ fn reason_text(obstacle: &Obstacle) -> String {
             "It may hold the only copy of what was in {}, which this undo does not bring back.",
             detail("elsewhere")
         ),
+        ObstacleReason::CutShort => "It would go back to being cut short, as if in the middle of a write.",
         ObstacleReason::Leftovers => {
             "This folder stays, because it holds other files too, such as ignored ones."
         }

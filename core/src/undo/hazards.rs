@@ -8,13 +8,18 @@ impl ObstacleReason {
     pub(super) fn is_hazard(self) -> bool {
         matches!(
             self,
-            Self::Unwritable | Self::InUse | Self::DatabaseInUse | Self::HardLinked | Self::OnlyCopy
+            Self::Unwritable
+                | Self::InUse
+                | Self::DatabaseInUse
+                | Self::HardLinked
+                | Self::OnlyCopy
+                | Self::CutShort
         )
     }
 
     /// Whether `force` writes the file all the same.
     pub fn yields_to_force(self) -> bool {
-        matches!(self, Self::Conflict | Self::InUse | Self::HardLinked | Self::OnlyCopy)
+        matches!(self, Self::Conflict | Self::InUse | Self::HardLinked | Self::OnlyCopy | Self::CutShort)
     }
 }
 

@@ -3,6 +3,7 @@
 mod actions;
 mod by_lines;
 mod carry;
+mod cut_short;
 mod databases;
 mod draft;
 mod hazards;
@@ -54,10 +55,14 @@ pub trait Workspace: Versions + Parser {
     fn is_intact(&self, hash: &str) -> bool;
     /// The path's edits after the one with this id, oldest first.
     fn edits_after(&self, path: &str, edit: u32) -> Vec<Edit>;
+    /// So many of those before it, newest first.
+    fn edits_before(&self, path: &str, edit: u32, limit: u32) -> Vec<Edit> {
+        let all = self.edits_after(path, 0).into_iter().rev();
+        all.filter(|earlier| earlier.id < edit).take(limit as usize).collect()
+    }
     /// Its newest so many, oldest first.
     fn last_edits(&self, path: &str, limit: usize) -> Vec<Edit> {
-        let mut edits = self.edits_after(path, 0);
-        edits.split_off(edits.len().saturating_sub(limit))
+        self.edits_before(path, u32::MAX, limit as u32).into_iter().rev().collect()
     }
     /// Whether the edit's file has held before what the edit made.
     fn has_gone_back(&self, edit: &Edit) -> bool {

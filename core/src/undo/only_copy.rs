@@ -117,7 +117,7 @@ fn origins_left(marks: &[StatusChange], taken: &[Edit], workspace: &dyn Workspac
     origins
 }
 
-fn lines_of(state: &State, workspace: &dyn Workspace) -> HashSet<u64> {
+pub(super) fn lines_of(state: &State, workspace: &dyn Workspace) -> HashSet<u64> {
     let Some(bytes) =
         state.hash().and_then(|hash| workspace.read(hash)).filter(|bytes| !text::is_binary(bytes))
     else {

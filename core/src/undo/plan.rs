@@ -5,7 +5,8 @@ use super::draft::{Draft, Write};
 use super::later::Moves;
 use super::uses::uses;
 use super::{
-    Obstacle, ObstacleReason, Outcome, Remedy, StatusChange, UndoOptions, Verdict, Workspace, hazards,
+    Obstacle, ObstacleReason, Outcome, Remedy, StatusChange, UndoOptions, Verdict, Workspace, cut_short,
+    hazards,
 };
 use crate::history::{Edit, State};
 use crate::paths;
@@ -57,6 +58,8 @@ pub(super) struct Planner<'a> {
     pub taken: Vec<Edit>,
     /// The ids of all their edits.
     pub taken_ids: HashSet<u32>,
+    /// Those of them that begin a run.
+    pub starts: Vec<Edit>,
 }
 
 /// Plans with `draw`, again without the paths that turn out not to be writable.
@@ -69,7 +72,7 @@ pub(super) fn plan_with(
     let mut barred = HashMap::new();
     loop {
         let draft = Draft::new(workspace);
-        let (moves, obstacles, marks, vacated, databases, taken, taken_ids) = Default::default();
+        let (moves, obstacles, marks, vacated, databases, taken, taken_ids, starts) = Default::default();
         let mut planner = Planner {
             workspace,
             options,
@@ -83,6 +86,7 @@ pub(super) fn plan_with(
             databases,
             taken,
             taken_ids,
+            starts,
         };
         draw(&mut planner);
         let faults = planner.faults();
@@ -132,8 +136,12 @@ impl Planner<'_> {
         if !faults.is_empty() {
             return faults.iter().map(|(path, reason)| Obstacle::new(path, *reason)).collect();
         }
-        let found = hazards::find(&self.draft.writes(), &self.marks, &self.taken, self.workspace).into_iter();
-        found.filter(|it| !(self.options.force && it.reason.yields_to_force())).collect()
+        let writes = self.draft.writes();
+        let mut found = hazards::find(&writes, &self.marks, &self.taken, self.workspace);
+        if !self.draft.is_redo {
+            found.extend(cut_short::find(&writes, &self.starts, &self.taken_ids, self.workspace));
+        }
+        found.into_iter().filter(|it| !(self.options.force && it.reason.yields_to_force())).collect()
     }
 
     /// When a folder is renamed back, what the record does not hold stays under the new name.

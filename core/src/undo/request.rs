@@ -298,6 +298,8 @@ pub enum ObstacleReason {
     HardLinked,
     /// Its contents were moved here from a file that does not get them back.
     OnlyCopy,
+    /// It would go back to a state that lacks its end, as one seen in the middle of a write does.
+    CutShort,
 }
 
 /// A place where later work depends on the target. Its texts are decoded, with `\n` for line ends.

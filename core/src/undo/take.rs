@@ -68,6 +68,8 @@ impl Planner<'_> {
                 self.marks.extend(StatusChange::all(net, review, written));
                 self.taken.push(last.clone());
                 self.taken_ids.extend(net.edits.iter().map(|edit| edit.id));
+                let runs = net.edits.chunk_by(|one, next| one.after == next.before);
+                self.starts.extend(runs.map(|run| run[0].clone()));
             }
             // Folders are never listed, so they never stand in the way.
             Err(_) if !net.is_listed() => {}

@@ -154,9 +154,8 @@ impl Workspace for TreeView<'_> {
         self.lookup(self.context.store.edits_after(path, edit))
     }
 
-    fn last_edits(&self, path: &str, limit: usize) -> Vec<Edit> {
-        let newest = self.lookup(self.context.store.edits_before(path, u32::MAX, limit as u32));
-        newest.into_iter().rev().collect()
+    fn edits_before(&self, path: &str, edit: u32, limit: u32) -> Vec<Edit> {
+        self.lookup(self.context.store.edits_before(path, edit, limit))
     }
 
     fn has_gone_back(&self, edit: &Edit) -> bool {

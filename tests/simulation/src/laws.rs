@@ -173,7 +173,9 @@ impl Sequence {
             list(&changes["changes"]).iter().filter(|it| it["author"] == "agent" && it["kind"] == "modified")
         {
             let state = now.get(change["path"].as_str().unwrap()).and_then(state_of).unwrap_or_default();
+            // An empty file may be a new one, with the change's own moved elsewhere.
             let is_out = state == change["before"]
+                && !now.get(change["path"].as_str().unwrap()).is_some_and(is_empty)
                 && change["content"] == "text"
                 && !is_being_written(&change["path"]);
             assert!(

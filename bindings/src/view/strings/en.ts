@@ -270,6 +270,7 @@ export const en = {
     inUse: "A program has it open for writing, and would lose what it writes next.",
     databaseInUse: "A program has this database open. Stop it first.",
     hardLinked: "It is hard-linked, and its other names would keep the change.",
+    cutShort: "It would go back to being cut short, as if in the middle of a write.",
     onlyCopy: "It may hold the only copy of something that this undo does not bring back.",
   },
   changedSince: (names: string) => `Changed since by ${names}, in a way that does not merge.`,

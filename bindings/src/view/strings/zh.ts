@@ -265,6 +265,7 @@ export const zh: typeof en = {
     inUse: "有程序正在写入它，之后写入的内容会丢失。",
     databaseInUse: "有程序正在使用这个数据库，请先停止它。",
     hardLinked: "它是硬链接，其他链接会保留这次改动。",
+    cutShort: "它会回到内容不完整的状态，就像只写了一半。",
     onlyCopy: "这里可能存着某些内容仅剩的一份，而这次撤销不会把它们恢复回来。",
   },
   changedSince: (names) => `之后被${names}改过，且无法合并。`,

@@ -9,7 +9,7 @@ use crate::history::{Author, Call, Doubt, Edit, EditOrigin, Phase, Review, Write
 /// How long a cancelled command may take to die.
 const END_SLACK_MS: f64 = 250.0;
 /// A call silent for longer than agents let a command run has died with its agent.
-const MAX_SILENCE_MS: f64 = 10.0 * 60_000.0;
+pub(super) const MAX_SILENCE_MS: f64 = 10.0 * 60_000.0;
 
 impl Attribution<'_> {
     fn ending(&self, call: &Call) -> Option<Ending> {

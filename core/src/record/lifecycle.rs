@@ -3,6 +3,7 @@
 use super::attribute::Attribution;
 use super::doubt::of_command;
 use super::finished::{Finished, START_SLACK_MS};
+use super::interrupted::MAX_SILENCE_MS;
 use super::scan_plan::is_repeat;
 use super::torn::Mended;
 use super::{
@@ -48,10 +49,12 @@ pub fn record(
         step.move_calls(Phase::Lapsed, |_| true);
     }
     let ending = context.call.as_ref().filter(|_| finished.is_some());
-    let is_unfinished =
-        |call: &&Call| !cause.waiting && !cause.by_user && ending.is_none_or(|it| it.id != call.id);
-    let unfinished =
-        torn::mend_unfinished(context.live.iter().filter(is_unfinished), &snapshot.seen, sources, versions);
+    let is_unfinished = |call: &&Call| {
+        let may_run = now <= call.started_at + MAX_SILENCE_MS;
+        may_run && !cause.waiting && !cause.by_user && ending.is_none_or(|it| it.id != call.id)
+    };
+    let live = context.live.iter().filter(is_unfinished);
+    let unfinished = torn::mend_unfinished(live, ending, &snapshot.seen, sources, versions);
     let findings = &Findings {
         seen: unfinished.findings.seen.clone(),
         unknown: snapshot.unknown.clone(),

@@ -64,9 +64,11 @@ pub(super) fn mend(finished: &Finished, findings: &Findings, versions: &dyn Vers
     (!fates.is_empty()).then(|| apply(finished, findings, fates, &starts))
 }
 
-/// The same for calls that may never report their end, and are about to be given what was seen.
+/// The same for calls that may never report their end, and are about to be given what was seen, apart from what
+/// the call that is `ending` names.
 pub(super) fn mend_unfinished<'a>(
     live: impl Iterator<Item = &'a Call>,
+    ending: Option<&Call>,
     seen: &[Seen],
     sources: &dyn Sources,
     versions: &dyn Versions,
@@ -81,6 +83,7 @@ pub(super) fn mend_unfinished<'a>(
     let mut all = Mended { findings, widened, dropped };
     for call in live.filter(is_writing) {
         all.findings.provisional = sources.edits_of(call);
+        all.findings.provisional.retain(|edit| ending.is_none_or(|ending| !names(ending, edit)));
         if let Some(mended) = mend(&Finished::plain(call.clone()), &all.findings, versions) {
             all.findings = mended.findings;
             all.widened.extend(mended.widened);

@@ -61,10 +61,20 @@ export class Connection {
   private send<Answer>(way: "ask" | "step", method: string, json: string): Reply<Answer> {
     if (this.isClosed) throw new TurnbackError("badRequest", "The workspace is closed.");
     if (this.openIn !== instance) this.open();
-    const reply = enter<Answer>((engine) => engine[way](this.number, method, json));
+    const reply = this.enter<Answer>(way, method, json);
     this.background = { tickIn: reply.tickIn, busy: reply.busy };
     this.scheduleTick();
     return reply;
+  }
+
+  /** A trap may leave an undo half written. The engine rolls that back when it next catches up. */
+  private enter<Answer>(way: "ask" | "step", method: string, json: string): Reply<Answer> {
+    try {
+      return enter<Answer>((engine) => engine[way](this.number, method, json));
+    } catch (trap) {
+      if (method !== "catchUp") this.ask("catchUp");
+      throw trap;
+    }
   }
 
   /** Answers at once, ahead of whatever is queued. For requests that only read. */

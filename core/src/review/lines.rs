@@ -12,6 +12,8 @@ use crate::wire::{apply, wire};
 
 /// The search for who wrote some lines goes back through so many edits.
 pub const MAX_EDITS_BACK: u32 = 200;
+const MAX_READ_AHEAD: usize = 32;
+const READ_AHEAD_BYTES: usize = 2 << 20;
 
 #[apply(wire)]
 #[derive(Copy)]
@@ -28,8 +30,11 @@ pub struct Lines(String);
 impl Lines {
     /// Nothing if it is binary.
     pub fn of(bytes: &[u8]) -> Option<Lines> {
-        (!text::is_binary(bytes))
-            .then(|| Lines(text::decoded(bytes).lines().flat_map(|line| [line, "\n"]).collect()))
+        let text = (!text::is_binary(bytes)).then(|| text::decoded(bytes))?;
+        Some(Lines(match text.ends_with('\n') && !text.contains('\r') {
+            true => text.into_owned(),
+            false => text.lines().flat_map(|line| [line, "\n"]).collect(),
+        }))
     }
 
     pub fn of_state(state: &State, versions: &dyn Versions) -> Option<Lines> {
@@ -112,8 +117,15 @@ pub fn writers_of<'a>(
     edits: &'a [Edit],
     versions: &'a dyn Versions,
 ) -> impl Iterator<Item = &'a Edit> {
-    let step = move |(text, lines): &mut (Lines, Span), edit: &'a Edit| {
-        let earlier = Lines::of_state(&edit.before, versions)?;
+    // Oldest first within a batch, since each version is stored as a change to the one before.
+    let read = |batch: &'a [Edit]| {
+        let texts = batch.iter().rev().map(|edit| (edit, Lines::of_state(&edit.before, versions)));
+        texts.collect::<Vec<_>>().into_iter().rev()
+    };
+    let batch = (READ_AHEAD_BYTES / (text.0.len() + 1)).clamp(1, MAX_READ_AHEAD);
+    let (latest, older) = edits.split_at(edits.len().min(1));
+    let step = move |(text, lines): &mut (Lines, Span), (edit, earlier): (&'a Edit, Option<Lines>)| {
+        let earlier = earlier?;
         let (place, state) = text.place_in(&earlier, *lines);
         let is_writer = if lines.count == 0 { place.count > 0 } else { state != LineState::Unchanged };
         (*text, *lines) = (earlier, place);
@@ -121,8 +133,8 @@ pub fn writers_of<'a>(
     };
     // Before the edit that added all of them, there is nothing left to follow.
     let mut is_over = false;
-    let steps = edits
-        .iter()
+    let steps = ([latest].into_iter().chain(older.chunks(batch)))
+        .flat_map(read)
         .scan((text, lines), step)
         .take_while(move |step| !std::mem::replace(&mut is_over, step.2));
     steps.filter_map(|(edit, is_writer, _)| is_writer.then_some(edit))

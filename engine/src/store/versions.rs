@@ -18,6 +18,8 @@ const SMALL_FILE_BYTES: usize = 32 << 10;
 /// Compressed. A call's block is seldom larger, and a full one from a capture seldom smaller.
 const SMALL_BLOCK_BYTES: u32 = 10 << 10;
 /// A read replays the whole chain of deltas, so it is bounded in steps and in bytes copied.
+const USUAL_DEPTH: u32 = 48;
+/// What the format allows.
 const MAX_DEPTH: u32 = 64;
 const MAX_CHAIN_BYTES: usize = 128 << 20;
 const MAX_HELD_BYTES: usize = 64 << 20;
@@ -37,6 +39,8 @@ pub struct VersionStore {
     world: World,
     db: Rc<Database>,
     open: RefCell<Block>,
+    /// Apart from whole versions, which each step of a chain would otherwise have to inflate.
+    open_deltas: RefCell<Block>,
     unflushed: RefCell<HashMap<String, Bytes>>,
     derived: RefCell<Derived>,
     recent: RefCell<ByteCache<String, Bytes>>,
@@ -66,6 +70,7 @@ impl VersionStore {
             world,
             db,
             open: RefCell::default(),
+            open_deltas: RefCell::default(),
             unflushed: RefCell::default(),
             derived: RefCell::default(),
             recent: RefCell::new(ByteCache::new(4 << 20)),
@@ -221,13 +226,13 @@ impl VersionStore {
         match base.map(|base| self.delta_against(base, bytes)).transpose()?.flatten() {
             Some((depth, delta)) => {
                 let (hash, base) = (hash.to_owned(), base.map(str::to_owned));
-                self.open
+                self.open_deltas
                     .borrow_mut()
                     .add(Piece { hash, size: bytes.len(), start: 0, length: 0, base, depth }, &delta);
             }
             None => self.open.borrow_mut().add_whole(hash, bytes),
         }
-        if self.open.borrow().is_full() || bytes.len() > 1 << 20 {
+        if self.open.borrow().is_full() || self.open_deltas.borrow().is_full() || bytes.len() > 1 << 20 {
             self.flush()?;
         } else {
             let bytes = Bytes::from(bytes);
@@ -250,7 +255,7 @@ impl VersionStore {
         let size = bytes.len();
         let located = if size < MIN_DELTA_BYTES { None } else { self.locate(base)? };
         let Some((block, Piece { depth, .. })) = located else { return Ok(None) };
-        if depth >= MAX_DEPTH || (depth as usize + 1).saturating_mul(size) > MAX_CHAIN_BYTES {
+        if depth >= USUAL_DEPTH || (depth as usize + 1).saturating_mul(size) > MAX_CHAIN_BYTES {
             return Ok(None);
         }
         // Reading a base inflates its block, which a small file's delta repays only if that is small too.
@@ -265,7 +270,8 @@ impl VersionStore {
 
     pub(super) fn flush(&self) -> Result<()> {
         self.unflushed.borrow_mut().clear();
-        self.insert(&self.open.take())
+        self.insert(&self.open.take())?;
+        self.insert(&self.open_deltas.take())
     }
 
     pub(super) fn insert(&self, block: &Block) -> Result<()> {
@@ -304,6 +310,7 @@ impl VersionStore {
     /// Forgets what is held in memory, after a rollback or once versions were removed.
     pub(super) fn reset(&self) {
         self.open.take();
+        self.open_deltas.take();
         self.unflushed.take();
         self.recent.borrow_mut().clear();
         self.blocks.borrow_mut().clear();

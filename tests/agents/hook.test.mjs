@@ -81,7 +81,7 @@ for (const [name, connect] of Object.entries(TRANSPORTS)) {
     writeFileSync(project.home, "a file in the way");
     const output = await (await connect(project))(payload("PreToolUse", project.root, shellCall("k")));
     assert.deepEqual(Object.keys(JSON.parse(output)), ["systemMessage"]);
-    assert.match(output, /could not record this step: E(NOTDIR|EXIST)/);
+    assert.match(output, /could not record this step: (ENOTDIR|EEXIST|path not found)/);
   });
 }
 
@@ -168,7 +168,9 @@ for (const [name, key] of [
   });
 }
 
-test("a pipe where the agent's log should be holds nothing up", (t) => {
+const HAS_PIPES = { skip: process.platform === "win32" && "Windows keeps no pipe in a folder" };
+
+test("a pipe where the agent's log should be holds nothing up", HAS_PIPES, (t) => {
   const project = scratch(t);
   const transcript_path = join(project.folder, "log.jsonl");
   execFileSync("mkfifo", [transcript_path]);

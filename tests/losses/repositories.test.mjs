@@ -1,6 +1,7 @@
 // Work that belongs to git, to another worktree or to another project.
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { basename, delimiter, dirname, join } from "node:path";
 import { test } from "node:test";
 import { filesOf } from "../support/turns.mjs";
@@ -35,6 +36,24 @@ test("a history is not applied to another project that takes its path", (t) => {
   project.shell("git init -q");
   project.cli(["undo"]);
   assert.deepEqual(["LICENSE", "a"].map(project.read), ["MIT\n", undefined]);
+});
+
+test("where the system's birth times move with each change, a history stays with its folder", async (t) => {
+  for (const name of ["lstatSync", "statSync"]) {
+    const real = fs[name];
+    t.mock.method(fs, name, (...args) => {
+      const stats = real(...args);
+      return stats && Object.assign(stats, { birthtimeMs: stats.ctimeMs });
+    });
+  }
+  syncBuiltinESMExports();
+  t.after(() => [t.mock.restoreAll(), syncBuiltinESMExports()]);
+  const project = projectWith(t, { a: "a\n" });
+  const host = project.host();
+  await project.turn(host, "echo agent > a");
+  project.shell("sleep 0.02; touch b c d");
+  assert.equal((await host.undo(1)).verdict, "done");
+  assert.equal(project.read("a"), "a\n");
 });
 
 test("a committed change is kept, however many commits follow", (t) => {

@@ -38,7 +38,7 @@ test("a history is not applied to another project that takes its path", (t) => {
   assert.deepEqual(["LICENSE", "a"].map(project.read), ["MIT\n", undefined]);
 });
 
-test("where the system's birth times move with each change, a history stays with its folder", async (t) => {
+test("where the system's birth times move with each change, no folder or file seems new", async (t) => {
   for (const name of ["lstatSync", "statSync"]) {
     const real = fs[name];
     t.mock.method(fs, name, (...args) => {
@@ -48,12 +48,12 @@ test("where the system's birth times move with each change, a history stays with
   }
   syncBuiltinESMExports();
   t.after(() => [t.mock.restoreAll(), syncBuiltinESMExports()]);
-  const project = projectWith(t, { a: "a\n" });
+  const project = projectWith(t, { a: "a\n", ".gitignore": "logs/\n", "logs/server": "1\n" });
   const host = project.host();
-  await project.turn(host, "echo agent > a");
+  await project.turn(host, "sleep 0.02; echo agent > a; echo 2 >> logs/server");
   project.shell("sleep 0.02; touch b c d");
   assert.equal((await host.undo(1)).verdict, "done");
-  assert.equal(project.read("a"), "a\n");
+  assert.deepEqual(["a", "logs/server"].map(project.read), ["a\n", "1\n2\n"]);
 });
 
 test("a committed change is kept, however many commits follow", (t) => {

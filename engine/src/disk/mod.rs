@@ -7,7 +7,7 @@ pub mod writers;
 pub use exact_names::ExactNames;
 
 use crate::Result;
-use crate::world::{Files, FolderEntry, Io, IoFault, Platform, Stat, World};
+use crate::world::{Files, FolderEntry, Io, IoFault, Names, Platform, Stat, World};
 use stamp::Stamp;
 use std::sync::Arc;
 use turnback_core::paths;
@@ -46,11 +46,27 @@ pub struct Disk {
     pub files: Arc<dyn Files>,
     pub world: World,
     platform: Platform,
+    has_birth_times: bool,
+}
+
+/// Without `statx`, and under Wine, the time of the last change stands in for the birth time. Some folder from the
+/// root up has changed since it was made.
+fn has_birth_times(files: &dyn Files, root: &str, platform: Platform) -> bool {
+    let folders = std::iter::successors(Some(root.to_owned()), |folder| platform.parent(folder));
+    let mut stats = folders.filter_map(|folder| files.stat(&folder).ok());
+    stats.any(|stat| stat.born_at != stat.modified_at && stat.born_at != stat.changed_at)
 }
 
 impl Disk {
     pub fn new(world: &World, files: Arc<dyn Files>, root: String) -> Disk {
-        Disk { root, files, world: world.clone(), platform: world.platform() }
+        let platform = world.platform();
+        let has_birth_times = has_birth_times(&*files, &root, platform);
+        Disk { root, files, world: world.clone(), platform, has_birth_times }
+    }
+
+    /// Only a real birth time tells one file from another.
+    fn checked(&self, stat: Stat) -> Stat {
+        if self.has_birth_times { stat } else { Stat { born_at: 0.0, ..stat } }
     }
 
     /// Where a path of the record is on this machine.
@@ -119,7 +135,7 @@ impl Disk {
 
     pub fn find(&self, path: &str) -> Result<Found> {
         match self.files.stat(&self.native(path)) {
-            Ok(stat) => Ok(Found::Something(stat)),
+            Ok(stat) => Ok(Found::Something(self.checked(stat))),
             Err(error) if error.fault == IoFault::Missing => Ok(Found::Nothing),
             Err(error) if error.fault == IoFault::Denied => Ok(Found::Unknown),
             Err(error) => Err(error.into()),
@@ -128,7 +144,13 @@ impl Disk {
 
     /// Nothing if the path is absent or out of reach.
     pub fn stat(&self, path: &str) -> Option<Stat> {
-        self.files.stat(&self.native(path)).ok()
+        self.files.stat(&self.native(path)).ok().map(|stat| self.checked(stat))
+    }
+
+    /// The folders are native paths.
+    pub fn stat_all(&self, folders: &[Names]) -> Vec<Option<Stat>> {
+        let stats = self.files.stat_all(folders).into_iter();
+        stats.map(|stat| stat.map(|stat| self.checked(stat))).collect()
     }
 
     /// Whether all that happens to the path goes through this machine's kernel.

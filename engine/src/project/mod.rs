@@ -21,20 +21,11 @@ const NOTE_FILE: &str = "project.json";
 struct Note {
     root: String,
     identity: Option<Stamp>,
-    inode: Option<f64>,
 }
 
 /// Without a birth time it would be the inode alone, which a new folder is often given again.
 pub fn identity_of(folder: Option<Stat>) -> Option<Stamp> {
     folder.filter(|stat| stat.is_folder() && stat.born_at > 0.0).map(|stat| Stamp::identity(&stat))
-}
-
-/// Without `statx`, and under Wine, the time of the last change stands in for the birth time. Of these folders,
-/// at least one has changed since it was made.
-fn are_birth_times_real(system: &dyn System, root: &str, store: &str) -> bool {
-    let folders = [root.to_owned(), store.to_owned()].into_iter().chain(system.platform().parent(root));
-    let mut stats = folders.filter_map(|folder| local::stat(system, &folder));
-    stats.any(|stat| stat.born_at != stat.modified_at && stat.born_at != stat.changed_at)
 }
 
 fn read_note(system: &dyn System, store: &str) -> Option<Note> {
@@ -72,12 +63,8 @@ pub fn claim_store(disk: &Disk, home: &str, folder: &str, is_recorded: bool) -> 
     let (system, identity) = (&*disk.world, identity_of(disk.stat("")));
     let (files, note) = (system.files(), read_note(system, folder));
     let has_store = || files.stat(&format!("{folder}/{DATABASE_FILE}")).is_ok();
-    let inode = disk.stat("").map(|root| root.inode);
-    let is_same_folder = |note: &Note| {
-        note.identity == identity
-            || (note.inode == inode && !are_birth_times_real(system, &disk.root, folder))
-    };
-    if identity.is_none() || note.as_ref().is_some_and(|note| note.root == disk.root && is_same_folder(note))
+    if identity.is_none()
+        || note.as_ref().is_some_and(|note| note.identity == identity && note.root == disk.root)
     {
         return Ok(true);
     }
@@ -102,8 +89,8 @@ pub fn claim_store(disk: &Disk, home: &str, folder: &str, is_recorded: bool) -> 
         local::remove_all(system, folder)?;
         files.rename(&moved, folder)?;
     }
-    let note = serde_json::to_vec(&Note { root: disk.root.clone(), identity, inode })
-        .expect("plain data serialises");
+    let note =
+        serde_json::to_vec(&Note { root: disk.root.clone(), identity }).expect("plain data serialises");
     // A history must open on a full disk too, and this is tried again.
     let _ = local::make_folders(system, folder, 0o700).and_then(|()| {
         local::write_atomically(system, &format!("{folder}/{NOTE_FILE}"), &note, Durability::Cached)

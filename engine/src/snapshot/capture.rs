@@ -191,7 +191,7 @@ impl Capture {
                 names: names.iter().map(|name| &**name).collect(),
             })
             .collect();
-        let mut stats = disk.files.stat_all(&batch).into_iter();
+        let mut stats = disk.stat_all(&batch).into_iter();
         for (folder, names, finished) in parts {
             self.done += names.len();
             for (name, stat) in names.iter().zip(&mut stats) {

@@ -127,7 +127,7 @@ fn examine(disk: &Disk, parts: &[Part]) -> Vec<Finding> {
         folder: disk.native(&part.folder.path),
         names: part.stamps().map(|(name, _)| name).collect(),
     });
-    let mut found = disk.files.stat_all(&batch.collect::<Vec<_>>()).into_iter();
+    let mut found = disk.stat_all(&batch.collect::<Vec<_>>()).into_iter();
     let mut findings = Vec::new();
     for part in parts {
         let folder = &part.folder.path;

@@ -34,10 +34,11 @@ impl Machine {
             faults: Arc::default(),
             random: Arc::new(Mutex::new(Rng::with_seed(seed))),
         };
-        machine.sleep(FIRST_MOMENT);
-        for folder in ["", "/home", "/home/me", ROOT] {
+        for folder in ["", "/home", "/home/me"] {
             machine.tree().add(folder, Content::Folder, 0o755).unwrap();
         }
+        machine.sleep(FIRST_MOMENT);
+        machine.tree().add(ROOT, Content::Folder, 0o755).unwrap();
         machine
     }
 

@@ -10,6 +10,7 @@ use inbox::{Inbox, Work};
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Write};
+use std::time::{Duration, Instant};
 use turnback_core::agents::Adapter;
 use turnback_engine::agents::{HookHandler, OpenWorkspaces, Recorders, Role};
 use turnback_engine::location::{default_home, find_root, has_store};
@@ -18,6 +19,7 @@ use turnback_engine::world::World;
 use turnback_engine::{Error, Result};
 
 pub const MAX_MESSAGE_MIB: u64 = 64;
+const WORK_BETWEEN_TRIMS: Duration = Duration::from_millis(200);
 
 struct Server {
     world: World,
@@ -29,6 +31,8 @@ struct Server {
     listening: HashSet<String>,
     /// The root that the agent was started in, and a lock that all its servers there share.
     presence: Option<(String, File)>,
+    /// Since free memory was last given back.
+    worked: Duration,
 }
 
 /// Serves on stdio until the agent lets go.
@@ -38,8 +42,8 @@ pub fn serve(agent: Option<&'static Adapter>) {
     let options = || RecorderOptions { resident: true, ..RecorderOptions::default() };
     let workspaces = OpenWorkspaces::new(world.clone(), home.clone(), options);
     let hooks = HookHandler::new(world.clone(), home.clone(), Role::Server, workspaces);
-    let (listening, presence) = Default::default();
-    let mut server = Server { world, home, agent, hooks, inbox: Inbox::open(), listening, presence };
+    let (listening, presence, worked) = Default::default();
+    let mut server = Server { world, home, agent, hooks, inbox: Inbox::open(), listening, presence, worked };
     while server.step().is_ok() {}
     if let Err(error) = server.close() {
         warn(&error.message);
@@ -50,7 +54,18 @@ impl Server {
     /// Fails once the agent has gone.
     fn step(&mut self) -> io::Result<()> {
         let ticks = self.hooks.recorders.iter().filter_map(|workspace| workspace.recorder.next_tick());
-        match self.inbox.next(ticks.reduce(f64::min)) {
+        let pause = ticks.reduce(f64::min);
+        if pause != Some(0.0) && self.worked > WORK_BETWEEN_TRIMS {
+            self.worked = Duration::ZERO;
+            native::give_back_free_memory();
+        }
+        let work = self.inbox.next(pause);
+        let began = Instant::now();
+        self.carry_out(work).map(|()| self.worked += began.elapsed())
+    }
+
+    fn carry_out(&mut self, work: Work) -> io::Result<()> {
+        match work {
             Work::Message(line) => {
                 if let Some(answer) = self.answer(&line) {
                     io::stdout().write_all(format!("{answer}\n").as_bytes())?;

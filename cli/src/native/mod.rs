@@ -144,6 +144,15 @@ fn duration(milliseconds: f64) -> Duration {
     Duration::from_micros((milliseconds * 1e3) as u64)
 }
 
+/// glibc would keep all that a first capture has used.
+pub fn give_back_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it touches only memory that is free.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 /// Brotli at its fastest, by the reference encoder.
 pub fn compress(bytes: &[u8]) -> Vec<u8> {
     use compu_brotli_sys::{BrotliEncoderCompress, BrotliEncoderMaxCompressedSize};

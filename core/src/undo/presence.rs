@@ -30,6 +30,8 @@ pub struct News<'a> {
     pub since: u32,
     /// Those with later edits.
     pub paths: &'a [String],
+    /// Those that may have been seen half written. They are not followed, even by way of a rename.
+    pub waiting: &'a [String],
     /// When git's newest stash was made.
     pub stashed_at: &'a dyn Fn() -> Option<f64>,
 }
@@ -50,7 +52,8 @@ pub fn follow_disk(news: &News, workspace: &dyn Workspace) -> Vec<Edit> {
     }
     let changed_in = |(path, edits): (String, Vec<Edit>)| {
         let files = File::of(&path, edits, news, &mut moves, workspace).into_iter();
-        files.flat_map(|file| file.changed_edits(&path)).collect::<Vec<_>>()
+        let is_whole = |file: &File| file.edits.last().is_none_or(|last| !news.waiting.contains(&last.path));
+        files.filter(is_whole).flat_map(|file| file.changed_edits(&path)).collect::<Vec<_>>()
     };
     histories.into_iter().flat_map(changed_in).collect()
 }
@@ -245,9 +248,11 @@ impl<'a> File<'a> {
         *is_found = has_left;
         *is_stashed =
             has_left && (self.news.stashed_at)().is_some_and(|at| at + ROUNDING_MS >= net.last().at);
-        by.extend(
-            fresh.iter().filter(|_| has_left).map(|edit| edit.id).take(MAX_TAKERS.saturating_sub(by.len())),
-        );
+        // A redo does nothing new, so what it seems to take out is the work of an earlier edit.
+        let is_redo = fresh.iter().any(|edit| edit.author == Author::Redo);
+        let earlier = self.edits[first_later..end - fresh.len()].iter().filter(|_| is_redo);
+        let takers = fresh.iter().chain(earlier).filter(|_| has_left);
+        by.extend(takers.map(|edit| edit.id).take(MAX_TAKERS.saturating_sub(by.len())));
         Some(review)
     }
 

@@ -73,8 +73,8 @@ pub fn follow_record(context: &WorkspaceContext) -> Result<()> {
         let (waiting, paths): (Vec<_>, Vec<_>) =
             store.paths_edited_again(since)?.into_iter().partition(is_being_written);
         let stashed_at = LazyCell::new(|| context.git.stashed_at());
-        let changed =
-            follow_disk(&News { since, paths: &paths, stashed_at: &|| *stashed_at }, &TreeView::new(context));
+        let news = News { since, paths: &paths, waiting: &waiting, stashed_at: &|| *stashed_at };
+        let changed = follow_disk(&news, &TreeView::new(context));
         let is_back = |edit: &&Edit| !edit.review.departure.is_found && !edit.review.has(Status::Undone);
         store.announce_return(&store.marks_of_edits(changed.iter().filter(is_back))?, context.now())?;
         store.save_edits(&changed)?;

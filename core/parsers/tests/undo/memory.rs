@@ -90,6 +90,7 @@ impl File {
         let news = News {
             since: self.edits.len() as u32 - 1,
             paths: std::slice::from_ref(&self.path),
+            waiting: &[],
             stashed_at: &|| None,
         };
         self.save(follow_disk(&news, self));

@@ -7,7 +7,7 @@ use crate::snapshot::{Coverage, Need, Snapshotter};
 use crate::store::Meta;
 use crate::{Result, local};
 use std::collections::BTreeSet;
-use turnback_core::history::{IncompleteReason, Phase, Turn};
+use turnback_core::history::{Call, IncompleteReason, Phase, Turn, WriteScope};
 use turnback_core::paths;
 use turnback_core::record::{Action, Cause, HostEvent};
 use turnback_core::report::{
@@ -172,10 +172,10 @@ impl Recorder {
         let unwatched = self.read_unwatched(snapshotter, named, captured_at > report.started_at)?;
         let running: Vec<u32> = store.running_turns(now)?.iter().map(|turn| turn.turn).collect();
         let ended = store.recent_calls()?.into_iter().filter(|call| call.ended_at >= Some(report.started_at));
-        let open = store
-            .live_calls(now)?
-            .into_iter()
-            .filter(|call| call.phase == Phase::Open && running.contains(&call.turn));
+        // A file tool that seemed over may only have been waiting for permission.
+        let may_write = |call: &Call| call.phase == Phase::Open || call.reach == WriteScope::Named;
+        let open =
+            store.live_calls(now)?.into_iter().filter(|call| may_write(call) && running.contains(&call.turn));
         let start = opening.as_ref().and_then(|opening| opening.head.as_ref());
         let known = Circumstances {
             reflog: start.and_then(|head| git.reflog_since(head.offset).ok()).unwrap_or_default(),

@@ -41,10 +41,10 @@ impl Timing<'_> {
 
     /// Why a file tool's claim to a whole edit may be too wide, where its record does not show what it found.
     pub fn doubt_of_overwrite(&self, edit: &Edit) -> Option<Doubt> {
-        let left_no_edit = |call: &Call| {
-            !(self.known.edits.iter())
-                .any(|it| it.path == edit.path && it.at < edit.at && had_begun(call, it.at))
-        };
+        // Half-written states that were joined into this edit lend it their number.
+        let is_earlier = |it: &&Edit| it.path == edit.path && it.at < edit.at && it.id < edit.id;
+        let left_no_edit =
+            |call: &Call| !self.known.edits.iter().filter(is_earlier).any(|it| had_begun(call, it.at));
         let wrote_unseen =
             |call: &Call| names(call, edit) && call.started_at <= edit.at && left_no_edit(call);
         let may_hide_another = edit.before.is_listed()

@@ -9,7 +9,7 @@ use crate::disk::Found;
 use crate::disk::stamp::Stamp;
 use crate::store::block::{Block, Piece};
 use crate::store::tree::Entry;
-use crate::world::{Compression, Names, Stat};
+use crate::world::{Compression, FolderEntry, Names, Stat};
 use crate::{Result, parallel};
 use foldhash::{HashMap, HashSet};
 use std::collections::VecDeque;
@@ -38,7 +38,7 @@ struct Folder {
     path: String,
     entry: Entry,
     /// Those that are still to be read.
-    names: VecDeque<String>,
+    names: VecDeque<FolderEntry>,
 }
 
 #[derive(Default)]
@@ -166,11 +166,7 @@ impl Capture {
             self.unlisted.extend(inner);
             self.files += listed.iter().filter(|own| !own.is_folder).count();
             self.total += listed.len();
-            self.unread.push_back(Folder {
-                path,
-                entry,
-                names: listed.into_iter().map(|own| own.name).collect(),
-            });
+            self.unread.push_back(Folder { path, entry, names: listed.into() });
         }
         Ok(())
     }
@@ -179,7 +175,7 @@ impl Capture {
         let WorkspaceContext { disk, ignore, world, .. } = context;
         let (mut room, mut parts) = (FILES_AT_ONCE * world.threads(), Vec::new());
         while let Some(folder) = self.unread.front_mut().filter(|_| room > 0) {
-            let names: Vec<String> = folder.names.drain(..room.min(folder.names.len())).collect();
+            let names: Vec<FolderEntry> = folder.names.drain(..room.min(folder.names.len())).collect();
             room -= names.len().max(1);
             let finished = folder.names.is_empty().then(|| folder.entry.clone());
             parts.push((folder.path.clone(), names, finished));
@@ -188,14 +184,16 @@ impl Capture {
         let batch: Vec<Names> = (parts.iter())
             .map(|(folder, names, _)| Names {
                 folder: disk.native(folder),
-                names: names.iter().map(|name| &**name).collect(),
+                names: names.iter().map(|own| &*own.name).collect(),
             })
             .collect();
         let mut stats = disk.stat_all(&batch).into_iter();
         for (folder, names, finished) in parts {
             self.done += names.len();
-            for (name, stat) in names.iter().zip(&mut stats) {
-                let (Some(stat), path) = (stat, paths::join(&folder, name)) else { continue };
+            for (listed, stat) in names.iter().zip(&mut stats) {
+                let (Some(stat), path) = (stat, paths::join(&folder, &listed.name)) else { continue };
+                // A folder has taken a file's place since the listing.
+                self.unlisted.extend((stat.is_folder() && !listed.is_folder).then(|| path.clone()));
                 let visibility = ignore.visibility(&path, stat.is_folder());
                 self.examined.push_back(Examined::Path(path, stat, visibility));
             }

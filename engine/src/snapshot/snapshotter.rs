@@ -207,8 +207,11 @@ impl<'a> Snapshotter<'a> {
             self.reclassified.insert(folder.to_owned());
         }
         let gone = listing.names().filter(|name| names.binary_search_by(|own| (**own).cmp(name)).is_err());
-        let is_settled =
-            |name: &str| listing.get(name).is_some_and(|own| own.is_folder || own.stamp != Stamp::UNTRUSTED);
+        // No scan enters an unlisted folder, so only its parent can tell that a file has taken its place.
+        let is_settled = |name: &str| {
+            let unsettled = |is_folder| if is_folder { Stamp::UNLISTED } else { Stamp::UNTRUSTED };
+            listing.get(name).is_some_and(|own| own.stamp != unsettled(own.is_folder))
+        };
         let come = names.iter().map(String::as_str).filter(|name| !is_settled(name));
         self.pending.extend(gone.chain(come).rev().map(|name| (paths::join(folder, name), arrived_at)));
         Ok(Entry { stamp, ..entry })

@@ -52,7 +52,18 @@ impl Explainer<'_> {
             let later = which(Ordering::Greater).map(|(claim, _)| claim.call.id);
             let mut spent: Vec<u32> = later.chain(tail.iter().filter_map(|piece| piece.call)).collect();
             spent.retain(|call| own.iter().all(|claim| claim.call.id != *call));
-            head.extend(self.split(edit, &own).unwrap_or_else(|| self.judge(edit, &own, &spent)));
+            // What a tool wrote and no snapshot saw lies in the next edit.
+            let mut last =
+                claims.iter().zip(&made).filter(|(_, made)| made.is_some_and(|it| it + 1 == index));
+            let may_hold_unseen =
+                last.any(|(claim, _)| claim.effect.overwrites() && !self.is_result(claim, &edits[index - 1]));
+            head.extend(match self.split(edit, &own) {
+                Some(pieces) => pieces,
+                None if may_hold_unseen && own.is_empty() && edit.doubt == Some(Doubt::Overlap) => {
+                    vec![edit.clone()]
+                }
+                None => self.judge(edit, &own, &spent),
+            });
         }
         head.into_iter().chain(tail).collect()
     }
@@ -95,14 +106,15 @@ impl Explainer<'_> {
     fn edit_of(&self, claim: &Claim, edits: &[Edit]) -> Option<usize> {
         let during: Vec<usize> =
             (0..edits.len()).filter(|index| spans(claim.call, edits[*index].at)).collect();
-        let is_result = |index: &usize| {
-            claim.effect.overwrites() && claim.effect.forwards(&None) == self.text_of(&edits[*index].after)
-        };
         match during[..] {
             [] => edits.iter().position(|edit| had_begun(claim.call, edit.at)),
             [only] => Some(only),
-            _ => during.into_iter().find(is_result),
+            _ => during.into_iter().find(|index| self.is_result(claim, &edits[*index])),
         }
+    }
+
+    fn is_result(&self, claim: &Claim, edit: &Edit) -> bool {
+        claim.effect.overwrites() && claim.effect.forwards(&None) == self.text_of(&edit.after)
     }
 
     fn text_of(&self, state: &State) -> Option<Text> {

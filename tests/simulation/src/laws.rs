@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 use turnback_core::paths;
 use turnback_core::versions::hash_of;
+use turnback_engine::world::System;
 
 #[derive(Default)]
 pub struct Authorship {
@@ -14,6 +15,8 @@ pub struct Authorship {
     suspects: BTreeMap<String, Vec<u32>>,
     /// The engine's number for each serial.
     numbers: BTreeMap<u32, u64>,
+    /// When each file was last known to be empty.
+    last_empty: BTreeMap<String, f64>,
     /// An event was lost, or a call never ended, so an uncertain change may hold anyone's work.
     pub is_blurred: bool,
 }
@@ -56,6 +59,12 @@ impl Sequence {
         write(self);
         let after = self.project.listing();
         let changed = differing(&before, &after);
+        // A file that was left empty may be in the middle of a formatter's write, which can take a second.
+        let (now, last_empty) = (self.machine.now(), &mut self.authorship.last_empty);
+        let emptied = changed.iter().filter(|path| before.get(**path).is_some_and(is_empty));
+        last_empty.extend(emptied.map(|path| ((*path).clone(), now)));
+        let may_be_formatters =
+            changed.iter().any(|path| last_empty.get(*path).is_some_and(|at| now - at <= 1000.0));
         let mut suspects: Vec<u32> = writer.into_iter().collect();
         for session in &self.sessions {
             let could_write =
@@ -63,8 +72,6 @@ impl Sequence {
             suspects.extend(session.calls.iter().filter(|call| could_write(call.path)).map(|call| call.turn));
             // Snapshots come only now and then, so without a record a change can hide in the turn's next one.
             let may_hide = session.is_reported && !is_file_tool;
-            // A file that was left empty may be in the middle of a formatter's write.
-            let may_be_formatters = changed.iter().any(|path| before.get(*path).is_some_and(is_empty));
             suspects.extend(
                 session.turn.iter().filter(|_| may_hide || may_be_formatters).map(|turn| turn.serial),
             );
@@ -134,7 +141,7 @@ impl Sequence {
 
     /// An undo takes out only what its target put in, and never the last copy of anyone else's line.
     pub fn check_only_the_target_went(&mut self, before: &Listing, request: &Value, turns: Option<&[u64]>) {
-        let Authorship { suspects, numbers, is_blurred } = &self.authorship;
+        let Authorship { suspects, numbers, is_blurred, .. } = &self.authorship;
         let was_asked = request["force"] == true
             || request["withLater"] == true
             || (request["uncertain"] == true && *is_blurred);

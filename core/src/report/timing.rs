@@ -115,8 +115,7 @@ impl Timing<'_> {
     /// Whether a turn other than this one and `except` may have made the edit.
     fn is_contested(&self, edit: &Edit, except: Option<u32>) -> bool {
         let mut others = self.known.other_calls.iter().filter(|call| Some(call.turn) != except);
-        let is_writing_it =
-            |call: &Call| call.ended_at.is_none() && names(call, edit) && spans(call, edit.at);
+        let is_writing_it = |call: &Call| names(call, edit) && spans(call, edit.at);
         self.has_rival(edit.at)
             || others.any(|call| could_write_unnamed(call, edit.at) || is_writing_it(call))
     }

@@ -32,7 +32,7 @@ fn a_file_seen_half_written_is_not_taken_for_undone() {
 fn sequences_that_once_broke_a_law_keep_it() {
     for seed in [
         688, 713, 1242, 1396, 4127, 4621, 6282, 6814, 7351, 8061, 9840, 10839, 13355, 14083, 14234, 15617,
-        20932, 23377, 24442, 28999, 32844, 71183,
+        20932, 23377, 24442, 28999, 32844, 46954, 71183,
     ] {
         Sequence::new(seed, false).run();
     }

@@ -367,3 +367,20 @@ test("the editor takes only small UTF-8 files inside the workspace", async (t) =
   );
   assert.equal(p.read("ok"), "");
 });
+
+test("a change that was taken out by hand before its turn was reported is not pending", async (t) => {
+  const p = await reporting(t, { "a.txt": LINES });
+  const turn = await p.begin();
+  await turn.edit("a.txt", "two", "TWO");
+  const endedAt = Date.now();
+  await p.workspace.beforeUserSave("a.txt");
+  await sleep(THINK);
+  p.change("a.txt", "TWO", "two");
+  await p.workspace.beforeUserSave("a.txt");
+  await p.review.status();
+  const { changes } = await p.review.changes({ scope: { kind: "turn", turn: await turn.end({ endedAt }) } });
+  assert.deepEqual(
+    changes.map(({ author, status }) => [author, status]),
+    [["agent", "undone"]],
+  );
+});

@@ -1,7 +1,7 @@
 //! Giving a reported turn the edits that were found while it ran.
 
 use super::explain::{Claim, Explainer};
-use super::timing::{ROUNDING_MS, Timing};
+use super::timing::{ROUNDING_MS, Timing, had_begun, spans};
 use super::{Circumstances, ReadCall, Reading, Settled, TurnReport};
 use crate::history::{
     Author, Call, Doubt, Edit, EditOrigin, IncompleteReason, Phase, Review, Status, Turn, WriteScope,
@@ -29,7 +29,10 @@ pub fn settle(
     }
     for (call, read) in calls.iter().zip(read_calls()) {
         for step in &read.steps {
-            files.entry(&step.path).or_default().1.push(Claim { call, effect: &step.effect });
+            let (seen, claims) = files.entry(&step.path).or_default();
+            if !is_listed_elsewhere(call, &step.path, seen, known) {
+                claims.push(Claim { call, effect: &step.effect });
+            }
         }
     }
 
@@ -77,6 +80,13 @@ pub fn settle(
         source: None,
     };
     Settled { turn, calls, edits, dropped }
+}
+
+/// The first look after the call found an edit that is not to be had, so none of those `seen` holds its write.
+fn is_listed_elsewhere(call: &Call, path: &str, seen: &[Edit], known: &Circumstances) -> bool {
+    let Some(next) = seen.iter().find(|edit| had_begun(call, edit.at)) else { return false };
+    let is_between = |edit: &Edit| edit.path == path && (call.started_at..next.at).contains(&edit.at);
+    !spans(call, next.at) && known.edits.iter().any(is_between)
 }
 
 fn to_call(id: u32, call: &ReadCall, report: &TurnReport, known: &Circumstances) -> Call {

@@ -41,15 +41,19 @@ impl Timing<'_> {
 
     /// Why a file tool's claim to a whole edit may be too wide, where its record does not show what it found.
     pub fn doubt_of_overwrite(&self, edit: &Edit) -> Option<Doubt> {
+        let may_hide_another = edit.before.is_listed()
+            && (self.has_rival(edit.at)
+                || self.known.other_calls.iter().any(|call| self.wrote_unseen(call, edit)));
+        of_command(self.is_stale(edit), false).or(may_hide_another.then_some(Doubt::Overlap))
+    }
+
+    /// Whether another turn's file tool had begun on this file, and no earlier edit shows its write.
+    fn wrote_unseen(&self, call: &Call, edit: &Edit) -> bool {
         // Half-written states that were joined into this edit lend it their number.
         let is_earlier = |it: &&Edit| it.path == edit.path && it.at < edit.at && it.id < edit.id;
-        let left_no_edit =
-            |call: &Call| !self.known.edits.iter().filter(is_earlier).any(|it| had_begun(call, it.at));
-        let wrote_unseen =
-            |call: &Call| names(call, edit) && call.started_at <= edit.at && left_no_edit(call);
-        let may_hide_another = edit.before.is_listed()
-            && (self.has_rival(edit.at) || self.known.other_calls.iter().any(wrote_unseen));
-        of_command(self.is_stale(edit), false).or(may_hide_another.then_some(Doubt::Overlap))
+        names(call, edit)
+            && call.started_at <= edit.at
+            && !self.known.edits.iter().filter(is_earlier).any(|it| had_begun(call, it.at))
     }
 
     /// `spent` are the file tools that wrote this file later, so that this edit is not theirs.
@@ -117,7 +121,9 @@ impl Timing<'_> {
         let mut others = self.known.other_calls.iter().filter(|call| Some(call.turn) != except);
         let is_writing_it = |call: &Call| names(call, edit) && spans(call, edit.at);
         self.has_rival(edit.at)
-            || others.any(|call| could_write_unnamed(call, edit.at) || is_writing_it(call))
+            || others.any(|call| {
+                could_write_unnamed(call, edit.at) || is_writing_it(call) || self.wrote_unseen(call, edit)
+            })
     }
 
     fn has_branch_moved(&self) -> bool {

@@ -3,7 +3,7 @@
 
 use super::only_copy::lines_of;
 use super::{Obstacle, ObstacleReason, Workspace, Write};
-use crate::history::{Edit, State};
+use crate::history::{Edit, State, Status};
 use crate::record::torn::is_cut_short;
 use std::collections::{HashMap, HashSet};
 
@@ -34,7 +34,8 @@ fn rest_of_file(edit: &Edit, taken: &HashSet<u32>, workspace: &dyn Workspace) ->
     let is_stage = |state: &State| read(state).is_some_and(|bytes| is_cut_short(&bytes, &part));
     let earlier = workspace.edits_before(&edit.path, edit.id, MAX_STAGES);
     let cut = earlier.iter().find(|it| !is_stage(&it.before))?;
-    if cut.by_user || taken.contains(&earlier[0].id) {
+    let is_taken_too = taken.contains(&earlier[0].id) && !earlier[0].review.has(Status::Undone);
+    if cut.by_user || is_taken_too {
         return None;
     }
     let (old, new) = (read(&cut.before)?, read(&edit.after)?);
@@ -46,5 +47,13 @@ fn rest_of_file(edit: &Edit, taken: &HashSet<u32>, workspace: &dyn Workspace) ->
             && (is_cut_short(&part, &old) || (&part_lines & &new_lines).len() * 2 > part_lines.len()));
     let lost = &old_lines - &part_lines;
     let back = &lost & &new_lines;
-    (is_start && back.len() * 2 >= lost.len()).then_some(back)
+    (is_start && (back.len() * 2 >= lost.len() || ends_in_mid_line(&part, [&old, &new]))).then_some(back)
+}
+
+/// Its last line is only the start of one of theirs.
+fn ends_in_mid_line(part: &[u8], wholes: [&[u8]; 2]) -> bool {
+    let is_break = |byte: &u8| matches!(byte, b'\n' | b'\r');
+    let last = part.rsplit(is_break).next().unwrap_or_default();
+    let lines = || wholes.iter().flat_map(|whole| whole.split(is_break));
+    lines().all(|line| line != last) && lines().any(|line| is_cut_short(last, line))
 }

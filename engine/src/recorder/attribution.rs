@@ -90,7 +90,7 @@ pub(super) fn judge(
 pub(super) fn save(store: &Store, entries: &Entries, event: Option<&HostEvent>, now: f64) -> Result<()> {
     entries.turns.iter().try_for_each(|turn| store.save_turn(turn))?;
     entries.calls.iter().try_for_each(|call| store.save_call(call))?;
-    store.save_edits(&entries.edits)?;
+    store.save_attributed(&entries.edits)?;
     store.drop_edits(&entries.dropped)?;
     let Some((event, turn)) = event.zip(entries.turn) else { return Ok(()) };
     store.note_activity(turn, now)?;

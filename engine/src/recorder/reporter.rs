@@ -203,7 +203,7 @@ impl Recorder {
             store.name_turn(turn.turn, &report.session, key)?;
         }
         calls.iter().try_for_each(|call| store.save_call(call))?;
-        store.save_edits(&edits)?;
+        store.save_attributed(&edits)?;
         store.drop_edits(&dropped).map(|()| turn)
     }
 

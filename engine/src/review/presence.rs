@@ -3,15 +3,13 @@
 use super::{Review, TreeView};
 use crate::Result;
 use crate::context::WorkspaceContext;
-use crate::store::Meta;
+use crate::store::FOLLOWED;
 use std::cell::LazyCell;
 use std::collections::HashSet;
 use turnback_core::history::{Doubt, Edit, Phase, Status};
 use turnback_core::record::Cause;
 use turnback_core::undo::{News, follow_disk};
 
-/// The latest edit that statuses take account of.
-const FOLLOWED: Meta<u32> = Meta::new("statusesFollowed");
 /// Every read checks the stamps of the files of so many of the latest edits, and of the latest pending ones.
 const WATCHED_EDITS: u32 = 300;
 

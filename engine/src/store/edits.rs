@@ -1,5 +1,6 @@
 //! Edits. Every list of them is oldest first, unless it says otherwise.
 
+use super::Meta;
 use super::Store;
 use super::database::{ToSql, Values, to_json};
 use crate::{Error, Result};
@@ -13,6 +14,9 @@ pub(super) const IN_LIST: &str = "IN (SELECT value FROM json_each(?))";
 pub(super) const WITHIN_PATH: &str = "(path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0'))";
 /// Both states were read from the disk, in the order of the edits' numbers.
 pub(super) const FROM_SNAPSHOT: &str = "data ->> 'origin' IS NULL";
+
+/// The latest edit that statuses take account of.
+pub const FOLLOWED: Meta<u32> = Meta::new("statusesFollowed");
 
 impl Store {
     pub fn next_edit(&self) -> Result<u32> {
@@ -219,6 +223,16 @@ impl Store {
     /// Adds the edits whose id is zero, as found together, and replaces the others.
     pub fn save_edits(&self, edits: &[Edit]) -> Result<()> {
         self.save_edits_of(edits, None)
+    }
+
+    /// The same, of edits that have been given their authors. One that an agent gets late may have gone since.
+    pub fn save_attributed(&self, edits: &[Edit]) -> Result<()> {
+        if let Some(oldest) = edits.iter().map(|edit| edit.id).filter(|id| *id != 0).min()
+            && self.meta(&FOLLOWED)?.is_some_and(|followed| followed > oldest)
+        {
+            self.set_meta(&FOLLOWED, &oldest)?;
+        }
+        self.save_edits(edits)
     }
 
     /// The same, of what an undo wrote.

@@ -35,6 +35,7 @@ pub use checkpoints::Checkpoint;
 pub use chunks::ChunkList;
 pub use comments::StoredComment;
 pub use connection::DATABASE_FILE;
+pub use edits::FOLLOWED;
 pub use integrity::{StoreReport, root_of_store};
 pub use log::{LogRequest, LogRow};
 pub use meta::Meta;

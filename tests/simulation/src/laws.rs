@@ -67,8 +67,9 @@ impl Sequence {
             changed.iter().any(|path| last_empty.get(*path).is_some_and(|at| now - at <= 1000.0));
         let mut suspects: Vec<u32> = writer.into_iter().collect();
         for session in &self.sessions {
-            let could_write =
-                |path: Option<&str>| path.is_none_or(|path| changed.iter().any(|own| *own == path));
+            let could_write = |path: Option<&str>| {
+                path.is_none_or(|path| changed.iter().any(|own| paths::is_within(own, path)))
+            };
             suspects.extend(session.calls.iter().filter(|call| could_write(call.path)).map(|call| call.turn));
             // Snapshots come only now and then, so without a record a change can hide in the turn's next one.
             let may_hide = session.is_reported && !is_file_tool;
@@ -176,6 +177,10 @@ impl Sequence {
         let files = || list(&log).iter().flat_map(|turn| list(&turn["files"]));
         let is_being_written =
             |path: &Value| files().any(|it| it["path"] == *path && it["doubt"] == "unfinished");
+        // A change that the scope itself may have taken back is listed as pending, beside its reversal.
+        let has_uncertain = |path: &Value| {
+            list(&changes["changes"]).iter().any(|it| it["path"] == *path && it["author"] == "uncertain")
+        };
         for change in
             list(&changes["changes"]).iter().filter(|it| it["author"] == "agent" && it["kind"] == "modified")
         {
@@ -184,10 +189,12 @@ impl Sequence {
             let is_out = state == change["before"]
                 && !now.get(change["path"].as_str().unwrap()).is_some_and(is_empty)
                 && change["content"] == "text"
-                && !is_being_written(&change["path"]);
+                && !is_being_written(&change["path"])
+                && !has_uncertain(&change["path"]);
             assert!(
                 !is_out || change["status"] != "pending",
-                "a change that is out of its file is not pending: {change}"
+                "a change that is out of its file is not pending: {change}, after {}",
+                self.ask("history", json!({ "path": change["path"] }))
             );
         }
     }

@@ -24,10 +24,10 @@ const few = repetitive(20_000);
 const many = repetitive(100_000);
 const chinese = ["// 中\n", ...long];
 
-// `bytes` is the target when the inputs are bytes.
+// `strings` and `bytes` are the targets for inputs of each kind.
 const cases = [
-  { name: "code", pairs: realPairs(/\.[jt]s$/), bytes: 4 },
-  { name: "Markdown and JSON", pairs: realPairs(/\.(md|json)$/), bytes: 4 },
+  { name: "code", pairs: realPairs(/\.[jt]s$/), strings: 5, bytes: 5 },
+  { name: "Markdown and JSON", pairs: realPairs(/\.(md|json)$/), strings: 5, bytes: 5 },
   { name: "100k lines, 1 edit", pairs: pair(long, long.with(50_000, newLine())), bytes: 4 },
   { name: "the same, not ASCII", pairs: pair(chinese, chinese.with(50_000, newLine())), bytes: 4 },
   { name: "100k lines, 1% edited", pairs: pair(long, edited(long, 1000, random, newLine)), bytes: 4 },
@@ -40,7 +40,7 @@ const cases = [
 
 const table = new Table("Line diff: the sum of each pair's best time");
 let slowest = 0;
-for (const { name, pairs, bytes: target } of cases) {
+for (const { name, pairs, ...targets } of cases) {
   const contenders = ({ before, after }) => {
     const texts = [String(before), String(after)];
     const result = diff(...texts);
@@ -51,8 +51,8 @@ for (const { name, pairs, bytes: target } of cases) {
   const rounds = pairs.length > 1 ? 5 : 25;
   const { strings, bytes, ...peers } = await raceOver(pairs, contenders, { rounds, budgetMs: 1000 });
   const label = pairs.length > 1 ? `${pairs.length} real pairs, ${name}` : name;
-  table.versus(`${label}: strings`, { ours: strings, peers, target: 2 });
-  if (target) table.versus(`${label}: bytes`, { ours: bytes, peers, target });
+  table.versus(`${label}: strings`, { ours: strings, peers, target: targets.strings ?? 2 });
+  if (targets.bytes) table.versus(`${label}: bytes`, { ours: bytes, peers, target: targets.bytes });
   slowest = Math.max(slowest, strings);
 }
 table.under("the slowest case", { ours: slowest, limit: 100 });

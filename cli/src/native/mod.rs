@@ -144,8 +144,10 @@ fn duration(milliseconds: f64) -> Duration {
     Duration::from_micros((milliseconds * 1e3) as u64)
 }
 
-/// glibc would keep all that a first capture has used.
+/// The allocators would keep all that a first capture has used. SQLite and Brotli use the C library's.
 pub fn give_back_free_memory() {
+    rayon::broadcast(|_| mimalloc::collect(true));
+    mimalloc::collect(true);
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: it touches only memory that is free.
     unsafe {

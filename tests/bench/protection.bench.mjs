@@ -22,10 +22,10 @@ const scratch = mkdtempSync(join(tmpdir(), "turnback-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 const source = projectTree(5000);
 
-function fill(folder, count, size) {
+function fill(folder, count, size, bytesOf = randomBytes) {
   for (let index = 0; index < count; index++) {
     mkdirSync(join(folder, `${index % 100}`), { recursive: true });
-    writeFileSync(join(folder, `${index % 100}/${index}`), randomBytes(size));
+    writeFileSync(join(folder, `${index % 100}/${index}`), bytesOf(size));
   }
 }
 
@@ -34,6 +34,10 @@ const IGNORED = {
   "a target folder of 20,000 files": (root) => fill(join(root, "target"), 20_000, 100),
   "20 node_modules of 2,000 files"(root) {
     for (let index = 0; index < 20; index++) fill(join(root, `packages/${index}/node_modules`), 2000, 100);
+  },
+  "500 text files"(root) {
+    const lines = (size) => randomBytes(size).toString("hex").replace(/.{40}/g, "$&\n");
+    fill(join(root, "data"), 500, 5000, lines);
   },
   "5 GB of data in 500 files": (root) => fill(join(root, "data"), 500, 10_000_000),
 };

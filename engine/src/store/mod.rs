@@ -52,7 +52,8 @@ use crate::world::World;
 use crate::{Error, Result};
 use connection::LOCK_WAIT_MS;
 use database::Database;
-use std::cell::Cell;
+use privacy::Fingerprinted;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use tree::Tree;
 
@@ -72,6 +73,8 @@ pub struct Store {
     /// The open transaction has changed something that views show.
     is_revised: Cell<bool>,
     commits: Cell<u32>,
+    /// Every call that changes a file is held against them.
+    fingerprinted: RefCell<Option<Fingerprinted>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -96,6 +99,7 @@ impl Store {
             activity: Cell::new(Activity::Idle),
             is_revised: Cell::new(false),
             commits: Cell::new(0),
+            fingerprinted: RefCell::default(),
         })
     }
 

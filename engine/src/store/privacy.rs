@@ -1,10 +1,11 @@
 //! The paths whose contents must reach no export and no agent, and the versions that those have held.
 
 use super::Store;
-use super::database::{Database, Row, from_json, to_json};
+use super::database::{Database, to_json};
 use super::edits::IN_LIST;
 use crate::Result;
 use std::collections::HashSet;
+use std::rc::Rc;
 use turnback_core::history::{Author, Edit, State};
 use turnback_core::paths;
 use turnback_core::query::privacy::{
@@ -15,6 +16,14 @@ use turnback_core::versions::Versions;
 
 /// Of a forgotten version's hash. Many short texts share so few, so they give none away.
 const KEPT_DIGITS: usize = 6;
+
+/// Its path, hash and rank.
+type PrivateFile = (String, String, u32);
+
+pub(super) struct Fingerprinted {
+    files: Vec<PrivateFile>,
+    prints: Rc<Fingerprints>,
+}
 
 /// Call it for whatever is seen on disk.
 pub(super) fn notice(db: &Database, path: &str, hash: Option<&str>, ignored: bool) -> Result<()> {
@@ -58,6 +67,7 @@ impl Store {
             return self.db.run("DELETE FROM private_files WHERE path = ?", &[&path]).map(drop);
         }
         if self.db.exists("SELECT 1 FROM private_files WHERE path = ? AND lines IS NULL", &[&path])? {
+            self.fingerprinted.take();
             self.fingerprints(&[])?;
         }
         self.db.run(
@@ -75,35 +85,31 @@ impl Store {
     /// Of those with a secret's name, then those nearest the root.
     /// Each is worked out once. An ignored file that has `changed` too, or is the backup of one that has, may
     /// itself be the copy, and is passed over.
-    fn fingerprints(&self, changed: &[&Edit]) -> Result<Fingerprints> {
+    fn fingerprints(&self, changed: &[&Edit]) -> Result<Rc<Fingerprints>> {
         let sql = format!(
-            "SELECT path, hash, lines, rank, (SELECT size FROM versions WHERE versions.hash = private_files.hash)
-            FROM private_files ORDER BY rank LIMIT {MAX_FINGERPRINTS}"
+            "SELECT json_array(path, hash, rank) AS data FROM private_files ORDER BY rank LIMIT {MAX_FINGERPRINTS}"
         );
-        let read = |row: Row| {
-            (row.string(0), row.string(1), row.text(2).map(from_json), row.integer(3), row.integer(4))
-        };
-        let mut files = Vec::new();
-        for (path, hash, known, rank, size) in self.db.rows(&sql, &[], read)? {
-            if rank != Some(0) && changed.iter().any(|edit| path.starts_with(&edit.path)) {
-                continue;
-            }
-            let lines = match known {
-                Some(lines) => lines?,
-                None => {
-                    let bytes =
-                        (size <= Some(MAX_FINGERPRINTED_BYTES)).then(|| self.versions.read(&hash)).flatten();
-                    let lines = fingerprint(&bytes.unwrap_or_default());
-                    self.db.run(
-                        "UPDATE private_files SET lines = ? WHERE path = ?",
-                        &[&to_json(&lines), &path],
-                    )?;
-                    lines
-                }
-            };
-            files.push(lines);
+        let mut files: Vec<PrivateFile> = self.db.records(&sql, &[])?;
+        files
+            .retain(|(path, _, rank)| *rank == 0 || !changed.iter().any(|edit| path.starts_with(&edit.path)));
+        if let Some(known) = self.fingerprinted.borrow().as_ref().filter(|known| known.files == files) {
+            return Ok(known.prints.clone());
         }
-        Ok(Fingerprints::new(files))
+        let lines = files.iter().map(|(path, hash, _)| self.fingerprint_of(path, hash));
+        let prints = Rc::new(Fingerprints::new(lines.collect::<Result<_>>()?));
+        self.fingerprinted.replace(Some(Fingerprinted { files, prints: prints.clone() }));
+        Ok(prints)
+    }
+
+    fn fingerprint_of(&self, path: &str, hash: &str) -> Result<Vec<u32>> {
+        if let Some(known) = self.db.record("SELECT lines FROM private_files WHERE path = ?", &[&path])? {
+            return Ok(known);
+        }
+        let size = self.db.integer("SELECT size FROM versions WHERE hash = ?", &[&hash])?;
+        let bytes = (size <= Some(MAX_FINGERPRINTED_BYTES)).then(|| self.versions.read(hash)).flatten();
+        let lines = fingerprint(&bytes.unwrap_or_default());
+        self.db.run("UPDATE private_files SET lines = ? WHERE path = ?", &[&to_json(&lines), &path])?;
+        Ok(lines)
     }
 
     /// For edits that were found together, before they are stored: copies and renames stay private.
@@ -123,7 +129,7 @@ impl Store {
         }
         let mut changed = edits.to_vec();
         changed.retain(|edit| edit.after.hash().is_some());
-        edited_copies(&public, &self.fingerprints(&changed)?, &self.versions)
+        edited_copies(&public, &*self.fingerprints(&changed)?, &self.versions)
             .into_iter()
             .try_for_each(|path| self.make_private(path))
     }

@@ -142,3 +142,20 @@ for (const isSeenBetween of [false, true]) {
     assert.equal(project.read("f"), NEW);
   });
 }
+
+for (const [stage, part] of Object.entries({ emptied: "", "half written": "a\nb\nc" })) {
+  test(`a save that is seen ${stage} keeps no older turn from coming out in its place`, async (t) => {
+    const text = (words) => `${words.replaceAll(" ", "\n")}\n`;
+    const project = projectWith(t, { file: text("a b c d e f g h i j k l m n o p") });
+    const host = project.host();
+    const turn = await host.shellTurn(() =>
+      project.write({ file: text("a b c d E f g h i j k l m new n o p") }),
+    );
+    await host.shellTurn(() => project.write({ file: text("a b c d EE f g h i j k l m new n o p") }));
+    project.write({ file: part });
+    await host.workspace.catchUp();
+    project.write({ file: text("a b c d EE f g h i j k l m new n o mine") });
+    await host.review.undo({ scope: { kind: "turn", turn }, force: true });
+    assert.equal(project.read("file"), text("a b c d e f g h i j k l m n o mine"));
+  });
+}

@@ -2,12 +2,16 @@
 
 use super::{Culprit, Workspace};
 use crate::history::{Author, Edit, State, Status};
+use crate::record::torn::is_cut_short;
 use crate::review::net_change::fold;
 use crate::unpick::Step;
+use crate::versions::hash_of;
 use std::collections::{HashMap, HashSet};
 
 const MAX_RENAMES: usize = 16;
 const MAX_WITNESSES: usize = 16;
+/// How long an editor can take to write a file.
+const SAVE_MS: f64 = 1000.0;
 
 /// The other end of each edit that is half a rename. Worked out once for all that were found together.
 #[derive(Default)]
@@ -78,8 +82,13 @@ impl<'a> Trail<'a> {
         later: &'a [Edit],
         drafted: impl IntoIterator<Item = &'a State>,
         drafter: Author,
+        workspace: &dyn Workspace,
     ) -> Trail<'a> {
-        let made = later.iter().filter_map(|edit| Some((edit.after.hash()?, Some(edit))));
+        let is_whole = |&(at, edit): &(usize, &Edit)| {
+            later.get(at + 1).is_none_or(|next| !is_midway_through_save(edit, next, workspace))
+        };
+        let whole = later.iter().enumerate().filter(is_whole);
+        let made = whole.filter_map(|(_, edit)| Some((edit.after.hash()?, Some(edit))));
         let mut versions: Vec<(&str, Option<&Edit>)> = made.collect();
         for hash in drafted.into_iter().filter_map(State::hash) {
             versions.extend(versions.last().is_none_or(|last| last.0 != hash).then_some((hash, None)));
@@ -108,6 +117,19 @@ impl<'a> Trail<'a> {
         let earlier = workspace.edits_after(path, 0).into_iter().rev().filter(is_witness);
         earlier.filter_map(|edit| edit.before.hash().map(str::to_owned)).take(MAX_WITNESSES).collect()
     }
+}
+
+/// An editor empties a file and then fills it. No line could be followed through a state seen in between.
+pub(super) fn is_midway_through_save(edit: &Edit, next: &Edit, workspace: &dyn Workspace) -> bool {
+    let read = |state: &State| workspace.read(state.hash()?);
+    let is_start = || {
+        next.at - edit.at <= SAVE_MS
+            && read(&edit.after)
+                .zip(read(&next.after))
+                .is_some_and(|(part, whole)| is_cut_short(&part, &whole))
+    };
+    [edit, next].iter().all(|it| it.author == Author::Outside && it.after.hash().is_some())
+        && (edit.after.hash() == Some(&hash_of(b"")) || is_start())
 }
 
 /// Who wrote what these edits left, once each. An undo or a redo only brings back what others wrote.

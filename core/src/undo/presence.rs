@@ -2,7 +2,7 @@
 //! did that, and regains its status when its own lines come back.
 
 use super::Workspace;
-use super::later::{Moves, Trail};
+use super::later::{Moves, Trail, is_midway_through_save};
 use super::reverse::{Reversal, reverse};
 use crate::history::{Author, Departure, Edit, Review, State, Status};
 use crate::review::compare::Comparison;
@@ -190,9 +190,12 @@ impl<'a> File<'a> {
         let fresh = &self.edits[self.known.max(first_later)..];
         let has_returned =
             self.edits[first_later - 1..end - 1].iter().any(|edit| edit.after == self.edits[end - 1].after);
+        let is_save_ended =
+            is_midway_through_save(&self.edits[end - fresh.len() - 1], fresh.first()?, self.workspace);
         let departure = &review.departure;
         let may_return = review.has(Status::Undone)
             && match fresh.last()?.author {
+                _ if is_save_ended => true,
                 // What was committed can come back by a merge or a rebase too.
                 _ if departure.is_stashed || (departure.is_found && departure.was_kept) => true,
                 Author::Undo | Author::Redo => !departure.by.is_empty(),
@@ -214,7 +217,7 @@ impl<'a> File<'a> {
                 }
             };
         let is_all_undone = review.status == Status::Undone && review.hunks.is_empty();
-        if fresh.is_empty() || (is_all_undone && !may_return) {
+        if is_all_undone && !may_return {
             return None;
         }
         let whole = self.whole_fate(net, first_later, end);
@@ -232,9 +235,10 @@ impl<'a> File<'a> {
             && self.edits[..end - fresh.len()]
                 .last()
                 .is_some_and(|edit| is_redone(edit) && departure.by.contains(&edit.id));
+        let is_back = has_returned || is_save_ended;
         let status_of = |(part, &status): (usize, &Status)| match now[part] {
             Fate::Out => Status::Undone,
-            Fate::Conflict if !has_returned && fresh.iter().all(|edit| edit.author != Author::Undo) => status,
+            Fate::Conflict if !is_back && fresh.iter().all(|edit| edit.author != Author::Undo) => status,
             _ if is_taker_redone || earlier.as_ref().is_some_and(|earlier| earlier[part] == Fate::Out) => {
                 review.regained(status)
             }
@@ -277,7 +281,7 @@ impl<'a> File<'a> {
         if let Some(fate) = self.whole_fate(net, later.start, later.end) {
             return all(fate);
         }
-        let trail = Trail::new(&self.edits[later.clone()], [], Author::Undo);
+        let trail = Trail::new(&self.edits[later.clone()], [], Author::Undo, self.workspace);
         let earlier = trail.witnesses(net.path, net.last().id, self.workspace);
         let Some(((before, after), diff)) = net.before.hash().zip(net.after.hash()).zip(parts.hunks) else {
             return all(Fate::Conflict);

@@ -105,7 +105,7 @@ impl<'a> Removal<'a> {
     pub fn trail(&self) -> Trail<'a> {
         // A redo starts from a version that may be long past, so nothing is known of how the present one came.
         let drafter = if self.is_redo { Author::Outside } else { Author::Undo };
-        Trail::new(self.later, self.drafted.iter().chain([self.current]), drafter)
+        Trail::new(self.later, self.drafted.iter().chain([self.current]), drafter, self.workspace)
     }
 
     pub fn unpick(&self, trail: &Trail) -> std::result::Result<Unpicking, Failure> {

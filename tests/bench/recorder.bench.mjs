@@ -142,6 +142,7 @@ async function shellCalls(count, home, calls) {
     time: median(times),
     early: Math.max(...memory.slice(0, calls / 5)),
     late: Math.max(...memory.slice(-calls / 5)),
+    peak: process.resourceUsage().maxRSS * 1.024e-3,
   };
 }
 
@@ -185,11 +186,13 @@ if (mode === "resident") {
         ? { ours: fresh() }
         : await firstCapture(count, isMain ? { speed: 2.5, disk: 2 } : { speed: 2 });
     if (folders.git) await warm(count, folders, isMain ? 10 : 2);
-    const { time, early, late } = resident(count, folders.ours, isMain ? 10_000 : 1000);
+    const { time, early, late } = resident(count, folders.ours, isMain ? 50_000 : 1000);
     table.under(`added to a shell call in-process, ${label(count)}`, { ours: time, limit: 3 });
     if (!isMain) continue;
-    table.under("  memory of that process, first 2,000 calls", { ours: early, limit: 150, unit: "MB" });
-    table.under("  memory of that process, last 2,000 of 10,000", { ours: late, limit: 150, unit: "MB" });
+    table.under("  memory of that process, first 10,000 calls", { ours: early, limit: 150, unit: "MB" });
+    table.under("  memory of that process, last 10,000 of 50,000", { ours: late, limit: 150, unit: "MB" });
+    const { peak } = resident(count, fresh(), 1000);
+    table.under("  and of one that makes the first capture too", { ours: peak, limit: 150, unit: "MB" });
   }
   await manyEdits();
   table.print();

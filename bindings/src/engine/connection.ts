@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { FilesAdapter, Reply, Wait } from "../../generated/engine.js";
+import { isCompressing } from "../adapters/compression.js";
 import { Watch } from "../adapters/watch.js";
 import { TurnbackError } from "../errors.js";
 import { answerIn, enter, instance, toJson } from "./engine.js";
@@ -103,7 +104,8 @@ export class Connection {
         if (method !== "tick") for (const listener of this.listeners) listener();
         return answerIn(reply);
       }
-      if (reply.again === "breather" && performance.now() - restedAt < SLICE_MS) continue;
+      const mayGoOn = performance.now() - restedAt < SLICE_MS && !isCompressing();
+      if (reply.again === "breather" && mayGoOn) continue;
       await this.waitFor(reply.again);
       restedAt = performance.now();
     }

@@ -25,6 +25,8 @@ const BATCH_FILES: usize = 2000;
 const FOLDERS_AT_ONCE: usize = 64;
 const FILES_AT_ONCE: usize = 192;
 const BYTES_AT_ONCE: f64 = 2e6;
+/// Where the host's event loop starts each compression, a step fills only the few blocks that it runs at once.
+const BYTES_BETWEEN_BREATHERS: f64 = 2e5;
 
 pub(super) enum Progress {
     Working,
@@ -104,7 +106,7 @@ impl Capture {
             if self.examined.is_empty() {
                 self.examine_some(context);
             }
-            return self.read_some(context).map(|()| Progress::Working);
+            return self.read_some(context, may_block).map(|()| Progress::Working);
         }
         self.batch.seal(context);
         let mut compressions = self.previous.iter().flat_map(|batch| &batch.sealed);
@@ -201,9 +203,10 @@ impl Capture {
         }
     }
 
-    fn read_some(&mut self, context: &WorkspaceContext) -> Result<()> {
+    fn read_some(&mut self, context: &WorkspaceContext, may_block: bool) -> Result<()> {
         let WorkspaceContext { disk, world, .. } = context;
-        let (mut room, mut files) = (BYTES_AT_ONCE * world.threads() as f64, Vec::new());
+        let share = if may_block || world.threads() > 1 { BYTES_AT_ONCE } else { BYTES_BETWEEN_BREATHERS };
+        let (mut room, mut files) = (share * world.threads() as f64, Vec::new());
         while let Some(next) = self.examined.pop_front_if(|_| room > 0.0) {
             match next {
                 Examined::EndOfFolder(path, entry) => self.batch.finished.push((path, entry)),

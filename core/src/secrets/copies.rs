@@ -7,19 +7,20 @@ use std::collections::{BTreeSet, HashSet};
 const MIN_LINE_BYTES: usize = 8;
 const MAX_SAMPLED_LINES: usize = 64;
 
-/// Short digests of a text's lines. They are stored, so the digest never changes.
-fn digests(bytes: &[u8]) -> impl Iterator<Item = u32> {
-    let lines = if text::is_binary(bytes) { Vec::new() } else { text::lines(bytes) };
+/// Short digests of a text's lines, in whatever encoding. They are stored, so the digest never changes.
+fn digests(bytes: &[u8]) -> Vec<u32> {
+    let text = if text::is_binary(bytes) { "".into() } else { text::decoded(bytes) };
     let is_telling = |line: &&[u8]| line.len() >= MIN_LINE_BYTES && !line.starts_with(b"#");
     let fnv = |line: &[u8]| {
         line.iter().fold(0x811c_9dc5, |sum: u32, byte| (sum ^ u32::from(*byte)).wrapping_mul(0x0100_0193))
     };
-    lines.into_iter().map(<[u8]>::trim_ascii).filter(is_telling).map(fnv)
+    let lines = text.as_bytes().split(|byte| matches!(byte, b'\n' | b'\r'));
+    lines.map(<[u8]>::trim_ascii).filter(is_telling).map(fnv).collect()
 }
 
 /// Stands for a private file. Of a long one, it is an even sample.
 pub fn fingerprint(bytes: &[u8]) -> Vec<u32> {
-    digests(bytes).collect::<BTreeSet<_>>().into_iter().take(MAX_SAMPLED_LINES).collect()
+    BTreeSet::from_iter(digests(bytes)).into_iter().take(MAX_SAMPLED_LINES).collect()
 }
 
 /// The private files that a change may have copied from.
@@ -39,7 +40,7 @@ impl Fingerprints {
 
     /// Those of their lines that a text holds.
     pub fn lines_in(&self, bytes: &[u8]) -> HashSet<u32> {
-        digests(bytes).filter(|line| self.lines.contains(line)).collect()
+        digests(bytes).into_iter().filter(|line| self.lines.contains(line)).collect()
     }
 
     /// Whether these are half of any one file, or more.

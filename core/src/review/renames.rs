@@ -119,7 +119,8 @@ fn similar(
     scored.into_iter().map(|(_, old, new)| (old, new)).collect()
 }
 
-/// A text as the sorted hashes and lengths of its lines, with long lines cut into pieces.
+/// A text as the sorted hashes and lengths of its lines, with long lines cut into pieces. Only letters and digits
+/// count, so a file is still known once a formatter has been over it.
 struct Sketch {
     pieces: Vec<(u64, usize)>,
     size: usize,
@@ -127,19 +128,22 @@ struct Sketch {
 
 impl Sketch {
     fn of(bytes: &[u8]) -> Option<Sketch> {
-        if bytes.is_empty() || text::is_binary(bytes) {
+        if text::is_binary(bytes) {
             return None;
         }
         let weigh = |piece: &[u8]| {
             let mut hasher = DefaultHasher::new();
-            piece.trim_ascii_end().hash(&mut hasher);
+            piece.hash(&mut hasher);
             (hasher.finish(), piece.len())
         };
         let ending = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
-        let lines = bytes.split_inclusive(|byte| *byte == ending);
+        let counts = |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii() || *byte == ending;
+        let letters: Vec<u8> = bytes.iter().copied().filter(counts).collect();
+        let lines = letters.split(|byte| *byte == ending);
         let mut pieces: Vec<_> = lines.flat_map(|line| line.chunks(64)).map(weigh).collect();
         pieces.sort_unstable();
-        Some(Sketch { pieces, size: bytes.len() })
+        let size = pieces.iter().map(|piece| piece.1).sum();
+        (size > 0).then_some(Sketch { pieces, size })
     }
 
     fn similarity(&self, other: &Sketch, steps: &mut usize) -> f64 {

@@ -3,10 +3,10 @@
 use super::later::{Trail, culprits};
 use super::markers::marked;
 use super::removal::{Removal, Removed, Result};
+use super::reverse::merge_as_git;
 use super::ways::{Sides, Way};
 use super::{Conflict, MergeSides, Obstacle, ObstacleReason};
 use crate::history::{Edit, State};
-use crate::merge::merge;
 use crate::unpick::{Clash, Failure, Fate, Part, Replacement, Unpicking};
 use std::borrow::Cow;
 use std::ops::Range;
@@ -72,8 +72,7 @@ impl<'a> Removal<'a> {
         if !unpicking.is_plain() {
             return None;
         }
-        let merged = merge(&self.read(self.after)?, &self.read(self.current)?, &self.read(self.before)?);
-        merged.overlaps.is_empty().then_some(merged.bytes)
+        merge_as_git([&self.read(self.after)?, &self.read(self.current)?, &self.read(self.before)?])
     }
 
     /// What to write for each part, and the conflicts that the request gives no way through.

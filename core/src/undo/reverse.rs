@@ -3,6 +3,7 @@
 use crate::history::State;
 use crate::merge::merge;
 use crate::text::is_binary;
+use crate::unpick::differ_in_encoding;
 use crate::versions::Versions;
 
 pub enum Reversal {
@@ -72,6 +73,12 @@ pub fn reverse_apart(
         Reversal::Conflict | Reversal::Uncaptured => return None,
     };
     let text = |state: &State| versions.read(state.hash()?).filter(|bytes| !is_binary(bytes));
-    let merged = merge(&text(after)?, &text(current)?, &text(before)?);
-    merged.overlaps.is_empty().then(|| State::File { hash: versions.offer(&merged.bytes), mode })
+    let merged = merge_as_git([&text(after)?, &text(current)?, &text(before)?])?;
+    Some(State::File { hash: versions.offer(&merged), mode })
+}
+
+/// Nothing in a conflict, or if the result would mix encodings.
+pub(super) fn merge_as_git([base, ours, theirs]: [&[u8]; 3]) -> Option<Vec<u8>> {
+    let merged = merge(base, ours, theirs);
+    (merged.overlaps.is_empty() && !differ_in_encoding([base, ours, theirs])).then_some(merged.bytes)
 }

@@ -4,13 +4,15 @@
 use super::form::{Text, lines_of};
 use super::nesting::{balance, filled, first_depth, has_substance, holds_parent, is_blank, is_prefix};
 use super::slide::{shifted, shifts};
-use super::split::matches;
+use super::split::{matches, words};
 use crate::diff::{Block, Placement, diff_in_units, diff_pieces};
 use crate::rows::Span;
 use crate::scan::{common_prefix, common_suffix};
 use crate::text::Units;
 use foldhash::{HashMap, HashSet};
 use std::hash::BuildHasher;
+
+const MAX_REALIGNED: usize = 64;
 
 pub(super) fn blocks_between(old: &Text, new: &Text) -> Vec<Block> {
     let mut blocks = diff_in_units(&old.bytes, &new.bytes, [Units::Bytes; 2]).blocks;
@@ -19,6 +21,7 @@ pub(super) fn blocks_between(old: &Text, new: &Text) -> Vec<Block> {
     {
         blocks = anchored(first.through(last), old, new);
     }
+    let mut blocks = realigned(&blocks, old, new);
     let mut index = 0;
     while index < blocks.len() {
         let block = blocks[index];
@@ -43,6 +46,39 @@ pub(super) fn blocks_between(old: &Text, new: &Text) -> Vec<Block> {
         }
     }
     blocks
+}
+
+/// Where a formatter changes most lines, the few that match, such as `}`, may be the wrong ones. Blocks that
+/// together keep every word, and apart do not, become one.
+fn realigned(mut blocks: &[Block], old: &Text, new: &Text) -> Vec<Block> {
+    let mut joined = Vec::with_capacity(blocks.len());
+    while let Some(&first) = blocks.first() {
+        let count = relaid_count(&blocks[..blocks.len().min(MAX_REALIGNED)], old, new).unwrap_or(1);
+        joined.push(first.through(blocks[count - 1]));
+        blocks = &blocks[count..];
+    }
+    joined
+}
+
+/// The fewest of the first blocks that have the same words on both sides, with the lines between them.
+fn relaid_count(blocks: &[Block], old: &Text, new: &Text) -> Option<usize> {
+    let all = blocks[0].through(*blocks.last()?);
+    let mut pairs = words(old.join(&all.before.range())).zip(words(new.join(&all.after.range())));
+    let (mut passed, mut counts, mut compared) = ((all.before.start, all.after.start), (0, 0), 0);
+    for (index, Block { before, after }) in blocks.iter().enumerate() {
+        counts.0 += words(old.join(&(passed.0..before.end()))).count();
+        counts.1 += words(new.join(&(passed.1..after.end()))).count();
+        passed = (before.end(), after.end());
+        let common = counts.0.min(counts.1);
+        if !pairs.by_ref().take(common - compared).all(|(one, other)| one == other) {
+            return None;
+        }
+        if counts.0 == counts.1 {
+            return Some(index + 1);
+        }
+        compared = common;
+    }
+    None
 }
 
 /// A block that changes some lines and adds or removes others, as the two.

@@ -135,6 +135,7 @@ impl Crossing<'_> {
         if self.old.join(from) == place.written {
             self.follow_move(place, from, &|lines| is_added(lines) && is_free(lines));
         }
+        self.follow_words(place, from, &|lines| is_added(lines) && is_free(lines));
     }
 
     /// Takes in the new lines beside it that continue it.

@@ -3,11 +3,16 @@
 
 use super::Replacement;
 use crate::text::{self, LineStarts, Pieces, Units};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{
+    BIG5, EUC_JP, EUC_KR, Encoding, GBK, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1250, WINDOWS_1251,
+    WINDOWS_1252,
+};
 use memchr::memmem;
-use std::{cell::OnceCell, ops::Range, rc::Rc};
+use std::{cell::OnceCell, collections::BTreeSet, ops::Range, rc::Rc};
 
 const BOM: &str = "\u{feff}";
+const COMMON_LEGACY: [&Encoding; 8] =
+    [WINDOWS_1252, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1250, BIG5, EUC_KR, EUC_JP];
 
 /// What it takes to turn plain text back into a file's bytes.
 #[derive(Clone, Copy)]
@@ -30,6 +35,8 @@ pub(super) struct Text {
 pub(super) struct Codec {
     /// UTF-8 also stands for bytes that no encoding gives back exactly. They stay as they are.
     unmarked: &'static Encoding,
+    /// The lines beyond ASCII of the versions in a legacy encoding. Valid UTF-8 with none of them was converted.
+    legacy_lines: BTreeSet<Box<[u8]>>,
     /// A file with two kinds of line end has to keep each line's own.
     keeps_endings: bool,
 }
@@ -50,6 +57,10 @@ fn replace(text: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
     result
 }
 
+fn lines_beyond_ascii(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split(|byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.is_ascii())
+}
+
 fn has_mixed_endings(bytes: &[u8]) -> bool {
     let units = Units::of(bytes);
     let is_crlf = |end: usize| units.content(&bytes[..end]).1 == crate::rows::LineEnding::Crlf;
@@ -61,10 +72,39 @@ fn has_mixed_endings(bytes: &[u8]) -> bool {
 impl Codec {
     pub fn of(files: [&[u8]; 3]) -> Codec {
         let unmarked = || files.into_iter().filter(|bytes| Units::of(bytes) == Units::Bytes);
-        let legacy = (unmarked().find(|bytes| str::from_utf8(bytes).is_err() && !text::is_binary(bytes)))
-            .map(text::encoding_of)
-            .filter(|encoding| unmarked().all(|bytes| decode_exactly(bytes, encoding).is_some()));
-        Codec { unmarked: legacy.unwrap_or(UTF_8), keeps_endings: files.into_iter().any(has_mixed_endings) }
+        let legacy = unmarked().filter(|bytes| str::from_utf8(bytes).is_err() && !text::is_binary(bytes));
+        let mut codec = Codec {
+            unmarked: UTF_8,
+            legacy_lines: legacy.flat_map(lines_beyond_ascii).map(Box::from).collect(),
+            keeps_endings: files.into_iter().any(has_mixed_endings),
+        };
+        if !codec.legacy_lines.is_empty() {
+            let (converted, legacy): (Vec<_>, Vec<_>) =
+                unmarked().partition(|bytes| codec.is_converted(bytes));
+            codec.unmarked = codec.legacy_encoding(&legacy, &converted).unwrap_or(UTF_8);
+        }
+        codec
+    }
+
+    fn is_converted(&self, bytes: &[u8]) -> bool {
+        !bytes.is_ascii()
+            && str::from_utf8(bytes).is_ok()
+            && lines_beyond_ascii(bytes).all(|line| !self.legacy_lines.contains(line))
+    }
+
+    /// A few letters fit many encodings, so what a conversion made of them counts for more than a guess.
+    fn legacy_encoding(&self, legacy: &[&[u8]], converted: &[&[u8]]) -> Option<&'static Encoding> {
+        let sample = Vec::from_iter(self.legacy_lines.iter().map(|line| &**line)).join(&b'\n');
+        let known: BTreeSet<&[u8]> = converted.iter().flat_map(|bytes| lines_beyond_ascii(bytes)).collect();
+        let is_confirmed = |encoding: &&'static Encoding| {
+            let text = encoding.decode_without_bom_handling(&sample).0;
+            lines_beyond_ascii(text.as_bytes()).any(|line| known.contains(line))
+        };
+        let guess = text::encoding_of(&[&sample, &b"\n"[..]].concat());
+        let candidates = [guess].into_iter().chain(COMMON_LEGACY).filter(|_| !known.is_empty());
+        let fits =
+            |encoding: &&'static Encoding| legacy.iter().all(|it| decode_exactly(it, encoding).is_some());
+        candidates.filter(is_confirmed).chain([guess]).find(fits)
     }
 
     /// Nothing unless it is text.
@@ -73,6 +113,7 @@ impl Codec {
             _ if text::is_binary(&bytes) => return None,
             Units::Utf16Le => UTF_16LE,
             Units::Utf16Be => UTF_16BE,
+            _ if self.unmarked == UTF_8 || self.is_converted(&bytes) => UTF_8,
             _ => self.unmarked,
         };
         if encoding != UTF_8 {
@@ -97,6 +138,12 @@ impl Codec {
         }
         Some(Text::new(bytes, Form { encoding, has_bom, ending, is_ended }))
     }
+}
+
+/// Whether some are in a legacy encoding, and others in UTF-8.
+pub fn differ_in_encoding(files: [&[u8]; 3]) -> bool {
+    let codec = Codec::of(files);
+    codec.unmarked != UTF_8 && files.iter().any(|bytes| codec.is_converted(bytes))
 }
 
 impl Form {

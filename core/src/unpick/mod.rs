@@ -19,6 +19,7 @@ mod split;
 mod suggest;
 
 pub use follow::Step;
+pub use form::differ_in_encoding;
 pub use place::Clash;
 pub use settle::{Fate, Part};
 pub(crate) use {moved::surplus, split::words};

@@ -2,7 +2,7 @@
 
 use super::crossing::Crossing;
 use super::form::Text;
-use super::nesting::{filled, first_depth, has_substance, is_blank};
+use super::nesting::{balance, filled, first_depth, has_substance, is_blank};
 use super::place::{Place, overlaps};
 use super::split::words;
 use crate::diff::Block;
@@ -20,6 +20,30 @@ fn is_telling(text: &[u8]) -> bool {
 
 fn find_once(text: &Text, sought: &[u8]) -> Option<Range<u32>> {
     text.find_once(sought, &(0..text.lines().count()))
+}
+
+/// The lines that hold just these words, in any layout, if that is in exactly one place.
+fn find_words_once(text: &Text, sought: &[u8]) -> Option<Range<u32>> {
+    let (lines, count) = (text.lines(), words(sought).count());
+    let span_from = |start: u32| {
+        let own = words(lines.get(start)).next().and(Some(words(text.join(&(start..lines.count())))))?;
+        own.take(count).eq(words(sought)).then_some(())?;
+        let mut totals = (start..lines.count()).scan(0, |total, line| {
+            *total += words(lines.get(line)).count();
+            Some((*total, line + 1))
+        });
+        totals.find(|(total, _)| *total >= count).filter(|it| it.0 == count).map(|(_, end)| start..end)
+    };
+    let mut found = (0..lines.count()).filter_map(span_from);
+    let mut span = found.next().filter(|_| found.next().is_none())?;
+    // A line such as `);` has no words.
+    while balance(text.join(&span)) > balance(sought)
+        && span.end < lines.count()
+        && words(lines.get(span.end)).next().is_none()
+    {
+        span.end += 1;
+    }
+    Some(span)
 }
 
 /// How many more of each word the second text has.
@@ -81,6 +105,19 @@ impl Crossing<'_> {
                     ..place.clone()
                 };
             }
+        }
+    }
+
+    /// Added lines that seem to be gone may have been laid out anew, in the same place or another.
+    pub fn follow_words(&self, place: &mut Place, from: &Range<u32>, is_new: &dyn Fn(&Range<u32>) -> bool) {
+        let sought = self.old.join(from);
+        let seems_gone = !has_substance(&place.wanted) && !has_substance(self.new.join(&place.lines));
+        if seems_gone
+            && is_telling(sought)
+            && let Some(lines) = find_words_once(self.new, sought).filter(is_new)
+            && find_words_once(self.old, sought).is_some()
+        {
+            (place.lines, place.has_moved) = (lines, true);
         }
     }
 

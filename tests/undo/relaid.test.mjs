@@ -1,0 +1,64 @@
+/** A turn's lines are still its own once they have been formatted, moved or converted. */
+import assert from "node:assert/strict";
+import { readFileSync, rmSync } from "node:fs";
+import { test } from "node:test";
+import { history } from "../support/history.mjs";
+
+const [A, TABBED_A] = ["function a() {\n  x();\n}\n", "function a() {\n\tx();\n}\n"];
+const [B, TABBED_B] = ["function b(){return 1}\n", "function b() {\n\treturn 1;\n}\n"];
+
+for (const [what, now] of Object.entries({
+  "a formatter has left only braces as they were": TABBED_A + TABBED_B,
+  "it was moved and formatted": TABBED_B + TABBED_A,
+})) {
+  test(`a function stays pending, and comes out, when ${what}`, (t) => {
+    const project = history(t, "a.js", [A, A + B]);
+    project.write({ "a.js": now });
+    assert.equal(project.statuses(), "pending");
+    project.expect(0, "undo 1", TABBED_A);
+    project.expect(0, "redo", now);
+  });
+}
+
+test("a file is followed through a rename and a formatter in one step", (t) => {
+  const text = (indent, quote, last) =>
+    `function a() {\n${["one", "two", "three", last].map((word) => `${indent}say(${quote}${word}${quote});\n`).join("")}}\n`;
+  const project = history(t, "a.js", [text("  ", "'", "four"), text("  ", "'", "five")]);
+  rmSync(project.at("a.js"));
+  project.write({ "b.js": text("\t", '"', "five") });
+  project.cli(["run", "--", "true"]);
+  project.expect(0, "undo 1");
+  assert.equal(project.read("b.js").replaceAll("'", '"'), text("\t", '"', "four"));
+});
+
+const hex = (text) => Buffer.from(text, "hex");
+for (const [name, [first, last, firstBytes, lastBytes]] of Object.entries({
+  "Windows-1252": ["café", "naïve", hex("636166e9"), hex("6e61ef7665")],
+  GBK: ["你好", "世界", hex("c4e3bac3"), hex("cac0bde7")],
+})) {
+  const utf8 = (...own) => Buffer.from(`${own.join("\n")}\n`);
+  const legacy = (...own) => Buffer.concat(own.flatMap((line) => [Buffer.from(line), Buffer.from("\n")]));
+  const [whole, shorter] = [legacy(firstBytes, "b", lastBytes), legacy("b", lastBytes)];
+  const cases = {
+    [`a removed line comes back as UTF-8 in a file converted from ${name}`]: [
+      [whole, shorter, utf8("b", last)],
+      utf8(first, "b", last),
+    ],
+    [`an added line comes out of a file converted from ${name}`]: [
+      [shorter, whole, utf8(first, "b", last)],
+      utf8("b", last),
+    ],
+    [`a removed line comes back as ${name} in a file converted to that`]: [
+      [utf8(first, "b", last), utf8("b", last), shorter],
+      whole,
+    ],
+  };
+  for (const [title, [[before, after, converted], expected]] of Object.entries(cases)) {
+    test(title, (t) => {
+      const project = history(t, "a.txt", [before, after]);
+      project.write({ "a.txt": converted });
+      project.expect(0, "undo 1");
+      assert.deepEqual(readFileSync(project.at("a.txt")), expected);
+    });
+  }
+}

@@ -24,6 +24,7 @@ import type {
   Target,
   TurnSummary,
   UndoRequest,
+  UnkeepRequest,
   WorkspaceStatus,
 } from "../generated/engine.js";
 
@@ -74,6 +75,7 @@ export type {
   Target,
   TurnSummary,
   UndoOptions,
+  UnkeepRequest,
   Verdict,
   WorkspaceStatus,
 } from "../generated/engine.js";
@@ -99,7 +101,7 @@ export interface ReviewService {
   redo(request: RedoRequest): Promise<Outcome>;
   keep(request: Target): Promise<Decided>;
   /** Puts kept changes back on the pending list. */
-  unkeep(request: Target): Promise<Decided>;
+  unkeep(request: UnkeepRequest): Promise<Decided>;
   markReviewed(request: { change: string; reviewed: boolean }): Promise<Record<string, never>>;
   /** Oldest first. They follow their lines through later edits. */
   comments(request: CommentsRequest): Promise<Comment[]>;

@@ -130,3 +130,15 @@ test("a note says which later turn uses what an undo removes", (t) => {
     /turn 2 uses `rotate`, which this removes \(main\.py\)/,
   );
 });
+
+test("one redo takes back an undo that was begun with --merge and ended with --resolved", (t) => {
+  const project = history(t, "a", [built[0]]);
+  project.cli(["run", "--", "/bin/sh", "-c", "cat > a; echo made > new"], { input: built[1] });
+  project.turn(built[2]);
+  project.expect(3, "undo 1 --merge");
+  project.write({ a: lines({ 5: "mine" }) });
+  project.expect(0, "undo 1 --resolved");
+  assert.match(project.expect(1, "redo", lines({ 5: "mine" })), /now +mine/);
+  project.expect(0, "redo --force", lines({ 5: "second" }));
+  assert.equal(project.read("new"), "made\n");
+});

@@ -1,5 +1,5 @@
 /** What views announce after an action. */
-import type { Target } from "../protocol.js";
+import type { UnkeepRequest } from "../protocol.js";
 import { type FailureKind, failureOf } from "./failure.js";
 import type { Intent } from "./preview.js";
 import type { ReviewStore } from "./store.js";
@@ -19,7 +19,7 @@ export type Notice =
       undo?: number;
     }
   | { kind: "committed"; commit: string }
-  | { kind: "kept"; target: Target }
+  | { kind: "kept"; target: UnkeepRequest }
   | { kind: "nothing"; action: Action | "keep" | "unkeep" }
   | { kind: keyof Strings["notice"] }
   | { kind: "error"; message: string; errorKind?: FailureKind };

@@ -1,4 +1,4 @@
-import type { Layout, RedoRequest, ReviewService, Scope, Target } from "../protocol.js";
+import type { Layout, RedoRequest, ReviewService, Scope, Target, UnkeepRequest } from "../protocol.js";
 import { type Cell, createCell } from "./cell.js";
 import { createFlow, type Flow } from "./flow.js";
 import { errorNotice, type Notice } from "./notice.js";
@@ -62,7 +62,7 @@ export interface ReviewStore {
   redo(request?: RedoRequest): Promise<void>;
   keep(target: Target): Promise<void>;
   /** Makes what was kept pending again. */
-  unkeep(target: Target): Promise<void>;
+  unkeep(target: UnkeepRequest): Promise<void>;
   markReviewed(change: string, reviewed: boolean): Promise<void>;
 }
 
@@ -83,17 +83,19 @@ export function createReviewStore(options: StoreOptions): ReviewStore {
   const flow = createFlow(service, finish);
 
   async function keep(target: Target): Promise<Notice> {
-    const { verdict, change } = await service.keep(target);
+    const { verdict, change, alreadyKept: sparing } = await service.keep(target);
     if (verdict === "stale") return { kind: "stale" };
     if (verdict !== "done") return { kind: "nothing", action: "keep" };
     // A scope such as "all pending" means other changes by the time this is taken back.
     return {
       kind: "kept",
-      target: target.hunk ? { ...target, view: undefined } : { scope: { kind: "change", id: change } },
+      target: target.hunk
+        ? { ...target, view: undefined }
+        : { scope: { kind: "change", id: change }, sparing },
     };
   }
 
-  async function unkeep(target: Target): Promise<Notice> {
+  async function unkeep(target: UnkeepRequest): Promise<Notice> {
     const { verdict } = await service.unkeep(target);
     if (verdict === "stale") return { kind: "stale" };
     return verdict === "done" ? { kind: "unkept" } : { kind: "nothing", action: "unkeep" };

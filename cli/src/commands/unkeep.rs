@@ -5,6 +5,7 @@ use crate::target::{HunkFlag, Meant, TargetFlags};
 use crate::terminal::print;
 use crate::text::plural;
 use turnback_core::undo::Verdict;
+use turnback_engine::review::UnkeepRequest;
 
 /// Put what was kept back on the pending list; with no TURN, of the latest turn that has some
 #[derive(clap::Args)]
@@ -24,7 +25,7 @@ impl Run for Unkeep {
                 self.target.turns.push(latest.ok_or_else(|| refusal("Nothing is kept."))?.into());
             }
             let Meant { target, label, .. } = self.target.meant(workspace, self.hunk.hunk)?;
-            let unkept = workspace.review.unkeep(&target)?;
+            let unkept = workspace.review.unkeep(&UnkeepRequest { target, sparing: Vec::new() })?;
             print(match unkept.verdict {
                 Verdict::Done => format!("Pending again in {label}: {}.", plural(unkept.paths.len(), "file")),
                 _ => format!("Nothing is kept in {label}."),

@@ -63,6 +63,11 @@ impl<'a> Parts<'a> {
         Status::common(self.statuses.iter().copied()).unwrap_or_default()
     }
 
+    /// Names a part among those of all changes.
+    pub fn id_of(&self, part: usize) -> String {
+        format!("{}:{}", self.net.last().id, self.keys[part])
+    }
+
     /// The part that a shown hunk belongs to.
     pub fn of_hunk(&self, hunk: usize) -> usize {
         if self.hunks.is_some() { hunk } else { 0 }
@@ -81,6 +86,10 @@ impl<'a> Parts<'a> {
         }
         match Status::common(statuses.iter().copied()) {
             Some(Status::Mixed) | None => {
+                // What is pending is looked up by this status alone.
+                if review.status == Status::Kept && statuses.contains(&Status::Pending) {
+                    review.status = Status::Pending;
+                }
                 review.hunks.extend(self.keys.iter().cloned().zip(statuses.iter().copied()));
                 review.hunks.retain(|_, status| *status != review.status);
             }

@@ -1,7 +1,7 @@
 //! Undo, keep and revert.
 
 use super::plan::{Plan, plan_with};
-use super::select::{Pick, folders_above, select};
+use super::select::{Pick, Spared, folders_above, select};
 use super::{Obstacle, ObstacleReason, StatusChange, Target, UndoOptions, Verdict, Workspace, renamed_to};
 use crate::history::{Aside, Edit, State, Status};
 use crate::paths;
@@ -72,30 +72,38 @@ pub struct Keeping {
     pub verdict: Verdict,
     pub paths: Vec<String>,
     pub marks: Vec<StatusChange>,
+    /// The ids of the parts of those changes that were kept before.
+    pub already_kept: Vec<String>,
 }
 
-/// Keeps changes, or makes kept ones pending again. What is undone stays so.
+/// Keeps changes, or makes kept ones pending again. What is undone stays so, as do the `spared` parts.
 pub fn set_status(
     target: &Target,
     status: Status,
+    spared: &[String],
     edits: &[Edit],
     versions: &dyn Versions,
 ) -> Result<Keeping, String> {
     let nets = nets_in(&target.scope, edits, versions);
     let Some(picks) = select(target, &nets, versions)? else {
-        return Ok(Keeping { verdict: Verdict::Stale, paths: Vec::new(), marks: Vec::new() });
+        let (paths, marks, already_kept) = Default::default();
+        return Ok(Keeping { verdict: Verdict::Stale, paths, marks, already_kept });
     };
-    let mut marks = Vec::new();
+    let (mut marks, mut already_kept) = (Vec::new(), Vec::new());
     for pick in picks {
-        let review = pick.decide(status, false, versions).review;
+        let review = pick.decide(status, Spared { kept: false, parts: spared }, versions).review;
         if review != pick.net.last().review {
+            if status == Status::Kept {
+                already_kept.extend(pick.kept_parts(versions));
+            }
             marks.extend(StatusChange::all(pick.net, &review, pick.net.path.to_owned()));
         }
     }
     let mut paths: Vec<String> =
         marks.iter().filter(|mark| mark.listed).map(|mark| mark.paths[0].clone()).collect();
     paths.dedup();
-    Ok(Keeping { verdict: if marks.is_empty() { Verdict::Nothing } else { Verdict::Done }, paths, marks })
+    let verdict = if marks.is_empty() { Verdict::Nothing } else { Verdict::Done };
+    Ok(Keeping { verdict, paths, marks, already_kept })
 }
 
 /// Gives a path the content of an earlier version. A file that is there keeps its mode.

@@ -19,6 +19,14 @@ pub(super) struct Pick<'a> {
     pub named: bool,
 }
 
+/// What a decision passes over.
+#[derive(Clone, Copy)]
+pub(super) struct Spared<'a> {
+    pub kept: bool,
+    /// By id.
+    pub parts: &'a [String],
+}
+
 /// What giving a pick a new status comes to.
 pub(super) struct Decision<'a> {
     /// Where the file is and what it holds, by the record.
@@ -39,9 +47,19 @@ impl<'a> Pick<'a> {
         Some(blocks.first()?.through(*blocks.last()?).after)
     }
 
-    pub fn decide(&self, status: Status, pending_only: bool, versions: &dyn Versions) -> Decision<'a> {
+    /// The ids of the change's kept parts, if it has others too.
+    pub fn kept_parts(&self, versions: &dyn Versions) -> Vec<String> {
         let net = self.net;
-        let by_hunk = self.hunk.is_some() || !net.last().review.hunks.is_empty();
+        let is_mixed = !net.last().review.hunks.is_empty();
+        let comparison = is_mixed.then(|| Comparison::new(&net.before, &net.after, versions));
+        let parts = Parts::new(net, comparison.as_ref());
+        let kept = (0..parts.statuses.len()).filter(|&part| parts.statuses[part] == Status::Kept);
+        kept.map(|part| parts.id_of(part)).collect()
+    }
+
+    pub fn decide(&self, status: Status, spared: Spared, versions: &dyn Versions) -> Decision<'a> {
+        let net = self.net;
+        let by_hunk = self.hunk.is_some() || !net.last().review.hunks.is_empty() || !spared.parts.is_empty();
         let comparison = by_hunk.then(|| Comparison::new(&net.before, &net.after, versions));
         let parts = Parts::new(net, comparison.as_ref());
         let mut statuses = parts.statuses.clone();
@@ -50,7 +68,8 @@ impl<'a> Pick<'a> {
             match own {
                 _ if self.hunk.is_some_and(|hunk| parts.of_hunk(hunk) != part) => {}
                 Status::Undone => {}
-                Status::Kept if pending_only => spares_kept = true,
+                _ if !spared.parts.is_empty() && spared.parts.contains(&parts.id_of(part)) => {}
+                Status::Kept if spared.kept => spares_kept = true,
                 _ => *own = status,
             }
         }

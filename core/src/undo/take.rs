@@ -6,7 +6,7 @@ use super::overwritten::mark_overwritten;
 use super::plan::Planner;
 use super::removal::Removal;
 use super::replay::{Replay, Reviews, is_taking_back};
-use super::select::{Decision, Pick};
+use super::select::{Decision, Pick, Spared};
 use super::ways::{Way, Ways};
 use super::{Obstacle, ObstacleReason, StatusChange};
 use crate::history::{Author, Edit, Review, State, Status};
@@ -25,8 +25,9 @@ impl Planner<'_> {
     pub fn take_back(&mut self, picks: &[Pick]) {
         let mut picks: Vec<&Pick> = picks.iter().collect();
         picks.sort_by_key(|pick| std::cmp::Reverse(pick.net.last().id));
+        let spared = Spared { kept: self.pending_only, parts: &[] };
         let is_due = |pick: &&&Pick| {
-            let decision = pick.decide(Status::Undone, self.pending_only, self.workspace);
+            let decision = pick.decide(Status::Undone, spared, self.workspace);
             decision.review != pick.net.last().review && self.check_allowed(pick, &decision).is_ok()
         };
         let concerned = picks.iter().filter(|pick| databases::concerns_one(pick.net, self.workspace));
@@ -34,7 +35,7 @@ impl Planner<'_> {
         self.databases = databases::rewinds(&concerned, self.options.force, self.workspace);
         for pick in picks {
             let net = pick.net;
-            let decision = pick.decide(Status::Undone, self.pending_only, self.workspace);
+            let decision = pick.decide(Status::Undone, spared, self.workspace);
             if decision.spares_kept && net.is_listed() {
                 self.obstacles
                     .push(Obstacle { blocking: false, ..Obstacle::new(net.path, ObstacleReason::Kept) });

@@ -41,17 +41,28 @@ pub struct RedoRequest {
 }
 
 #[apply(wire)]
+pub struct UnkeepRequest {
+    #[serde(flatten)]
+    pub target: Target,
+    /// What stays kept. To take back just one Keep, give the `alreadyKept` of its answer.
+    #[serde(default)]
+    pub sparing: Vec<String>,
+}
+
+#[apply(wire)]
 pub struct Decided {
     pub verdict: Verdict,
     pub paths: Vec<String>,
     /// A `change` scope with this id holds all that was decided, whatever is recorded later.
     pub change: String,
+    /// Of a Keep: the hunks of those changes that were kept before it.
+    pub already_kept: Vec<String>,
 }
 
 impl From<Keeping> for Decided {
-    fn from(Keeping { verdict, paths, marks }: Keeping) -> Decided {
+    fn from(Keeping { verdict, paths, marks, already_kept }: Keeping) -> Decided {
         let edits: Vec<String> = marks.iter().map(|mark| mark.edit.to_string()).collect();
-        Decided { verdict, paths, change: edits.join(",") }
+        Decided { verdict, paths, change: edits.join(","), already_kept }
     }
 }
 
@@ -99,7 +110,10 @@ impl Review {
             plan.outcome.other_sessions = store.other_sessions(&target.scope)?;
             Ok((plan, ()))
         };
-        let remember = |plan: &Plan, (): &()| self.remember_undo(plan);
+        let remember = |plan: &Plan, (): &()| match options.resolved {
+            true => self.remember_resolution(plan),
+            false => self.remember_undo(plan),
+        };
         let paths = store
             .edits_in(&target.scope)?
             .into_iter()
@@ -114,6 +128,15 @@ impl Review {
         self.save_status_changes(&plan.marks)?;
         let undo = Some(self.context.store.add_undo(self.context.now(), &plan.marks)?);
         self.save_writes(&plan.writes, Author::Undo, Owner::default(), undo).map(|()| undo)
+    }
+
+    /// Settling conflict markers ends the undo that wrote them, so that one redo takes back both.
+    fn remember_resolution(&self, plan: &Plan) -> Result<Option<u32>> {
+        let store = &self.context.store;
+        let Some(undo) = store.latest_undo_of(&plan.marks)? else { return self.remember_undo(plan) };
+        self.save_status_changes(&plan.marks)?;
+        store.add_to_undo(undo, &plan.marks)?;
+        self.save_writes(&plan.writes, Author::Undo, Owner::default(), Some(undo)).map(|()| Some(undo))
     }
 
     pub fn redo(&self, request: &RedoRequest) -> Result<Outcome> {
@@ -208,20 +231,20 @@ impl Review {
 
     /// Takes changes off the pending list. It writes no file.
     pub fn keep(&self, target: &Target) -> Result<Decided> {
-        self.set_status(target, Status::Kept)
+        self.set_status(target, Status::Kept, &[])
     }
 
     /// Puts kept changes back on it.
-    pub fn unkeep(&self, target: &Target) -> Result<Decided> {
-        self.set_status(target, Status::Pending)
+    pub fn unkeep(&self, UnkeepRequest { target, sparing }: &UnkeepRequest) -> Result<Decided> {
+        self.set_status(target, Status::Pending, sparing)
     }
 
-    fn set_status(&self, target: &Target, status: Status) -> Result<Decided> {
+    fn set_status(&self, target: &Target, status: Status, spared: &[String]) -> Result<Decided> {
         let store = &self.context.store;
         store.transaction(|| {
             let edits = store.edits_in(&target.scope)?;
-            let keeping =
-                undo::set_status(target, status, &edits, &store.versions).map_err(Error::bad_request)?;
+            let keeping = undo::set_status(target, status, spared, &edits, &store.versions)
+                .map_err(Error::bad_request)?;
             self.save_status_changes(&keeping.marks).map(|()| keeping.into())
         })
     }

@@ -22,7 +22,7 @@ pub use changes::{ChangesRequest, ContentRequest, Encoding, Pair, RowsRequest, S
 pub use checkpoints::{RestoreRequest, Restored};
 pub use comments::{CommentsRequest, NewComment};
 pub use commit_turns::{CommitRequest, Committed};
-pub use decisions::{Decided, RedoRequest, UndoRequest};
+pub use decisions::{Decided, RedoRequest, UndoRequest, UnkeepRequest};
 pub use editor::Opened;
 pub use export::Export;
 pub use log::{CallSummary, FileVersion, HistoryRequest};

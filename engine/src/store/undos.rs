@@ -18,10 +18,25 @@ impl Store {
     pub fn add_undo(&self, at: f64, changes: &[StatusChange]) -> Result<u32> {
         let undo = self.next_number("undos")?;
         self.db.run("INSERT INTO undos VALUES (?, ?)", &[&undo, &at])?;
+        self.add_to_undo(undo, changes).map(|()| undo)
+    }
+
+    pub fn add_to_undo(&self, undo: u32, changes: &[StatusChange]) -> Result<()> {
         let changes: Vec<String> = changes.iter().map(to_json).collect();
         let rows: Vec<_> = changes.iter().map(|change| [undo.to_sql(), change.to_sql()]).collect();
-        self.db.insert_all("INSERT INTO marks (undo, data) VALUES ...", &rows)?;
-        Ok(undo)
+        self.db.insert_all("INSERT INTO marks (undo, data) VALUES ...", &rows).map(drop)
+    }
+
+    /// The latest undo, if it wrote one of these paths for one of these turns.
+    pub fn latest_undo_of(&self, changes: &[StatusChange]) -> Result<Option<u32>> {
+        let turns: Vec<_> = changes.iter().map(|change| change.turn).collect();
+        let paths: Vec<_> = changes.iter().flat_map(|change| &change.paths).collect();
+        let sql = format!(
+            "SELECT id FROM (SELECT max(id) AS id FROM undos) AS latest
+            WHERE EXISTS (SELECT 1 FROM marks WHERE undo = latest.id AND turn {IN_LIST})
+            AND EXISTS (SELECT 1 FROM edits WHERE undo = latest.id AND path {IN_LIST})"
+        );
+        self.db.integer(&sql, &[&to_json(&turns), &to_json(&paths)])
     }
 
     pub fn has_undos(&self) -> Result<bool> {

@@ -47,6 +47,7 @@ test("conflicts are settled one at a time, each with its three sides and their a
   await page.getByLabel("Your version of these lines").fill("typed\n");
   await button(page, "Use this text").click();
   await shown(dialog(page), "4 settled");
+  await button(dialog(page), "Undo").click({ trial: true });
 
   // What was decided for lines that have changed again no longer holds; the rest does.
   project.write({ "a.txt": withLines({ ...later, 50: "mine", 35: "mine too" }) });

@@ -87,6 +87,17 @@ test("a Keep is taken back from its notice, or later from its hunk", async (t) =
   await button(page, "Keep hunk 2, a.txt").waitFor();
 });
 
+test("taking back a file's Keep leaves kept the hunk that was kept before it", async (t) => {
+  const { page } = await pendingPage(t, { "a.txt": LONG }, { "a.txt": edited(5, 50) });
+  await button(page, "Keep hunk 1, a.txt").click();
+  await button(page, "Mark as pending hunk 1, a.txt").waitFor();
+  await button(page, "Keep all").click();
+  await shown(page, "Nothing is waiting for review");
+  await button(page.getByRole("status"), "Mark as pending").click();
+  await button(page, "Keep hunk 2, a.txt").waitFor();
+  assert.equal(await button(page, "Mark as pending hunk 1, a.txt").count(), 1);
+});
+
 test("the second click of a double click does not reach the file that slides under it", async (t) => {
   const made = { "a.txt": "a\n", "b.txt": "b\n", "c.txt": "c\n" };
   const { page, pending } = await pendingPage(t, {}, made);

@@ -10,7 +10,7 @@ use turnback_core::review::{Sides, TurnSummary, change_set, sides_of, turn_chang
 use turnback_core::undo::Scope;
 use turnback_engine::protocol::Request;
 use turnback_engine::review::{
-    ChangesRequest, ContentRequest, FileVersion, HistoryRequest, Pair, RowsRequest,
+    ChangesRequest, ContentRequest, FileVersion, HistoryRequest, Pair, RowsRequest, UnkeepRequest,
 };
 use turnback_engine::store::LogRequest;
 use turnback_engine::{Error, Result};
@@ -59,8 +59,11 @@ impl History {
             "history" => text(self.versions_of(&request.parse::<HistoryRequest>()?.path)),
             "undo" => text(memory.undo(&request.parse()?, now)?),
             "redo" => text(memory.redo(&request.parse()?, now)),
-            "keep" => text(memory.set_status(&request.parse()?, Status::Kept)?),
-            "unkeep" => text(memory.set_status(&request.parse()?, Status::Pending)?),
+            "keep" => text(memory.set_status(&request.parse()?, Status::Kept, &[])?),
+            "unkeep" => {
+                let UnkeepRequest { target, sparing } = request.parse()?;
+                text(memory.set_status(&target, Status::Pending, &sparing)?)
+            }
             "markReviewed" => {
                 let MarkReviewed { change, reviewed } = request.parse()?;
                 for edit in memory.edits_in(&Scope::Change { id: change }) {

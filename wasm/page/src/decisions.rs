@@ -54,9 +54,9 @@ impl Memory {
         plan.outcome
     }
 
-    pub fn set_status(&mut self, target: &Target, status: Status) -> Result<Decided> {
+    pub fn set_status(&mut self, target: &Target, status: Status, spared: &[String]) -> Result<Decided> {
         let edits = self.edits_in(&target.scope);
-        let keeping = undo::set_status(target, status, &edits, self).map_err(Error::bad_request)?;
+        let keeping = undo::set_status(target, status, spared, &edits, self).map_err(Error::bad_request)?;
         self.save(&keeping.marks);
         Ok(keeping.into())
     }

@@ -186,3 +186,20 @@ test("forget erases a file from the history of the workspace that it lies in", (
   assert.match(project.cli(["search", "old"], { cwd: at("web") }).stdout, /No match/);
   assert.equal(project.cli(["forget", "../web/y"]).status, 1);
 });
+
+for (const command of ["find link/ -type f -delete", "find link/. -type f | xargs rm"]) {
+  test(`a closing slash leads a command through a link: ${command}`, (t) => {
+    const { project, session, at, read } = setUp(t);
+    symlinkSync(at("notes"), project.at("link"));
+    session.turn("clean", command);
+    assert.equal(project.cli(["undo", "--file", ".."]).status, 0);
+    assert.equal(read("notes/n.md"), "note\n");
+  });
+}
+
+test("what a command removes by following a link is named", (t) => {
+  const { project, session, at } = setUp(t);
+  symlinkSync(at("notes"), project.at("link"));
+  session.turn("clean", "find -L link -type f -delete");
+  assert.match(project.cli(["log"]).stdout, /notes/);
+});

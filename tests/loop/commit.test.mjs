@@ -170,3 +170,17 @@ test("list items that are committed out of order end in the order on disk", (t) 
   ok("commit", "1");
   assert.equal(git("status", "--porcelain"), "");
 });
+
+for (const script of ["cat .env >> a", "mv .env a"]) {
+  test(`a private file's lines stay out of a commit, even in a tracked file: ${script}`, (t) => {
+    const { turn, ok, git, write } = repository(t, { ".gitignore": ".env\n", a: "a\n" });
+    write({ ".env": "HOST=db.example\nWORD=opensesame\n" });
+    turn("leak", `${script}; echo b > b`);
+    assert.match(ok("commit", "1"), /Left out, as private.*\n {2}a\n|Left out, as private.*\n.*\n {2}a\n/);
+    assert.equal(git("show", "HEAD:a"), "a\n");
+    ok("undo", "1", "--file", "a", "--force");
+    turn("edit", "echo more >> a");
+    ok("commit", "2");
+    assert.equal(git("show", "HEAD:a"), "a\nmore\n");
+  });
+}

@@ -99,3 +99,34 @@ test("the size cap drops a checkpoint after the turns, and says so", (t) => {
   assert.equal(cli(["restore", "--at", "small"]).status, 1);
   assert.equal(read("a"), "third\n");
 });
+
+test("a restore goes by the ignore rules of its moment", (t) => {
+  const files = { ".gitignore": ".env\ndata/\n", ".env": "A=1\n", "data/x": "1\n", notes: "mine\n" };
+  const { turn, ok, write, read } = reviewed(t, files);
+  ok("checkpoint", "start");
+  turn("rules", "echo notes > .gitignore");
+  turn("tidy", "rm notes");
+  write({ ".env": "A=2\n", "data/new": "2\n" });
+  ok("restore", "--at", "start");
+  assert.deepEqual([".gitignore", "notes", ".env", "data/new"].map(read), [
+    files[".gitignore"],
+    "mine\n",
+    "A=2\n",
+    "2\n",
+  ]);
+});
+
+for (const [script, copy] of Object.entries({
+  "mv data dataset": "dataset/x",
+  "tar czf data.tgz data && rm -r data": "data.tgz",
+})) {
+  test(`only a forced restore removes the last copy of ignored data: ${script}`, (t) => {
+    const { turn, ok, cli, read } = reviewed(t, { ".gitignore": "data/\n", "data/x": "measured\n" });
+    ok("checkpoint", "start");
+    turn("move", script);
+    assert.equal(cli(["restore", "--at", "start"]).status, 1);
+    assert.notEqual(read(copy), undefined);
+    ok("restore", "--at", "start", "--force");
+    assert.equal(read(copy), undefined);
+  });
+}

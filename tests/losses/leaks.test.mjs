@@ -68,6 +68,7 @@ for (const script of [
 for (const script of [
   "cp .env notes; echo more >> notes",
   "cat .env >> notes",
+  "sed 's/^/export /' .env > copy",
   `python3 -c "open('copy', 'w', encoding='utf-16').write(open('.env').read())"`,
   "sed s/north/south/ .env > copy",
 ]) {

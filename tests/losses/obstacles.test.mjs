@@ -158,3 +158,16 @@ test("a file that was emptied for good, or has no final newline, is whole", (t) 
   assert.equal(project.undo().verdict, "done");
   assert.deepEqual(project.snapshot(), between);
 });
+
+test("a database that was read between its undo and the redo keeps the rows of its log", async (t) => {
+  const project = projectWith(t, { ".gitignore": "*.db*\n" });
+  project.python(SEED);
+  await (await project.start(sql("insert into t values (4)"))).kill();
+  project.run("rm app.db*");
+  assert.equal(project.undo().verdict, "done");
+  assert.equal(rowsIn(project), "1,2,3,4 ok");
+  assert.equal(project.cli(["redo"]).status, 0);
+  assert.equal(existsSync(project.at("app.db")), false);
+  assert.equal(project.undo("1").verdict, "done");
+  assert.equal(rowsIn(project), "1,2,3,4 ok");
+});

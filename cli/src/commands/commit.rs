@@ -80,7 +80,7 @@ fn print_answer(
         _ => print_dependencies(&asked, named, turns, depends_on),
     }
     if !left.is_empty() {
-        print("Left out, as private and untracked, too large, or not in this repository:");
+        print("Left out, as private, too large, or not in this repository:");
         print_paths(left);
     }
 }

@@ -8,19 +8,23 @@ const MIN_LINE_BYTES: usize = 8;
 const MAX_SAMPLED_LINES: usize = 64;
 
 /// Short digests of a text's lines, in whatever encoding. They are stored, so the digest never changes.
-fn digests(bytes: &[u8]) -> Vec<u32> {
+/// `with_settings` adds those of each `NAME=value` within a line, as after `export`.
+fn digests(bytes: &[u8], with_settings: bool) -> Vec<u32> {
     let text = if text::is_binary(bytes) { "".into() } else { text::decoded(bytes) };
     let is_telling = |line: &&[u8]| line.len() >= MIN_LINE_BYTES && !line.starts_with(b"#");
     let fnv = |line: &[u8]| {
         line.iter().fold(0x811c_9dc5, |sum: u32, byte| (sum ^ u32::from(*byte)).wrapping_mul(0x0100_0193))
     };
     let lines = text.as_bytes().split(|byte| matches!(byte, b'\n' | b'\r'));
-    lines.map(<[u8]>::trim_ascii).filter(is_telling).map(fnv).collect()
+    let words = text.split(|own: char| own.is_ascii_whitespace() || own == ',').take_while(|_| with_settings);
+    let settings =
+        words.filter(|word| word.contains('=')).flat_map(|word| [word, word.trim_matches(['"', '\''])]);
+    lines.map(<[u8]>::trim_ascii).chain(settings.map(str::as_bytes)).filter(is_telling).map(fnv).collect()
 }
 
 /// Stands for a private file. Of a long one, it is an even sample.
 pub fn fingerprint(bytes: &[u8]) -> Vec<u32> {
-    BTreeSet::from_iter(digests(bytes)).into_iter().take(MAX_SAMPLED_LINES).collect()
+    BTreeSet::from_iter(digests(bytes, false)).into_iter().take(MAX_SAMPLED_LINES).collect()
 }
 
 /// The private files that a change may have copied from.
@@ -40,7 +44,7 @@ impl Fingerprints {
 
     /// Those of their lines that a text holds.
     pub fn lines_in(&self, bytes: &[u8]) -> HashSet<u32> {
-        digests(bytes).into_iter().filter(|line| self.lines.contains(line)).collect()
+        digests(bytes, true).into_iter().filter(|line| self.lines.contains(line)).collect()
     }
 
     /// Whether these are half of any one file, or more.

@@ -6,17 +6,25 @@ use crate::history::{Edit, State, Status};
 use crate::review::net_change::NetChange;
 use crate::sqlite::{self, database_of, files_of};
 use crate::versions::hash_of;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// In the order of `files_of`.
 type States = [State; 4];
 /// What each of a database's files is to hold.
 pub(super) type Rewind = Result<Vec<(String, State)>, ObstacleReason>;
 
-/// Whether the change is to a sidecar, or to a file that has one.
-pub(super) fn concerns_one(net: &NetChange, workspace: &dyn Workspace) -> bool {
+/// The databases that have a sidecar, now or among these changes.
+pub(super) fn concerned<'a>(
+    nets: impl Iterator<Item = &'a NetChange<'a>>,
+    workspace: &dyn Workspace,
+) -> HashSet<&'a str> {
     let has_sidecar = |path: &str| files_of(path)[1..3].iter().any(|sidecar| workspace.exists(sidecar));
-    net.is_listed() && net.paths().any(|path| database_of(path) != path || has_sidecar(path))
+    let paths = nets.filter(|net| net.is_listed()).flat_map(NetChange::paths);
+    paths.filter(|path| database_of(path) != *path || has_sidecar(path)).map(database_of).collect()
+}
+
+pub(super) fn is_of(net: &NetChange, databases: &HashSet<&str>) -> bool {
+    net.is_listed() && net.paths().any(|path| databases.contains(database_of(path)))
 }
 
 /// For the databases that these changes concern, by path. With `force`, later rows are lost.

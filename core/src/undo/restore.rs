@@ -53,6 +53,8 @@ pub fn restore(since: &Since, options: &UndoOptions, workspace: &dyn Workspace) 
         };
         planner.marks =
             since.status_changes().into_iter().filter(|mark| is_written(&mark.paths[0])).collect();
+        // Oldest last, since the edit that made a file tells what it may be the last copy of.
+        planner.taken = since.edits.iter().rev().filter(|edit| is_written(&edit.path)).cloned().collect();
         StatusChange::explain(&mut planner.marks, options.reason.as_deref(), None);
     })
 }

@@ -30,7 +30,8 @@ impl Planner<'_> {
             let decision = pick.decide(Status::Undone, spared, self.workspace);
             decision.review != pick.net.last().review && self.check_allowed(pick, &decision).is_ok()
         };
-        let concerned = picks.iter().filter(|pick| databases::concerns_one(pick.net, self.workspace));
+        let in_question = databases::concerned(picks.iter().map(|pick| pick.net), self.workspace);
+        let concerned = picks.iter().filter(|pick| databases::is_of(pick.net, &in_question));
         let concerned: Vec<_> = concerned.filter(is_due).map(|pick| pick.net).collect();
         self.databases = databases::rewinds(&concerned, self.options.force, self.workspace);
         for pick in picks {

@@ -60,6 +60,9 @@ impl<'a> Targets<'a> {
                     self.add_plain_folder(real_path(system, &native(&path)).0);
                 }
             }
+            Aim::Path { path } if path.ends_with('/') => {
+                expand(&path).for_each(|path| self.add_path(&real_path(system, &path).0));
+            }
             Aim::Path { path } => expand(&path).for_each(|path| self.add_path(&path)),
             Aim::Destination { path, name } => {
                 self.destinations.insert(real_path(system, &native(&path)).0);
@@ -134,9 +137,10 @@ impl<'a> Targets<'a> {
         let (system, platform) = (self.reach.system, self.reach.system.platform());
         let is_link = system.files().stat(path).is_ok_and(|stat| stat.is_link());
         let is_folder = local::is_folder(system, path);
-        // Removing or moving a link to a folder leaves that folder alone.
+        // Removing or moving a link to a folder leaves that folder alone, unless an option says to follow it.
         if let Some(parent) = platform.parent(path).filter(|_| is_link && is_folder) {
-            return drop(self.add_owner(&parent));
+            self.add_owner(&parent);
+            return self.add_candidate(real_path(system, path).0);
         }
         let (path, _) = real_path(system, path);
         match self.add_owner(&path) {

@@ -32,6 +32,8 @@ pub struct Ignore {
     home: String,
     /// The same, as the system spells it.
     native_home: String,
+    /// Ignore files that count in place of those on disk.
+    overlay: HashMap<String, Vec<u8>>,
     loaded: RefCell<Option<Loaded>>,
     current: RefCell<Rc<Current>>,
 }
@@ -57,16 +59,22 @@ struct Current {
 impl Ignore {
     pub fn new(disk: &Disk, git: &Rc<Git>, store: &Rc<Store>, native_home: String) -> Ignore {
         let home = disk.locate(&native_home, None);
-        let (loaded, current) = Default::default();
+        let (overlay, loaded, current) = Default::default();
         Ignore {
             disk: disk.clone(),
             git: git.clone(),
             store: store.clone(),
             home,
             native_home,
+            overlay,
             loaded,
             current,
         }
+    }
+
+    /// As it would be if these ignore files held these rules.
+    pub fn with_files(&self, overlay: HashMap<String, Vec<u8>>) -> Ignore {
+        Ignore { overlay, ..Ignore::new(&self.disk, &self.git, &self.store, self.native_home.clone()) }
     }
 
     /// Call it at the start of each snapshot.
@@ -209,6 +217,9 @@ impl Ignore {
 
     /// Like git, this goes on without rules that cannot be read.
     fn read(&self, path: &str) -> Vec<u8> {
+        if let Some(rules) = self.overlay.get(path) {
+            return rules.clone();
+        }
         let size =
             self.disk.stat(path).filter(|stat| stat.is_file()).map(|stat| stat.size.min(MAX_WHOLE_BYTES));
         size.and_then(|size| self.disk.read(path, size as usize).ok()).unwrap_or_default()

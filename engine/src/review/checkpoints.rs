@@ -8,6 +8,8 @@ use std::collections::HashSet;
 use turnback_core::history::{Author, Edit, State};
 use turnback_core::paths;
 use turnback_core::record::reflog::branch_left_since;
+use turnback_core::record::visibility::IGNORE_FILE;
+use turnback_core::review::compare::bytes_of;
 use turnback_core::time;
 use turnback_core::undo::{self, Outcome, Plan, Since, UndoOptions};
 use turnback_core::wire::{apply, wire};
@@ -141,19 +143,35 @@ impl Review {
         })
     }
 
+    /// Of the edits since a moment, and its pinned states. Source is what that moment's rules made it.
+    fn retain_source(&self, edits: &mut Vec<Edit>, pinned: &mut Vec<(String, State)>) {
+        let found = edits.iter().rev().map(|edit| (&edit.path, &edit.before));
+        let states = found.chain(pinned.iter().map(|(path, state)| (path, state)));
+        let rules_in = |state| bytes_of(state, &self.context.store.versions).unwrap_or_default().to_vec();
+        let rules: foldhash::HashMap<_, _> = (states.filter(|(path, _)| paths::name(path) == IGNORE_FILE))
+            .map(|(path, state)| (path.clone(), rules_in(state)))
+            .collect();
+        if rules.is_empty() {
+            return edits.retain(|edit| !edit.ignored);
+        }
+        let then = self.context.ignore.with_files(rules);
+        let is_source = |path: &str, is_folder| !then.visibility(path, is_folder).is_ignored();
+        edits.retain(|edit| is_source(&edit.path, edit.before.is_folder() || edit.after.is_folder()));
+        pinned.retain(|(path, state)| is_source(path, state.is_folder()));
+    }
+
     fn moment(&self, typed: &str) -> Result<Moment> {
         let (store, world) = (&self.context.store, &self.context.world);
         match store.checkpoints()?.into_iter().find(|checkpoint| checkpoint.name == typed.trim()) {
             Some(Checkpoint { name, dropped: true, .. }) => Err(Error::bad_request(format!(
                 "Checkpoint {name} was dropped to keep the history under its size cap."
             ))),
-            Some(Checkpoint { name, at, edit, head, .. }) => Ok(Moment {
-                taken_at: at,
-                edits: store.source_edits_after(edit)?,
-                pinned: store.pinned_states(&name)?,
-                branch: head.as_deref().map(branch_in),
-                warnings: Vec::new(),
-            }),
+            Some(Checkpoint { name, at, edit, head, .. }) => {
+                let (mut edits, mut pinned) = (store.edits_in_root_after(edit)?, store.pinned_states(&name)?);
+                self.retain_source(&mut edits, &mut pinned);
+                let branch = head.as_deref().map(branch_in);
+                Ok(Moment { taken_at: at, edits, pinned, branch, warnings: Vec::new() })
+            }
             None => {
                 let at = time::parse(typed, world.now(), |at| world.utc_offset(at));
                 self.moment_at(at.map_err(|why| {
@@ -175,7 +193,8 @@ impl Review {
                 around.after.map(|first| format!(" It begins at {}.", clock(first))).unwrap_or_default();
             Error::bad_request(format!("The history does not reach back to {}.{earliest}", clock(at)))
         })?;
-        let edits = store.source_edits_since(at)?;
+        let mut edits = store.edits_in_root_since(at)?;
+        self.retain_source(&mut edits, &mut Vec::new());
         // A file's own time tells only of its last change.
         let is_unseen = |edit: &&Edit| {
             matches!(edit.author, Author::Outside | Author::Uncertain)

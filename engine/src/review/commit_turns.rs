@@ -32,7 +32,7 @@ pub struct Committed {
     pub commit: Option<String>,
     pub turns: Vec<u32>,
     pub files: Vec<String>,
-    /// Files that stay out: private and untracked, too large or not captured, or not in this repository.
+    /// Files that stay out: private, too large or not captured, or not in this repository.
     pub left: Vec<String>,
     /// Why it was refused, unless git refused.
     pub depends_on: Vec<Dependency>,
@@ -164,6 +164,7 @@ impl Review {
             || edit.origin.is_excerpt()
             || edit.after.is_uncaptured()
             || edit.after.is_large()
+            || (is_tracked && context.store.brings_private_contents(edit)?)
             || (!is_tracked
                 && (edit.ignored || context.is_private(path)? || paths::ancestors(path).any(is_repository))))
     }

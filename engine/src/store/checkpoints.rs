@@ -29,8 +29,8 @@ pub struct Surroundings {
     pub after: Option<f64>,
 }
 
-fn of_source() -> String {
-    format!("{FROM_SNAPSHOT} AND path NOT GLOB '/*' AND NOT data ->> 'ignored'")
+fn in_root() -> String {
+    format!("{FROM_SNAPSHOT} AND path NOT GLOB '/*'")
 }
 
 impl Store {
@@ -68,9 +68,10 @@ impl Store {
             "INSERT OR IGNORE INTO checkpoint_states SELECT name, path, state FROM (
                 SELECT name, path, min(id), data -> 'before' AS state
                 FROM checkpoints JOIN edits ON id > edit
-                WHERE NOT dropped AND {} AND path IN (SELECT path FROM edits WHERE {condition}) GROUP BY name, path
+                WHERE NOT dropped AND {} AND NOT data ->> 'ignored'
+                AND path IN (SELECT path FROM edits WHERE {condition}) GROUP BY name, path
             )",
-            of_source()
+            in_root()
         );
         self.db.run(&sql, values).map(drop)
     }
@@ -82,13 +83,13 @@ impl Store {
         )
     }
 
-    pub fn source_edits_after(&self, edit: u32) -> Result<Vec<Edit>> {
-        self.edits_where(&format!("id > ? AND {}", of_source()), &[&edit])
+    pub fn edits_in_root_after(&self, edit: u32) -> Result<Vec<Edit>> {
+        self.edits_where(&format!("id > ? AND {}", in_root()), &[&edit])
     }
 
-    pub fn source_edits_since(&self, at: f64) -> Result<Vec<Edit>> {
+    pub fn edits_in_root_since(&self, at: f64) -> Result<Vec<Edit>> {
         self.edits_where(
-            &format!("id IN (SELECT id FROM edits WHERE data ->> 'at' > ?) AND {}", of_source()),
+            &format!("id IN (SELECT id FROM edits WHERE data ->> 'at' > ?) AND {}", in_root()),
             &[&at],
         )
     }

@@ -1,8 +1,8 @@
 //! The paths whose contents must reach no export and no agent, and the versions that those have held.
 
-use super::Store;
 use super::database::{Database, to_json};
 use super::edits::IN_LIST;
+use super::{Activity, Store};
 use crate::Result;
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -108,8 +108,26 @@ impl Store {
         let size = self.db.integer("SELECT size FROM versions WHERE hash = ?", &[&hash])?;
         let bytes = (size <= Some(MAX_FINGERPRINTED_BYTES)).then(|| self.versions.read(hash)).flatten();
         let lines = fingerprint(&bytes.unwrap_or_default());
-        self.db.run("UPDATE private_files SET lines = ? WHERE path = ?", &[&to_json(&lines), &path])?;
+        if self.activity.get() != Activity::Reading {
+            self.db.run("UPDATE private_files SET lines = ? WHERE path = ?", &[&to_json(&lines), &path])?;
+        }
         Ok(lines)
+    }
+
+    /// Whether it is this edit that put another, private file's contents into its own.
+    pub fn brings_private_contents(&self, edit: &Edit) -> Result<bool> {
+        let path = &*edit.path;
+        let Some(hash) = edit.after.hash().filter(|_| !paths::is_private_by_name(path)) else {
+            return Ok(false);
+        };
+        let is_exact = || -> Result<bool> {
+            let sql = "SELECT 1 FROM private_files AS source WHERE path != ?1 AND (hash = ?2
+                OR EXISTS (SELECT 1 FROM timeline WHERE path = source.path AND hash = ?2))";
+            Ok(self.db.exists(sql, &[&path, &hash])? && !self.had_held(path, hash, edit.id)?)
+        };
+        Ok(self.is_private(path)?
+            && (is_exact()?
+                || !edited_copies(&[edit], &*self.fingerprints(&[edit])?, &self.versions).is_empty()))
     }
 
     /// For edits that were found together, before they are stored: copies and renames stay private.

@@ -12,7 +12,7 @@ const MAX_AIMS: usize = 1000;
 pub enum Aim {
     /// A program that may write anything works in this folder.
     Folder { path: String },
-    /// A file, or a folder with all that it holds. It may be a glob.
+    /// A file, or a folder with all that it holds. It may be a glob. With a closing `/`, a link is followed.
     Path { path: String },
     /// The end of a move or copy: that name in `path` if it is a folder, else `path` itself.
     Destination { path: String, name: String },

@@ -55,6 +55,13 @@ pub fn resolve(cwd: &str, path: &str) -> String {
     kept.join("/")
 }
 
+/// The same, but a closing `/` stays, since it leads through a link.
+pub fn resolve_target(cwd: &str, path: &str) -> String {
+    let resolved = resolve(cwd, path);
+    let is_entered = path == "." || path.ends_with('/') || path.ends_with("/.");
+    if is_entered { resolved + "/" } else { resolved }
+}
+
 /// Both paths come from `resolve`.
 pub fn place_of(path: &str, root: &str) -> Place {
     let inside = path.strip_prefix(root).filter(|rest| rest.is_empty() || rest.starts_with('/'));

@@ -1,7 +1,7 @@
 //! Visits every command of a script, following `cd` and plain variables.
 
 use super::aims::Aims;
-use super::places::{Place, TEMPORARY, place_of, resolve};
+use super::places::{Place, TEMPORARY, place_of, resolve, resolve_target};
 use super::{Aim, Rewrite, ShellCommand, UNKNOWN};
 use shuck_ast::{
     Assignment, AssignmentValue, BinaryOp, Command, CompoundCommand, DeclOperand, RedirectKind,
@@ -79,13 +79,13 @@ impl Shell {
         if path.contains(UNKNOWN) {
             self.aims.add_blind_change();
         }
-        self.aims.add(resolve(&self.cwd, path), |path| Aim::Path { path });
+        self.aims.add(resolve_target(&self.cwd, path), |path| Aim::Path { path });
     }
 
     /// For a program that prints the names of what is there.
     pub fn lists(&mut self, path: &str) {
         if self.is_feeding {
-            self.aims.add_listed(&resolve(&self.cwd, path));
+            self.aims.add_listed(&resolve_target(&self.cwd, path));
         }
     }
 

@@ -62,3 +62,14 @@ for (const [name, [first, last, firstBytes, lastBytes]] of Object.entries({
     });
   }
 }
+
+test("a line that went to another file with its function is a conflict until it is taken out there", (t) => {
+  const save = (own) => `function save(row) {\n${own}  write(row);\n}\n`;
+  const project = history(t, "a.js", [save("") + A, save("  check(row);\n") + A]);
+  project.cli(["run", "--", "/bin/sh", "-c", "head -4 a.js > b.js; tail -3 a.js > c; mv c a.js"]);
+  assert.equal(project.statuses(), "pending pending");
+  assert.match(project.expect(1, "undo 1", A), /moved to b\.js by turn 2/);
+  project.write({ "b.js": save("") });
+  project.expect(0, "undo 1", A);
+  assert.equal(project.statuses(), "undone pending");
+});

@@ -1,5 +1,5 @@
 /** Conflicts as a user settles them, one at a time. */
-import type { Conflict, Culprit, Obstacle, Outcome, Take } from "../protocol.js";
+import type { Conflict, Obstacle, Outcome, Take } from "../protocol.js";
 import { namesOf } from "./describe-undo.js";
 import type { Strings } from "./strings/index.js";
 
@@ -37,11 +37,11 @@ export interface ConflictSide {
 /** What the target wrote, what is there now, and what the undo would put there. */
 export function sidesOf({ text }: FileConflict, t: Strings): ConflictSide[] {
   if (!text) return [];
-  const { written, current, wanted, suggestion, turn, by } = text;
-  const authors = (culprits: Culprit[]) => namesOf(culprits, t);
+  const { written, current, wanted, suggestion, turn, by, movedTo } = text;
+  const names = namesOf(by, t);
   return [
     { kind: "written", label: t.conflict.written(turn ?? undefined), text: written },
-    { kind: "current", label: t.conflict.current(authors(by)), text: current },
+    { kind: "current", label: movedTo ? t.conflict.movedTo(movedTo, names) : t.conflict.current(names), text: current },
     { kind: "wanted", label: t.conflict.wanted, text: wanted },
     ...(typeof suggestion === "string"
       ? [{ kind: "suggestion" as const, label: t.conflict.suggestion, text: suggestion }]

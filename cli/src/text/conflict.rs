@@ -57,8 +57,10 @@ pub fn conflict_text(conflict: &Conflict, max_lines: usize) -> Vec<String> {
     };
     let (first, last) = (conflict.lines.start + 1, conflict.lines.end());
     let place = if last > first { format!("Lines {first}–{last}") } else { format!("Line {first}") };
+    let deed =
+        conflict.moved_to.as_ref().map_or("changed".to_owned(), |path| format!("moved to {}", plain(path)));
     [
-        vec![format!("    {place}, changed by {}:", culprits_text(&conflict.by))],
+        vec![format!("    {place}, {deed} by {}:", culprits_text(&conflict.by))],
         side(&target, &conflict.written, Style::Dim),
         side("now", &conflict.current, Style::Red),
         side("wanted", &conflict.wanted, Style::Green),

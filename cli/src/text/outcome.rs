@@ -33,6 +33,9 @@ pub fn remedy_text(remedy: Remedy, outcome: &Outcome) -> (&'static str, String) 
         }
         Remedy::Merge => ("merge", "remove nothing later: write conflict markers for you to settle".into()),
         Remedy::Force => {
+            if whole == 0 && conflicts.iter().all(|it| it.moved_to.is_some() && it.wanted.trim().is_empty()) {
+                return ("force", "undo the rest, and leave the moved lines where they are".into());
+            }
             let lost = [
                 (!conflicts.is_empty()).then(|| clashing_text(&conflicts)),
                 (whole > 0).then(|| plural(whole, "whole file")),

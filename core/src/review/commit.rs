@@ -103,8 +103,14 @@ pub fn with_change(
         (Some(own), Some(old), Some(new)) => {
             let on_disk = workspace.state(path);
             let attempt = |author, earlier: &[String]| {
-                let course =
-                    Course { path, before: own, after: old, later: &[Step { hash: new, author }], earlier };
+                let course = Course {
+                    path,
+                    before: own,
+                    after: old,
+                    later: &[Step { hash: new, author }],
+                    earlier,
+                    receiver: &|_, _| None,
+                };
                 let unpicking = unpick(&course, workspace, workspace).map_err(|_| whole())?;
                 let with_fate = |fate| unpicking.parts.iter().filter(move |part| part.fate == fate);
                 let needed: Vec<Span> = with_fate(Fate::Conflict).map(|part| part.origin.after).collect();

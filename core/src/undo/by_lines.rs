@@ -92,7 +92,10 @@ impl<'a> Removal<'a> {
             let (current, suggestion) = (unpicking.current(lines), part.suggestion.as_deref());
             let by = self.culprits(edits_of(&part.clashes, trail).into_iter());
             let sides = Sides { lines: lines.clone(), written, current, wanted, suggestion };
-            let conflict = sides.describe(self.target, part.origin.after.start, by);
+            let conflict = Conflict {
+                moved_to: part.moved_to.clone(),
+                ..sides.describe(self.target, part.origin.after.start, by)
+            };
             let text: Option<Cow<[u8]>> = match (self.ways.through(self.path, Some(&conflict)), suggestion) {
                 (Some(Way::WithLater), _) => {
                     let wider = unpicking.with_later(made.len());

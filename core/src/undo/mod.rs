@@ -15,6 +15,7 @@ mod only_copy;
 mod overwritten;
 mod plan;
 mod presence;
+mod receivers;
 mod redo;
 mod removal;
 mod replay;

@@ -3,6 +3,7 @@
 
 use super::Workspace;
 use super::later::{Moves, Trail, is_midway_through_save};
+use super::receivers::Receivers;
 use super::reverse::{Reversal, reverse};
 use crate::history::{Author, Departure, Edit, Review, State, Status};
 use crate::review::compare::Comparison;
@@ -286,7 +287,10 @@ impl<'a> File<'a> {
         let Some(((before, after), diff)) = net.before.hash().zip(net.after.hash()).zip(parts.hunks) else {
             return all(Fate::Conflict);
         };
-        let course = Course { path: net.path, before, after, later: &trail.steps, earlier: &earlier };
+        let receivers = Receivers::new(&trail, self.workspace);
+        let receiver = &|step, lines: &[u8]| receivers.of(step, lines);
+        let course =
+            Course { path: net.path, before, after, later: &trail.steps, earlier: &earlier, receiver };
         let mut fates = vec![None; parts.statuses.len()];
         for (origin, fate) in unpick::fates(&course, since, self.workspace, self.workspace) {
             let first = diff.hunks().partition_point(|hunk| hunk.after.end() < origin.after.start);

@@ -2,6 +2,7 @@
 
 use super::later::{Trail, culprits};
 use super::markers::{has_any_marker, has_markers_of, marked};
+use super::receivers::Receivers;
 use super::reverse::{Reversal, reverse};
 use super::ways::{Sides, Way, Ways};
 use super::{MergeSides, Obstacle, ObstacleReason, Workspace};
@@ -113,7 +114,10 @@ impl<'a> Removal<'a> {
         // No undo makes a change again, so going back to earlier lines does none of a redo's work.
         let witnesses = || trail.witnesses(&self.target.path, self.target.id, self.workspace);
         let earlier = if self.is_redo { Vec::new() } else { witnesses() };
-        let course = Course { path: self.path, before, after, later: &trail.steps, earlier: &earlier };
+        let receivers = Receivers::new(trail, self.workspace);
+        let receiver = &|step, lines: &[u8]| receivers.of(step, lines).filter(|_| !self.is_redo);
+        let course =
+            Course { path: self.path, before, after, later: &trail.steps, earlier: &earlier, receiver };
         unpick::unpick(&course, self.workspace, self.workspace)
     }
 

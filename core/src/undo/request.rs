@@ -316,6 +316,8 @@ pub struct Conflict {
     pub current: String,
     /// Who made `current` of `written`.
     pub by: Vec<Culprit>,
+    /// The other file that they moved the lines to. No way through the conflict changes that file.
+    pub moved_to: Option<String>,
     /// What `force` would put there.
     pub wanted: String,
     /// The undo made word by word. It can be wrong and still parse.

@@ -83,6 +83,7 @@ impl Sides<'_> {
             turn: target.turn,
             current: quote(self.current),
             by,
+            moved_to: None,
             wanted: quote(self.wanted),
             suggestion: self.suggestion.map(quote),
             cut: texts.iter().any(|text| text.len() > MAX_QUOTED_BYTES || str::from_utf8(text).is_err()),

@@ -143,7 +143,7 @@ fn is_torn(lines: &[u8]) -> bool {
         || filled(lines).next_back().is_some_and(is_prefix)
 }
 
-fn rewrites_a_line_as_it_was(blocks: &[Block], old: &Text, new: &Text) -> bool {
+pub(super) fn rewrites_a_line_as_it_was(blocks: &[Block], old: &Text, new: &Text) -> bool {
     let removed: HashSet<&[u8]> =
         blocks.iter().flat_map(|block| lines_of(old.join(&block.before.range()))).collect();
     let mut added = blocks.iter().flat_map(|block| lines_of(new.join(&block.after.range())));

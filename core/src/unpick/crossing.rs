@@ -3,7 +3,7 @@
 use super::form::Text;
 use super::moved::{repeats, reverses};
 use super::nesting::{self, filled, has_substance, is_blank};
-use super::place::{Clash, Place, Reach, overlaps};
+use super::place::{Clash, Place, Reach, are_apart, overlaps};
 use super::split::{is_among, split, words};
 use crate::diff::Block;
 use std::ops::Range;
@@ -40,7 +40,8 @@ fn position(pieces: &[Block], line: u32, passes_added: bool) -> u32 {
 }
 
 impl Crossing<'_> {
-    pub fn carry(&self, mut places: Vec<Place>, mut blocks: Vec<Block>) -> Vec<Place> {
+    pub fn carry_by(&self, mut places: Vec<Place>, blocks: &[Block]) -> Vec<Place> {
+        let mut blocks = blocks.to_vec();
         self.slide(&mut blocks, &places);
         self.slide_clear(&mut places, &blocks);
         let near = places.iter().flat_map(|place| surroundings(&blocks, &place.lines, self.old));
@@ -73,6 +74,9 @@ impl Crossing<'_> {
                 let others = || carried.iter().enumerate().filter(|it| it.0 != index).map(|it| &it.1.0.lines);
                 let is_free = |lines: &Range<u32>| !others().any(|own| overlaps(own.clone().into(), lines));
                 self.find_again(&mut place, &from, &blocks, &is_free);
+                if !is_free(&place.lines) {
+                    place = carried[index].0.clone();
+                }
                 self.take_in_dependents(&mut place, &from, &pieces, &is_free);
                 self.note_clash(&mut place, &from);
                 carried[index].0 = place;
@@ -83,6 +87,7 @@ impl Crossing<'_> {
             self.follow_redo(&mut places, &blocks);
         }
         places.sort_by_key(|place| (place.lines.start, place.lines.end));
+        debug_assert!(are_apart(&places));
         places
     }
 
@@ -97,6 +102,11 @@ impl Crossing<'_> {
             && !(self.is_redo && repeats([&place.wanted, &place.written], [self.old.join(from), now]));
         place.was_out =
             now == place.wanted || (now != place.written && (stays_out || is_taken_along || is_reversed()));
+        if has_substance(now) || self.is_undo {
+            place.last_seen = None;
+        } else if has_substance(self.old.join(from)) {
+            place.last_seen = self.in_context(from).map(|lines| (self.step, lines.to_vec()));
+        }
         if now == place.written && !self.is_undo {
             place.clashes.clear();
         } else if now != self.old.join(from) {

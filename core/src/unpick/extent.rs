@@ -2,7 +2,7 @@
 
 use super::crossing::{Crossing, surroundings};
 use super::form::lines_of;
-use super::nesting::{self, filled, indentation, is_blank, is_import};
+use super::nesting::{self, filled, first_depth, indentation, is_blank, is_import};
 use super::place::{Place, Reach, overlaps};
 use super::split::words;
 use crate::diff::Block;
@@ -66,7 +66,11 @@ impl Crossing<'_> {
                 }
                 true => self.reach == Reach::Hunks && !place.wanted.is_empty(),
                 // Lines that are to go back between these need the same indentation.
-                false => is_gap && !is_blank(&place.wanted) && self.is_reindented(piece),
+                false => {
+                    let is_past_block = piece.before.start >= lines.end
+                        && first_depth(self.old.join(&piece.before.range())) < first_depth(&place.wanted);
+                    is_gap && !is_blank(&place.wanted) && !is_past_block && self.is_reindented(piece)
+                }
             };
             if !is_taken_in {
                 continue;

@@ -2,7 +2,7 @@
 //! crossed in one stride, so the work grows with the edits that touch them, and two versions are held at a time.
 
 use super::Course;
-use super::blocks::blocks_between;
+use super::blocks::{blocks_between, rewrites_a_line_as_it_was};
 use super::crossing::{Crossing, surroundings};
 use super::form::Text;
 use super::place::{Place, Reach};
@@ -59,11 +59,14 @@ pub(super) fn follow(
             stride = if passed == 0 { 1 } else { (reached - passed) / 2 };
             continue;
         }
+        // Of two blocks that changed places, another diff may take either for the one that moved.
+        let has_moved = rewrites_a_line_as_it_was(&blocks, &old, &new);
         for (reach, places) in tracks.iter_mut() {
             let [is_undo, is_redo] = [Author::Undo, Author::Redo].map(|it| it == course.later[step].author);
             let crossing =
                 Crossing { old: &old, new: &new, step, is_undo, is_redo, reach: *reach, witness: &witness };
-            *places = crossing.carry(std::mem::take(places), blocks.clone());
+            *places = crossing.carry(std::mem::take(places), &blocks);
+            places.iter_mut().for_each(|place| place.has_moved |= has_moved);
         }
         (old, passed, stride) = (new, reached, if touches { 1 } else { stride * 2 });
     }

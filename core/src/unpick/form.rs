@@ -178,6 +178,11 @@ impl Text {
         Text { bytes, form, starts: Rc::default() }
     }
 
+    /// Other lines, in the same form.
+    pub fn like(&self, bytes: Vec<u8>) -> Text {
+        Text::new(bytes.into(), self.form)
+    }
+
     pub fn lines(&self) -> Pieces<'_> {
         self.starts.get_or_init(|| LineStarts::new(&self.bytes, Units::Bytes)).over(&self.bytes)
     }

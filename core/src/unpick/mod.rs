@@ -6,6 +6,7 @@ mod crossing;
 mod extent;
 mod follow;
 mod form;
+mod homes;
 mod itemwise;
 mod layout;
 mod lists;
@@ -50,6 +51,8 @@ pub struct Course<'a> {
     pub later: &'a [Step<'a>],
     /// Earlier versions, newest first. They tell the order of lines that were removed side by side.
     pub earlier: &'a [String],
+    /// The other file that has gained these lines at this step, if it still holds them.
+    pub receiver: &'a dyn Fn(usize, &[u8]) -> Option<String>,
 }
 
 pub enum Failure {
@@ -107,6 +110,12 @@ fn follow<const N: usize>(
     let places = Place::all(&ends[0], &ends[1]);
     let mut tracks = reaches.map(|reach| (reach, places.clone()));
     follow::follow(course, ends.each_ref(), &|hash| codec.open(versions.read(hash)?), &mut tracks);
+    for (_, places) in &mut tracks {
+        moved::drop_returned_imports(places, [&ends[1], &ends[2]]);
+    }
+    for place in &mut tracks[0].1 {
+        place.moved_to = place.last_seen.as_ref().and_then(|(step, lines)| (course.receiver)(*step, lines));
+    }
     Ok((ends, tracks.map(|(_, places)| places)))
 }
 

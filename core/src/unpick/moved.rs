@@ -1,16 +1,18 @@
 //! To a diff, lines that were moved are gone, and others are new.
 
 use super::crossing::Crossing;
-use super::form::Text;
-use super::nesting::{balance, filled, first_depth, has_substance, is_blank};
+use super::form::{Text, lines_of};
+use super::nesting::{balance, filled, first_depth, has_substance, is_blank, is_import};
 use super::place::{Place, overlaps};
 use super::split::words;
 use crate::diff::Block;
-use std::collections::BTreeMap;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 /// So many lines together are the same lines, wherever they turn up.
 const LINES_TO_RECOGNISE: usize = 3;
+const BYTES_TO_RECOGNISE: usize = 20;
 const MAX_LINES_ABOVE: u32 = 8;
 
 fn is_telling(text: &[u8]) -> bool {
@@ -76,7 +78,36 @@ pub(super) fn reverses([before, after]: [&[u8]; 2], [old, new]: [&[u8]; 2]) -> b
     change == surplus(new, old) && change.iter().any(is_own)
 }
 
+/// An import that the change removed, and that is back in another spot, is not to come back twice.
+pub(super) fn drop_returned_imports(places: &mut [Place], [after, current]: [&Text; 2]) {
+    let [then, now] = [after, current].map(|text| {
+        LazyCell::new(move || text.lines().iter().filter(|line| is_import(line)).collect::<HashSet<_>>())
+    });
+    for place in places {
+        let own = current.join(&place.lines);
+        let is_back = |line: &[u8]| {
+            is_import(line)
+                && now.contains(line)
+                && !then.contains(line)
+                && lines_of(own).all(|it| it != line)
+        };
+        if lines_of(&place.wanted).any(is_back) {
+            place.wanted = lines_of(&place.wanted).filter(|line| !is_back(line)).flatten().copied().collect();
+            (place.was_out, place.has_moved) = (place.was_out || filled(own).eq(filled(&place.wanted)), true);
+        }
+    }
+}
+
 impl Crossing<'_> {
+    /// These lines of the old version, with as many above them as it takes to know them in another file.
+    pub fn in_context(&self, lines: &Range<u32>) -> Option<&[u8]> {
+        let tops = (lines.start.saturating_sub(MAX_LINES_ABOVE)..=lines.start).rev();
+        let mut texts = tops.map(|top| self.old.join(&(top..lines.end)));
+        // Many files gain the same import, and none has it from another.
+        let is_code = !filled(self.old.join(lines)).all(is_import);
+        texts.find(|text| is_code && words(text).map(<[u8]>::len).sum::<usize>() >= BYTES_TO_RECOGNISE)
+    }
+
     /// A redo may put lines back among other neighbours than they had, and so with other separators.
     pub fn follow_redo(&self, places: &mut [Place], blocks: &[Block]) {
         for index in 0..places.len() {
@@ -113,7 +144,7 @@ impl Crossing<'_> {
         let sought = self.old.join(from);
         let seems_gone = !has_substance(&place.wanted) && !has_substance(self.new.join(&place.lines));
         if seems_gone
-            && is_telling(sought)
+            && has_substance(sought)
             && let Some(lines) = find_words_once(self.new, sought).filter(is_new)
             && find_words_once(self.old, sought).is_some()
         {
@@ -145,8 +176,8 @@ impl Crossing<'_> {
         };
         for _ in 0..from.len() - (start..end).len() {
             match lines.start.checked_sub(1) {
-                Some(above) if is_spare(above) => lines.start = above,
-                _ if is_spare(lines.end) => lines.end += 1,
+                Some(above) if is_spare(above) && is_new(&(above..lines.end)) => lines.start = above,
+                _ if is_spare(lines.end) && is_new(&(lines.start..lines.end + 1)) => lines.end += 1,
                 _ => break,
             }
         }

@@ -18,7 +18,7 @@ pub(super) fn indentation(line: &[u8]) -> &[u8] {
     &line[..line.iter().take_while(|byte| b" \t".contains(byte)).count()]
 }
 
-fn depth(line: &[u8]) -> usize {
+pub(super) fn depth(line: &[u8]) -> usize {
     indentation(line).iter().map(|byte| if *byte == b'\t' { 8 } else { 1 }).sum()
 }
 

@@ -44,11 +44,20 @@ pub(super) struct Place {
     /// At some point it held its earlier lines again.
     pub was_out: bool,
     pub has_moved: bool,
+    /// The step that took its added lines away, and those lines with enough above to know them by.
+    pub last_seen: Option<(usize, Vec<u8>)>,
+    /// The other file that holds them now.
+    pub moved_to: Option<String>,
 }
 
 /// Whether a change to `changed` alters `lines`, rather than what stands beside them. Either may be empty.
 pub(super) fn overlaps(changed: Span, lines: &Range<u32>) -> bool {
     changed.start < lines.end && lines.start < changed.end()
+}
+
+/// Of places that are in order.
+pub(super) fn are_apart(places: &[Place]) -> bool {
+    places.windows(2).all(|pair| pair[0].lines.end <= pair[1].lines.start)
 }
 
 fn hull(one: Span, other: Span) -> Span {
@@ -67,6 +76,8 @@ impl Place {
             touched: None,
             was_out: false,
             has_moved: false,
+            last_seen: None,
+            moved_to: None,
         };
         blocks_between(before, after).into_iter().map(place).collect()
     }
@@ -118,6 +129,8 @@ impl Place {
             wanted,
             clashes: self.clashes.clone(),
             last_whole: Vec::new(),
+            last_seen: None,
+            moved_to: None,
             ..*self
         }
     }

@@ -35,6 +35,8 @@ pub struct Part {
     pub wanted: Vec<u8>,
     pub suggestion: Option<Vec<u8>>,
     pub clashes: Vec<Clash>,
+    /// The other file that holds its lines now.
+    pub moved_to: Option<String>,
     /// `wanted` keeps the other items of a list.
     pub(super) is_itemwise: bool,
     pub(super) check: Check,
@@ -49,7 +51,7 @@ pub(super) enum Check {
 }
 
 pub(super) fn part(place: &Place, fate: Fate) -> Part {
-    let Place { origin, lines, written, wanted, clashes, .. } = place.clone();
+    let Place { origin, lines, written, wanted, clashes, moved_to, .. } = place.clone();
     Part {
         fate,
         origin,
@@ -58,6 +60,7 @@ pub(super) fn part(place: &Place, fate: Fate) -> Part {
         wanted,
         suggestion: None,
         clashes,
+        moved_to,
         is_itemwise: false,
         check: Check::Nothing,
     }
@@ -95,7 +98,9 @@ pub(super) fn settle(places: &[Place], texts: &Texts) -> Vec<Part> {
 
 pub(super) fn fate(place: &Place, since: usize, texts: &Texts) -> Fate {
     let now = texts.current.join(&place.lines);
-    if now == place.written {
+    if place.moved_to.is_some() {
+        return Fate::Conflict;
+    } else if now == place.written && !place.was_out {
         return Fate::Clear;
     }
     let is_out_to_parser =
@@ -124,7 +129,9 @@ fn settle_one(place: &Place, texts: &Texts, room: &Range<u32>, prefers_items: bo
     let itemwise =
         || itemwise(place, texts).filter(|it| room.start <= it.lines.start && it.lines.end <= room.end);
     let has_comma = |text: &[u8]| text.trim_ascii_end().ends_with(b",");
-    if now == place.wanted || place.was_out {
+    if place.moved_to.is_some() {
+        return conflict(place, texts);
+    } else if now == place.wanted || place.was_out {
         return Part { wanted: now.to_vec(), ..part(place, Fate::Out) };
     }
     let is_separated_anew = has_comma(now) != has_comma(&place.written);

@@ -282,6 +282,7 @@ export const zh: typeof en = {
     next: "下一处冲突",
     written: (turn) => (turn ? `第 ${turn} 轮写下的` : "要收回的内容"),
     current: (names) => (names ? `现状，出自${names}` : "现状"),
+    movedTo: (path, names) => `已${names && `由${names}`}移到 ${path}，那里的行保持不变。`,
     wanted: "撤销之后",
     suggestion: "逐词合并的建议。它可能有误，请核对。",
     wholeFile: "没有可对比的行，因此选择适用于整个文件。",

@@ -2,6 +2,7 @@
 
 mod lines;
 mod memory;
+mod moves;
 mod parsed;
 mod properties;
 mod ways;

@@ -95,7 +95,7 @@ fn toggle_turns(rng: &mut Rng, path: &str, expected: impl Fn(IsApplied) -> Strin
     None
 }
 
-fn check_seeds(check: impl Fn(&mut Rng) -> Option<String>) {
+pub fn check_seeds(check: impl Fn(&mut Rng) -> Option<String>) {
     let seeds = 0..std::env::var("FUZZ_ROUNDS").map_or(400, |rounds| rounds.parse().unwrap());
     let mut wrong: Vec<String> = seeds
         .filter_map(|seed| Some(format!("seed {seed}: {}", check(&mut Rng::with_seed(seed))?)))

@@ -401,6 +401,9 @@ pub struct Mentions {
     /// Outside paths that it is not known to write, so that nothing of what they hold is stored.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub stamped: Vec<StampedPath>,
+    /// Paths or patterns that it may remove, inside folders that are known by name alone.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unstored: Vec<String>,
 }
 
 #[apply(wire)]

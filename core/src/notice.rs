@@ -14,7 +14,7 @@ const MAX_PATHS_IN_SUBJECT: usize = 3;
 #[derive(Copy)]
 pub enum NoticeKind {
     RebuildableRemoved,
-    /// A path that is past the budget or unreadable, or an outside one that was only stamped.
+    /// A path that is past the budget or unreadable, or one that only a command line told of.
     NotCapturedChanged,
     NotCapturedRemoved,
     RepositoryDeleted,

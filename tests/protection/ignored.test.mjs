@@ -24,6 +24,19 @@ test("what git clean takes comes back, and what does not is named", (t) => {
   assert.deepEqual(stored.map(project.read), Object.values(START).slice(0, -1));
 });
 
+test("what a command removes from inside a folder that is not stored is named", (t) => {
+  const built = { "build/a.o": "a", "build/b.o": "b", "dist/app.js": "old" };
+  const project = projectWith(t, { ...START, ...built, ".gitignore": "build/\ndist/\n" });
+  project.shell("git init -q; mkdir -p .git/hooks; echo true > .git/hooks/pre-commit");
+  project.run("rm -rf build/* .git/hooks node_modules/absent; rm dist/*; echo new > dist/app.js");
+  assert.deepEqual(noticesOf(project.undo()), [
+    "notCapturedRemoved .git/hooks",
+    "notCapturedRemoved build/*",
+  ]);
+  project.run("rm dist/*; rmdir dist");
+  assert.deepEqual(noticesOf(project.undo()), ["rebuildableRemoved dist"]);
+});
+
 test("an ignored file that the command does not name may be a server's, and is left", (t) => {
   const project = projectWith(t, { ...START, "serve.sh": "echo request >> logs/server.log" });
   project.run("sh serve.sh; echo b > a.txt; echo changed > data/raw/one.bin");

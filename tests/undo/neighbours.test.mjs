@@ -80,9 +80,11 @@ test("--merge writes markers and exits with 3, and --resolved waits until they a
   const marked = "<<<<<<< current, from turn 2\nsecond\n=======\nline 5\n>>>>>>> without turn 1";
   project.expect(3, "undo 1 --merge", lines({ 5: marked, 25: "unrelated" }));
   assert.match(project.expect(1, "undo 1 --resolved"), /still holds conflict markers/);
+  assert.match(project.expect(0, "status"), /With conflict markers.*\n {2}a {2}in turn 1\n/);
   project.expect(0, "redo", built[2]);
   project.expect(3, "undo 1 --merge");
   project.write({ a: lines({ 5: "mine", 25: "unrelated" }) });
+  assert.doesNotMatch(project.expect(0, "status"), /markers/);
   project.expect(0, "undo 1 --resolved", lines({ 5: "mine", 25: "unrelated" }));
   assert.equal(project.statuses(), "undone pending");
 });

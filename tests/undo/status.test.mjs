@@ -83,6 +83,19 @@ test("a new file stays pending under a new name, and is undone once it is delete
   assert.equal(project.statuses(), "undone");
 });
 
+test("a renamed file's turns are found by its new name, and not those of what took the old one", (t) => {
+  const project = history(t, "a", [lines({}), lines({ 5: "one" })]);
+  renameSync(project.at("a"), project.at("b"));
+  project.run("echo other > c");
+  renameSync(project.at("b"), project.at("d"));
+  project.run("echo more >> c");
+  project.run("echo new > a");
+  // The renames are listed with the turns that follow them.
+  assert.deepEqual(project.expect(0, "log --file d").match(/Turn \d/g), ["Turn 1", "Turn 2", "Turn 3"]);
+  project.expect(0, "undo --file d", "new\n");
+  assert.equal(project.read("d"), lines({}));
+});
+
 test("after a restore, the redo of a turn brings back that turn alone", (t) => {
   const project = history(t, "a", two);
   project.run("mkdir d; echo n > d/n");

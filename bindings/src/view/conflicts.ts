@@ -41,7 +41,11 @@ export function sidesOf({ text }: FileConflict, t: Strings): ConflictSide[] {
   const names = namesOf(by, t);
   return [
     { kind: "written", label: t.conflict.written(turn ?? undefined), text: written },
-    { kind: "current", label: movedTo ? t.conflict.movedTo(movedTo, names) : t.conflict.current(names), text: current },
+    {
+      kind: "current",
+      label: movedTo ? t.conflict.movedTo(movedTo, names) : t.conflict.current(names),
+      text: current,
+    },
     { kind: "wanted", label: t.conflict.wanted, text: wanted },
     ...(typeof suggestion === "string"
       ? [{ kind: "suggestion" as const, label: t.conflict.suggestion, text: suggestion }]

@@ -7,10 +7,10 @@ use crate::text::turn::{prompt_text, turn_text};
 use crate::text::{capped, plural, time_text};
 use turnback_core::history::UncapturedReason;
 use turnback_engine::exclusion::{Exclusion, check_recorded, exclusion_of};
-use turnback_engine::review::Overview;
+use turnback_engine::review::{FileOfTurn, Overview};
 
 const FILES_PER_TURN: usize = 8;
-const UNCERTAIN_FILES: usize = 20;
+const FILES_PER_SECTION: usize = 20;
 
 /// Say what is pending, running, uncertain or unprotected
 #[derive(clap::Args)]
@@ -61,7 +61,15 @@ fn print_section(heading: &str, lines: Vec<String>) {
 
 fn print_overview(
     Overview {
-        pending, pending_turns, running, uncertain, unprotected, waiting_comments, checkpoints, ..
+        pending,
+        pending_turns,
+        running,
+        marked,
+        uncertain,
+        unprotected,
+        waiting_comments,
+        checkpoints,
+        ..
     }: Overview,
 ) {
     match (pending_turns, pending.len() as u32) {
@@ -79,10 +87,13 @@ fn print_overview(
         format!("  Turn {}  {facts}  {}", turn.turn, paint(Style::Cyan, prompt_text(&turn.prompt)))
     });
     print_section("Running:", running.collect());
-    let uncertain = capped(&uncertain, UNCERTAIN_FILES, "  ", |file| {
-        vec![format!("  {}  in turn {}", plain(&file.path), file.turn)]
-    });
-    print_section("Uncertain, so undone only with --uncertain:", uncertain);
+    let listed = |files: &[FileOfTurn]| {
+        capped(files, FILES_PER_SECTION, "  ", |file| {
+            vec![format!("  {}  in turn {}", plain(&file.path), file.turn)]
+        })
+    };
+    print_section("With conflict markers, to settle before `undo --resolved`:", listed(&marked));
+    print_section("Uncertain, so undone only with --uncertain:", listed(&uncertain));
     let unprotected = unprotected.iter().map(|file| {
         let why = match file.reason {
             UncapturedReason::OverBudget | UncapturedReason::TooLarge => {

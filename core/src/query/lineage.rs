@@ -1,9 +1,9 @@
 //! A file's versions under its present name and those that it had before.
 
-use super::History;
 use super::file::FileHistory;
 use crate::history::{Edit, EditOrigin, State};
 use crate::review::net_change::fold;
+use crate::undo::Workspace;
 
 /// A version in brief: reading thousands of whole edits would take longer than comparing their texts.
 pub struct VersionOutline {
@@ -35,7 +35,7 @@ pub fn lineage<'a>(file: &FileHistory<'a>) -> Vec<Stretch<'a>> {
             !entries[place].found && entries[..place].last().is_none_or(|previous| previous.hash.is_none())
         };
         let rename = (0..entries.len()).rev().filter(may_be_new).find_map(|place| {
-            let source = renamed_from(&file.version_by(entries[place].edit)?.edit, file.history)
+            let source = renamed_from(&file.version_by(entries[place].edit)?.edit, file.history.workspace())
                 .filter(|(_, deletion)| *deletion < before);
             Some((place, source?))
         });
@@ -50,15 +50,15 @@ pub fn lineage<'a>(file: &FileHistory<'a>) -> Vec<Stretch<'a>> {
 }
 
 /// The path that a new file came from, and the edit that deleted it there.
-pub fn renamed_from(edit: &Edit, history: &dyn History) -> Option<(String, u32)> {
+pub fn renamed_from(edit: &Edit, workspace: &dyn Workspace) -> Option<(String, u32)> {
     if edit.before != State::Absent {
         return None;
     }
-    let together = history.workspace().siblings(edit);
+    let together = workspace.siblings(edit);
     let rivals = together.iter().filter(|other| {
         other.origin != EditOrigin::Echo && (other.id == edit.id || other.after == State::Absent)
     });
-    let net = fold(rivals, history.workspace()).into_iter().find(|net| net.path == edit.path)?;
+    let net = fold(rivals, workspace).into_iter().find(|net| net.path == edit.path)?;
     let deletion = net.edits.iter().find(|other| Some(other.path.as_str()) == net.from)?;
     Some((deletion.path.clone(), deletion.id))
 }

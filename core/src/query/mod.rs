@@ -23,7 +23,7 @@ pub use arguments::arguments;
 pub use blame::{Blame, BlameRun, Origin, blame};
 pub use compare::{DiffArgs, diff_versions};
 pub use findings::Syntax;
-pub use lineage::VersionOutline;
+pub use lineage::{VersionOutline, renamed_from};
 pub use matcher::Matcher;
 pub use read::{CheckArgs, ReadArgs, check_version, read_version};
 pub use replay::StoredVersion;

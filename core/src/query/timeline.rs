@@ -71,8 +71,10 @@ pub fn timeline_versions(args: &TimelineArgs, history: &dyn History) -> Answer {
         if args.check_syntax == Some(true) && version.state().hash().is_some() {
             cells.push(status(&own.syntax(version.state())));
         }
-        let source =
-            file.as_ref().filter(|_| !version.found).and_then(|_| renamed_from(&version.edit, history));
+        let source = file
+            .as_ref()
+            .filter(|_| !version.found)
+            .and_then(|_| renamed_from(&version.edit, history.workspace()));
         let source = source.and_then(|(path, _)| FileHistory::at(path, history).ok());
         cells.extend(source.map(|source| format!("renamed from {}", source.name())));
         if version.number == latest

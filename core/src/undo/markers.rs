@@ -34,7 +34,7 @@ fn has_line(file: Option<Rc<[u8]>>, is_wanted: impl Fn(&[u8]) -> bool) -> bool {
     file.is_some_and(|plain| plain.text().split(|byte| *byte == b'\n').any(is_wanted))
 }
 
-pub(super) fn has_markers_of(file: Option<Rc<[u8]>>, turn: Option<u32>) -> bool {
+pub fn has_markers_of(file: Option<Rc<[u8]>>, turn: Option<u32>) -> bool {
     let closing = format!("{CLOSING}{}", target_name(turn));
     has_line(file, |line| line.trim_ascii_end() == closing.as_bytes())
 }

@@ -32,6 +32,7 @@ pub use actions::{Keeping, revert, set_status, undo};
 pub use draft::Write;
 pub use later::renamed_to;
 pub use latest::{Remainder, remainder};
+pub use markers::has_markers_of;
 pub use plan::Plan;
 pub use presence::{News, follow_disk, with_cancelled};
 pub use redo::{Redo, Undone, redo};

@@ -13,6 +13,7 @@ mod sessions;
 pub mod setup;
 pub(crate) mod stamped;
 mod targets;
+pub(crate) mod unstored;
 
 pub use delivery::{Delivery, OpenWorkspaces, RUN_SESSION, Receipt, Recorders};
 pub use dispatch::Dispatcher;

@@ -27,20 +27,39 @@ pub(super) struct Targets<'a> {
     sources: BTreeSet<String>,
     destinations: BTreeSet<String>,
     repositories: BTreeSet<String>,
+    /// Every path or pattern that it writes. Each workspace keeps those that it does not store.
+    written: Vec<String>,
 }
 
 impl<'a> Targets<'a> {
     pub fn new(reach: &'a Reach<'a>) -> Self {
-        let (roots, loose, candidates, uncaptured, listed, sources, destinations, repositories) =
+        let (roots, loose, candidates, uncaptured, listed, sources, destinations, repositories, written) =
             Default::default();
-        Targets { reach, roots, loose, candidates, uncaptured, listed, sources, destinations, repositories }
+        Targets {
+            reach,
+            roots,
+            loose,
+            candidates,
+            uncaptured,
+            listed,
+            sources,
+            destinations,
+            repositories,
+            written,
+        }
     }
 
     pub fn mentions(&self) -> Option<Mentions> {
         let [sources, destinations, repositories] = [&self.sources, &self.destinations, &self.repositories]
             .map(|paths| paths.iter().cloned().collect());
-        Some(Mentions { sources, destinations, repositories, stamped: Vec::new() })
-            .filter(|it| *it != Mentions::default())
+        Some(Mentions {
+            sources,
+            destinations,
+            repositories,
+            stamped: Vec::new(),
+            unstored: self.written.clone(),
+        })
+        .filter(|it| *it != Mentions::default())
     }
 
     pub fn add(&mut self, aim: Aim) {
@@ -61,9 +80,13 @@ impl<'a> Targets<'a> {
                 }
             }
             Aim::Path { path } if path.ends_with('/') => {
+                self.written.push(native(&path));
                 expand(&path).for_each(|path| self.add_path(&real_path(system, &path).0));
             }
-            Aim::Path { path } => expand(&path).for_each(|path| self.add_path(&path)),
+            Aim::Path { path } => {
+                self.written.push(native(&path));
+                expand(&path).for_each(|path| self.add_path(&path));
+            }
             Aim::Destination { path, name } => {
                 self.destinations.insert(real_path(system, &native(&path)).0);
                 let path = if local::is_folder(system, &path) { format!("{path}/{name}") } else { path };

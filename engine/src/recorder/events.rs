@@ -1,7 +1,7 @@
 //! One event, from a host to the store.
 
 use super::{Recorder, USUAL_PATIENCE_MS, attribution, copies, repository};
-use crate::agents::stamped;
+use crate::agents::{stamped, unstored};
 use crate::snapshot::reclassify::apply_outer_rules;
 use crate::snapshot::{Need, Snapshotter, Surveyed};
 use crate::{Result, comments};
@@ -106,8 +106,13 @@ impl Recorder {
             // The root, or a folder above it, confines nothing.
             let folder = call.confined_to.as_ref().and_then(|folder| reached_by(folder).pop());
             call.confined_to = folder.filter(|folder| !paths::is_outside(folder));
-            if let Some(Mentions { sources, destinations, repositories, .. }) = &mut call.mentions {
-                for path in sources.iter_mut().chain(&mut *destinations).chain(&mut *repositories) {
+            if let Some(Mentions { sources, destinations, repositories, unstored, .. }) = &mut call.mentions {
+                for path in sources
+                    .iter_mut()
+                    .chain(&mut *destinations)
+                    .chain(&mut *repositories)
+                    .chain(&mut *unstored)
+                {
                     *path = self.context.disk.locate(path, None);
                 }
                 // A stored file of the workspace's needs no other care, and a glob may name thousands.
@@ -116,6 +121,7 @@ impl Recorder {
                 sources.retain(|path| paths::is_outside(path) || !is_stored(path));
                 destinations.retain(|path| !paths::is_outside(path));
                 repositories.retain(|path| !path.is_empty() && !paths::is_outside(path));
+                unstored.retain(|pattern| unstored::is_matched(&self.context, pattern));
             }
             for fragment in &mut call.fragments {
                 fragment.path = reached_by(&fragment.path).pop().unwrap_or_default();
@@ -209,6 +215,7 @@ impl Recorder {
             let starting = action.and_then(Action::call).and_then(|call| call.mentions.as_ref());
             repository::follow_nested(context, &commands, starting)?;
             stamped::name_changed(context, &commands)?;
+            unstored::name_removed(context, &commands)?;
         }
         let prompted = event.filter(|_| entries.prompted);
         Ok(Recorded {

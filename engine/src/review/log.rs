@@ -1,11 +1,12 @@
 //! Turns, their calls, and a file's versions.
 
-use super::Review;
+use super::{Review, TreeView};
 use crate::Result;
 use crate::store::{LogRequest, LogRow};
-use turnback_core::history::{Author, Edit, State};
+use turnback_core::history::{Author, Edit, State, Status};
+use turnback_core::query::renamed_from;
 use turnback_core::review::compare::Comparison;
-use turnback_core::review::{Counts, TurnChanges, TurnSummary, turn_changes};
+use turnback_core::review::{Counts, FileSummary, TurnChanges, TurnSummary, turn_changes};
 use turnback_core::undo::{Remainder, Scope, Target, UndoOptions, Verdict, remainder};
 use turnback_core::wire::{apply, wire};
 
@@ -62,8 +63,10 @@ impl Review {
             };
             Ok(TurnSummary { turn, changes, steps })
         };
-        let log: Vec<TurnSummary> = store
-            .reading(|| store.log_rows(request)?.into_iter().enumerate().map(&mut summarize).collect())?;
+        let former = request.path.as_deref().map_or(Ok(Vec::new()), |path| self.former_names(path))?;
+        let log: Vec<TurnSummary> = store.reading(|| {
+            store.log_rows(request, &former)?.into_iter().enumerate().map(&mut summarize).collect()
+        })?;
         if !summed_up.is_empty() {
             let save = |&(index, serial): &(usize, u32)| {
                 store.save_summary(log[index].turn.turn, serial, &log[index].changes)
@@ -72,6 +75,21 @@ impl Review {
             let _ = store.transaction_if_free(|| summed_up.iter().try_for_each(save));
         }
         Ok(log)
+    }
+
+    /// What the file was called before, the latest first, each with the edit that took that name away.
+    fn former_names(&self, path: &str) -> Result<Vec<(String, u32)>> {
+        let (store, tree) = (&self.context.store, TreeView::new(&self.context));
+        store.reading(|| {
+            let (mut names, mut last) = (Vec::new(), (path.to_owned(), u32::MAX));
+            while let Some(creation) = store.creation_before(&last.0, last.1)?
+                && let Some(former) = renamed_from(&creation, &tree).filter(|former| former.1 < last.1)
+            {
+                last = former;
+                names.push(last.clone());
+            }
+            Ok(names)
+        })
     }
 
     /// The summary of a turn that must exist.
@@ -83,11 +101,17 @@ impl Review {
     /// The latest turn that has changes not yet undone; with `paths`, changes to one of those files or folders.
     pub fn latest_open_turn(&self, paths: &[String]) -> Result<Option<TurnSummary>> {
         let mut request = LogRequest { limit: Some(1), ..LogRequest::default() };
+        let former = paths.iter().map(|path| self.former_names(path)).collect::<Result<Vec<_>>>()?.concat();
+        let is_renamed_since = |file: &FileSummary| {
+            let is_former =
+                |(name, until): &(String, u32)| file.path == *name && file.edits.last() < Some(until);
+            file.status != Status::Undone && former.iter().any(is_former)
+        };
         loop {
             let page = self.log(&request)?;
             let Some(oldest) = page.first().map(|summary| summary.turn.turn) else { return Ok(None) };
             for summary in page.into_iter().rev() {
-                if self.is_open(&summary, paths)? {
+                if self.is_open(&summary, paths)? || summary.changes.files.iter().any(is_renamed_since) {
                     return Ok(Some(summary));
                 }
             }

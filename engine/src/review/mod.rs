@@ -26,7 +26,7 @@ pub use decisions::{Decided, RedoRequest, UndoRequest, UnkeepRequest};
 pub use editor::Opened;
 pub use export::Export;
 pub use log::{CallSummary, FileVersion, HistoryRequest};
-pub use overview::Overview;
+pub use overview::{FileOfTurn, Overview};
 pub use perform::Owner;
 pub use presence::follow_record;
 pub use tree_view::TreeView;

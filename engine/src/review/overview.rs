@@ -3,8 +3,12 @@
 use super::Review;
 use crate::Result;
 use crate::store::{Checkpoint, LogRequest, Unprotected};
+use std::collections::BTreeSet;
+use std::rc::Rc;
 use turnback_core::history::{Status, Turn};
+use turnback_core::record::capture::MAX_WHOLE_BYTES;
 use turnback_core::review::TurnSummary;
+use turnback_core::undo::{StatusChange, has_markers_of};
 use turnback_core::wire::{apply, wire};
 
 const LISTED_TURNS: u32 = 20;
@@ -20,7 +24,9 @@ pub struct Overview {
     /// Turns that have not reported their end.
     pub running: Vec<Turn>,
     /// Pending changes that may not be the agent's.
-    pub uncertain: Vec<UncertainFile>,
+    pub uncertain: Vec<FileOfTurn>,
+    /// Files that still hold the conflict markers of an undo of one of the listed turns.
+    pub marked: Vec<FileOfTurn>,
     /// Files that no undo could bring back.
     pub unprotected: Vec<Unprotected>,
     /// How many comments no agent has been given yet.
@@ -29,7 +35,7 @@ pub struct Overview {
 }
 
 #[apply(wire)]
-pub struct UncertainFile {
+pub struct FileOfTurn {
     pub turn: u32,
     pub path: String,
 }
@@ -56,6 +62,24 @@ impl Review {
         Ok((listed.into_iter().take(LISTED_TURNS as usize).rev().collect(), passed_over))
     }
 
+    fn marked_files(&self, pending: &[TurnSummary]) -> Result<Vec<FileOfTurn>> {
+        let (store, disk, mut marked) = (&self.context.store, &self.context.disk, Vec::new());
+        for summary in pending {
+            let turn = summary.turn.turn;
+            let read = |path: &str| {
+                let stat = disk.stat(path).filter(|stat| stat.is_file() && stat.size <= MAX_WHOLE_BYTES)?;
+                disk.read(path, stat.size as usize).ok().map(Rc::from)
+            };
+            let marks = store.status_changes(&store.undos_of_turn(turn)?)?.into_iter().map(|it| it.change);
+            let is_pending =
+                |mark: &StatusChange| mark.turn == Some(turn) && mark.after.status != Status::Undone;
+            let written: BTreeSet<String> = marks.filter(is_pending).flat_map(|mark| mark.paths).collect();
+            let paths = written.into_iter().filter(|path| has_markers_of(read(path), Some(turn)));
+            marked.extend(paths.map(|path| FileOfTurn { turn, path }));
+        }
+        Ok(marked)
+    }
+
     /// It scans nothing.
     pub fn overview(&self) -> Result<Overview> {
         let store = &self.context.store;
@@ -64,10 +88,11 @@ impl Review {
             let uncertain = store.uncertain_paths()?.into_iter();
             Ok(Overview {
                 root: self.context.disk.root.clone(),
+                marked: self.marked_files(&pending)?,
                 pending,
                 pending_turns: store.count_pending_turns()?.saturating_sub(passed_over),
                 running: store.running_turns(self.context.now())?,
-                uncertain: uncertain.map(|(turn, path)| UncertainFile { turn, path }).collect(),
+                uncertain: uncertain.map(|(turn, path)| FileOfTurn { turn, path }).collect(),
                 unprotected: store.unprotected()?,
                 waiting_comments: store.untold_comments()?.len() as u32,
                 checkpoints: store.checkpoints()?,

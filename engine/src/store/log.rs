@@ -1,7 +1,7 @@
 //! Finding turns.
 
 use super::Store;
-use super::database::ToSql;
+use super::database::{ToSql, to_json};
 use super::edits::{FROM_SNAPSHOT, WITHIN_PATH};
 use crate::world::SqlValue;
 use crate::{Error, Result};
@@ -24,7 +24,7 @@ pub struct LogRequest {
     pub before: Option<u32>,
     /// Only the latest so many.
     pub limit: Option<u32>,
-    /// Only turns in which this file, or one in this folder, changed.
+    /// Only turns in which this file, under any of its names, or one in this folder changed.
     pub path: Option<String>,
     /// Only turns that began at or after this time.
     pub since: Option<f64>,
@@ -62,8 +62,8 @@ fn glob_holding(text: &str) -> String {
 }
 
 impl Store {
-    /// Oldest first.
-    pub fn log_rows(&self, request: &LogRequest) -> Result<Vec<LogRow>> {
+    /// Oldest first. `former` are the earlier names of the request's path, each with the edit that ended it.
+    pub fn log_rows(&self, request: &LogRequest, former: &[(String, u32)]) -> Result<Vec<LogRow>> {
         if [&request.grep, &request.search].into_iter().flatten().any(|text| text.len() > MAX_SEARCH_BYTES) {
             return Err(Error::bad_request(format!(
                 "The text to look for is longer than {MAX_SEARCH_BYTES} bytes."
@@ -76,10 +76,9 @@ impl Store {
             }
             None => request.turn,
         };
-        let (path, grep) = (
-            request.path.as_ref().filter(|path| !path.is_empty()),
-            request.grep.as_deref().map(glob_holding),
-        );
+        let path = request.path.clone().filter(|path| !path.is_empty());
+        let names = path.map(|path| to_json(&[&[(path, u32::MAX)], former].concat()));
+        let grep = request.grep.as_deref().map(glob_holding);
         let words: Vec<String> =
             request.search.iter().flat_map(|text| text.split_whitespace()).map(glob_holding).collect();
         let (pending, limit) = (request.pending.then_some(true), request.limit.map_or(-1.0, f64::from));
@@ -92,8 +91,10 @@ impl Store {
                 &request.before,
             ),
             (
-                "turn IN (SELECT turn FROM edits WHERE path = @ OR (path > @ || '/' AND path < @ || '0'))",
-                &path,
+                "turn IN (SELECT turn FROM json_each(@) AS name JOIN edits ON edits.id <= name.value ->> 1
+                    AND edits.path >= name.value ->> 0 AND edits.path < (name.value ->> 0) || '0'
+                    AND (edits.path = name.value ->> 0 OR edits.path > (name.value ->> 0) || '/'))",
+                &names,
             ),
             ("place >= @", &request.since),
             ("turns.data ->> 'prompt' GLOB @", &grep),

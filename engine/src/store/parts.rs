@@ -9,7 +9,7 @@ pub enum PartState {
     Reached,
     Changed,
     Uncaptured,
-    /// These two are of a path that was only stamped.
+    /// These two are of a path whose contents were never stored.
     ChangedUnstored,
     RemovedUnstored,
 }

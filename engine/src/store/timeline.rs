@@ -56,6 +56,16 @@ impl Store {
         Ok(self.db.records(sql, &[&path])?.into_iter().map(outline).collect())
     }
 
+    /// The latest edit before this one that made a file where there was none.
+    pub fn creation_before(&self, path: &str, edit: u32) -> Result<Option<Edit>> {
+        let sql = "SELECT data FROM edits WHERE id = (
+            SELECT edit FROM timeline WHERE path = ?1 AND made AND hash NOTNULL AND edit < ?2 AND edit > ifnull(
+                (SELECT max(edit) FROM timeline WHERE path = ?1 AND hash IS NULL AND edit < ?2), 0
+            ) ORDER BY edit LIMIT 1
+        )";
+        self.db.record(sql, &[&path, &edit])
+    }
+
     pub fn recorded_path_after(&self, path: &str) -> Result<Option<String>> {
         self.db.text("SELECT min(path) FROM timeline WHERE path > ?", &[&path])
     }

@@ -293,7 +293,8 @@ export const en = {
     next: "Next conflict",
     written: (turn?: number) => (turn ? `Turn ${turn} wrote` : "What is being taken back"),
     current: (names: string) => (names ? `Now, by ${names}` : "Now"),
-    movedTo: (path: string, names: string) => `Moved to ${path}${names && `, by ${names}`}. The lines stay there.`,
+    movedTo: (path: string, names: string) =>
+      `Moved to ${path}${names && `, by ${names}`}. The lines stay there.`,
     wanted: "With the undo",
     suggestion: "Suggestion, word by word. Check it: it can be wrong.",
     wholeFile: "It has no lines to compare, so the choice is for the whole file.",

@@ -126,7 +126,11 @@ fn a_line_is_followed_into_a_function_that_was_extracted() {
             "function b(x) {{\n{own}  save(x);\n}}\n\nfunction a(x) {{\n  if (x) {{\n    b(x);\n  }}\n}}\n"
         )
     };
-    assert_eq!(undo_first("a.js", &[&before, &after, &later("  check(x);\n")]), later(""));
+    let mut file = File::with_turns("a.js", &[&before, &after, &later("  check(x);\n")]);
+    // It no longer stands under the `if`, so to the parser it has changed.
+    assert_eq!(file.undo(1, UndoOptions::default()).verdict, Verdict::Refused);
+    file.undo(1, force());
+    assert_eq!(file.text(), later(""));
 }
 
 #[test]

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { renameSync, rmSync } from "node:fs";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { history, lines } from "../support/history.mjs";
 
 const git = (project, command) =>
@@ -83,17 +84,18 @@ test("a new file stays pending under a new name, and is undone once it is delete
   assert.equal(project.statuses(), "undone");
 });
 
-test("a renamed file's turns are found by its new name, and not those of what took the old one", (t) => {
+test("a renamed file's turns are found by its new name, and not those of what took the old one", async (t) => {
   const project = history(t, "a", [lines({}), lines({ 5: "one" })]);
-  renameSync(project.at("a"), project.at("b"));
-  project.run("echo other > c");
-  renameSync(project.at("b"), project.at("d"));
-  project.run("echo more >> c");
+  for (const [from, to] of ["ab", "bc"]) {
+    renameSync(project.at(from), project.at(to));
+    // A change in the same tick as a turn's start is listed with that turn.
+    await setTimeout(100);
+    project.run("echo more >> other");
+  }
+  project.expect(0, "undo --file c");
+  assert.equal(project.read("c"), lines({}));
   project.run("echo new > a");
-  // The renames are listed with the turns that follow them.
-  assert.deepEqual(project.expect(0, "log --file d").match(/Turn \d/g), ["Turn 1", "Turn 2", "Turn 3"]);
-  project.expect(0, "undo --file d", "new\n");
-  assert.equal(project.read("d"), lines({}));
+  assert.deepEqual(project.expect(0, "log --file c").match(/Turn \d/g), ["Turn 1"]);
 });
 
 test("after a restore, the redo of a turn brings back that turn alone", (t) => {

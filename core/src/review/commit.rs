@@ -109,7 +109,7 @@ pub fn with_change(
                     after: old,
                     later: &[Step { hash: new, author }],
                     earlier,
-                    receiver: &|_, _| None,
+                    receiver: &|_| None,
                 };
                 let unpicking = unpick(&course, workspace, workspace).map_err(|_| whole())?;
                 let with_fate = |fate| unpicking.parts.iter().filter(move |part| part.fate == fate);

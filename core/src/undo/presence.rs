@@ -288,7 +288,7 @@ impl<'a> File<'a> {
             return all(Fate::Conflict);
         };
         let receivers = Receivers::new(&trail, self.workspace);
-        let receiver = &|step, lines: &[u8]| receivers.of(step, lines);
+        let receiver = &|sighting: &_| receivers.of(sighting);
         let course =
             Course { path: net.path, before, after, later: &trail.steps, earlier: &earlier, receiver };
         let mut fates = vec![None; parts.statuses.len()];

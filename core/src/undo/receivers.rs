@@ -1,28 +1,28 @@
-//! Lines that a later edit moved to another file are still in the project, so they are not undone.
+//! Lines that a later edit moved out of reach are still in the project, so they are not undone.
 
 use super::Workspace;
 use super::later::Trail;
-use crate::history::{Author, Edit, State};
-use crate::unpick::{Plain, words};
+use crate::history::{Author, Edit};
+use crate::unpick::{Plain, Sighting, words};
 use memchr::memmem;
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 
 const MAX_FILES: usize = 64;
 const MAX_BYTES: usize = 1 << 20;
+const MAX_MOVES: usize = 8;
 
-/// A file that changed along with a step. Its texts are words with a space around each.
-struct Candidate {
-    path: String,
-    /// Before, after, and at present.
-    states: [State; 3],
-    texts: [OnceCell<Vec<u8>>; 3],
-}
+/// The first and last edits of a file that changed along with another.
+type Companion = [Edit; 2];
 
 pub(super) struct Receivers<'a> {
     trail: &'a Trail<'a>,
     workspace: &'a dyn Workspace,
-    by_step: RefCell<HashMap<usize, Vec<Candidate>>>,
+    /// By edit.
+    companions: RefCell<HashMap<u32, Rc<[Companion]>>>,
+    /// By hash, each version's words with a space around each.
+    texts: RefCell<HashMap<String, Vec<u8>>>,
 }
 
 fn spaced(text: &[u8]) -> Vec<u8> {
@@ -31,44 +31,58 @@ fn spaced(text: &[u8]) -> Vec<u8> {
 
 impl<'a> Receivers<'a> {
     pub fn new(trail: &'a Trail, workspace: &'a dyn Workspace) -> Self {
-        Receivers { trail, workspace, by_step: RefCell::default() }
+        Receivers { trail, workspace, companions: RefCell::default(), texts: RefCell::default() }
     }
 
-    pub fn of(&self, step: usize, lines: &[u8]) -> Option<String> {
-        let (edit, sought) = (self.trail.edit(step)?, spaced(lines));
-        let count = |file: &Candidate, side: usize| {
-            let text = file.texts[side].get_or_init(|| {
-                let bytes = file.states[side].hash().and_then(|hash| self.workspace.read(hash));
-                let plain = bytes.filter(|bytes| bytes.len() <= MAX_BYTES).and_then(Plain::of);
-                plain.map(|plain| spaced(plain.text())).unwrap_or_default()
-            });
-            memmem::find_iter(text, &sought).count()
-        };
-        let has_gained =
-            |file: &&Candidate| count(file, 1) > 0 && count(file, 1).min(count(file, 2)) > count(file, 0);
-        let mut by_step = self.by_step.borrow_mut();
-        let candidates = by_step.entry(step).or_insert_with(|| self.candidates(edit));
-        candidates.iter().find(has_gained).map(|file| file.path.clone())
-    }
-
-    fn candidates(&self, edit: &Edit) -> Vec<Candidate> {
-        let together = match (edit.author, edit.turn) {
-            (Author::Agent | Author::Uncertain, Some(turn)) => self.workspace.edits_of_turn(turn),
-            _ => self.workspace.siblings(edit),
-        };
-        let mut ends: BTreeMap<&str, [&State; 2]> = BTreeMap::new();
-        // An ignored file that gains the lines is a backup or a build's output.
-        for other in together.iter().filter(|other| other.path != edit.path && !other.ignored) {
-            ends.entry(&other.path).or_insert([&other.before; 2])[1] = &other.after;
+    pub fn of(&self, Sighting { step, lines, in_context }: &Sighting) -> Option<String> {
+        let (edit, lines) = (self.trail.edit(*step)?, spaced(lines));
+        let has_as_many = |hash| self.count(hash, &lines) >= self.count(edit.before.hash(), &lines).max(1);
+        // Among lines like them, nothing tells which they are now.
+        if has_as_many(edit.after.hash()) && has_as_many(self.trail.steps.last().map(|step| step.hash)) {
+            return Some(edit.path.clone());
         }
-        let candidate = |(path, [before, after]): (&str, [&State; 2])| {
-            let present = self.workspace.last_edits(path, 1).pop()?.after;
-            Some(Candidate {
-                path: path.to_owned(),
-                states: [before.clone(), after.clone(), present],
-                texts: Default::default(),
-            })
+        in_context.iter().find_map(|text| self.holder(edit, &spaced(text), MAX_MOVES))
+    }
+
+    /// The file that gained the words as this edit lost them, or to which they have gone on from there.
+    fn holder(&self, loss: &Edit, sought: &[u8], moves: usize) -> Option<String> {
+        let holder_from = |[first, last]: &Companion| {
+            let has_more =
+                |edit: &Edit| self.count(edit.after.hash(), sought) > self.count(first.before.hash(), sought);
+            let later = has_more(last).then(|| self.workspace.edits_after(&last.path, last.id))?;
+            match later.last().is_none_or(has_more) {
+                true => Some(last.path.clone()),
+                false => {
+                    self.holder(later.get(later.partition_point(has_more))?, sought, moves.checked_sub(1)?)
+                }
+            }
         };
-        ends.into_iter().take(MAX_FILES).filter_map(candidate).collect()
+        self.companions(loss).iter().find_map(holder_from)
+    }
+
+    fn count(&self, hash: Option<&str>, sought: &[u8]) -> usize {
+        let Some(hash) = hash else { return 0 };
+        let mut texts = self.texts.borrow_mut();
+        let text = texts.entry(hash.to_owned()).or_insert_with(|| {
+            let bytes = self.workspace.read(hash).filter(|bytes| bytes.len() <= MAX_BYTES);
+            bytes.and_then(Plain::of).map(|plain| spaced(plain.text())).unwrap_or_default()
+        });
+        memmem::find_iter(text, sought).count()
+    }
+
+    fn companions(&self, edit: &Edit) -> Rc<[Companion]> {
+        let find = || {
+            let together = match (edit.author, edit.turn) {
+                (Author::Agent | Author::Uncertain, Some(turn)) => self.workspace.edits_of_turn(turn),
+                _ => self.workspace.siblings(edit),
+            };
+            let mut ends: BTreeMap<&str, [&Edit; 2]> = BTreeMap::new();
+            // An ignored file that gains the lines is a backup or a build's output.
+            for other in together.iter().filter(|other| other.path != edit.path && !other.ignored) {
+                ends.entry(&other.path).or_insert([other; 2])[1] = other;
+            }
+            ends.into_values().take(MAX_FILES).map(|ends| ends.map(Edit::clone)).collect()
+        };
+        self.companions.borrow_mut().entry(edit.id).or_insert_with(find).clone()
     }
 }

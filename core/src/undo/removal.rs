@@ -115,7 +115,7 @@ impl<'a> Removal<'a> {
         let witnesses = || trail.witnesses(&self.target.path, self.target.id, self.workspace);
         let earlier = if self.is_redo { Vec::new() } else { witnesses() };
         let receivers = Receivers::new(trail, self.workspace);
-        let receiver = &|step, lines: &[u8]| receivers.of(step, lines).filter(|_| !self.is_redo);
+        let receiver = &|sighting: &_| receivers.of(sighting).filter(|_| !self.is_redo);
         let course =
             Course { path: self.path, before, after, later: &trail.steps, earlier: &earlier, receiver };
         unpick::unpick(&course, self.workspace, self.workspace)

@@ -105,7 +105,7 @@ impl Crossing<'_> {
         if has_substance(now) || self.is_undo {
             place.last_seen = None;
         } else if has_substance(self.old.join(from)) {
-            place.last_seen = self.in_context(from).map(|lines| (self.step, lines.to_vec()));
+            place.last_seen = self.sighting(from);
         }
         if now == place.written && !self.is_undo {
             place.clashes.clear();

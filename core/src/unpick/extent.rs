@@ -2,6 +2,7 @@
 
 use super::crossing::{Crossing, surroundings};
 use super::form::lines_of;
+use super::homes::keeps_most_words;
 use super::nesting::{self, filled, first_depth, indentation, is_blank, is_import};
 use super::place::{Place, Reach, overlaps};
 use super::split::words;
@@ -53,6 +54,14 @@ impl Crossing<'_> {
             && !self.changes_words(piece)
     }
 
+    /// Lines that were last in their function have no place in the one above it.
+    fn removes_parent(&self, piece: &Block, place: &Place) -> bool {
+        let [old, new] = [self.old.join(&piece.before.range()), self.new.join(&piece.after.range())];
+        piece.before.end() <= place.lines.start
+            && nesting::holds_parent(old, &place.wanted)
+            && (new.is_empty() || (piece.before.count > 1 && !keeps_most_words(old, new)))
+    }
+
     /// The lines of the old version that can no longer be told apart from the place.
     fn extent(&self, place: &Place, pieces: &[Block]) -> Range<u32> {
         let (mut extent, lines) = (place.lines.clone(), &place.lines);
@@ -65,6 +74,7 @@ impl Crossing<'_> {
                     nesting::holds_parent(self.old.join(&(piece.before.start..lines.start)), &place.wanted)
                 }
                 true => self.reach == Reach::Hunks && !place.wanted.is_empty(),
+                false if is_gap && self.removes_parent(piece, place) => true,
                 // Lines that are to go back between these need the same indentation.
                 false => {
                     let is_past_block = piece.before.start >= lines.end

@@ -102,7 +102,7 @@ fn holds(home: &Range<u32>, lines: &Range<u32>) -> bool {
     home.start <= lines.start && lines.end <= home.end && home.start < lines.end
 }
 
-fn keeps_most_words(old: &[u8], new: &[u8]) -> bool {
+pub(super) fn keeps_most_words(old: &[u8], new: &[u8]) -> bool {
     let lost: i32 = surplus(old, new).values().map(|count| (-count).max(0)).sum();
     2 * lost as usize <= words(old).count()
 }

@@ -80,7 +80,7 @@ impl<'a> Texts<'a> {
             }
             None => is_same_but_for_ends(&place.written, now),
         };
-        is_alike.then(|| reindented(&place.wanted, &place.written, now))
+        is_alike.then(|| in_present_layout(place, now))
     }
 
     /// Where some lines of `after` are within `window`, in whatever layout, if they are there once and alone.
@@ -120,6 +120,23 @@ impl<'a> Texts<'a> {
         let run = &result.atoms[atoms_in(result, bytes)];
         run.len() + written == now + own.len() && is_found(run, before, &own)
     }
+}
+
+/// The place's earlier lines. Those at its ends that the target left alone stay as they now are.
+fn in_present_layout(place: &Place, now: &[u8]) -> Vec<u8> {
+    let earlier = reindented(&place.wanted, &place.written, now);
+    let [written, wanted, now, earlier] =
+        [&*place.written, &place.wanted, now, &earlier].map(|text| lines_of(text).collect::<Vec<_>>());
+    let has_comma = |line: &[u8]| line.trim_ascii_end().ends_with(b",");
+    let stays = |[written, wanted, now]: [&[u8]; 3]| {
+        written == wanted
+            && words(written).eq(words(now))
+            && (balance(written), has_comma(written)) == (balance(now), has_comma(now))
+    };
+    let (sides, most) = ([&written, &wanted, &now], written.len().min(wanted.len()).min(now.len()));
+    let head = (0..most).take_while(|line| stays(sides.map(|side| side[*line]))).count();
+    let tail = (1..=most - head).take_while(|line| stays(sides.map(|side| side[side.len() - line]))).count();
+    [&now[..head], &earlier[head..earlier.len() - tail], &now[now.len() - tail..]].concat().concat()
 }
 
 /// `text` with its indentation changed as that of `old` was, in `new`.

@@ -21,7 +21,7 @@ mod suggest;
 
 pub use follow::Step;
 pub use form::differ_in_encoding;
-pub use place::Clash;
+pub use place::{Clash, Sighting};
 pub use settle::{Fate, Part};
 pub(crate) use {moved::surplus, split::words};
 
@@ -51,8 +51,8 @@ pub struct Course<'a> {
     pub later: &'a [Step<'a>],
     /// Earlier versions, newest first. They tell the order of lines that were removed side by side.
     pub earlier: &'a [String],
-    /// The other file that has gained these lines at this step, if it still holds them.
-    pub receiver: &'a dyn Fn(usize, &[u8]) -> Option<String>,
+    /// The file that holds these lines now, if they were only moved.
+    pub receiver: &'a dyn Fn(&Sighting) -> Option<String>,
 }
 
 pub enum Failure {
@@ -114,7 +114,7 @@ fn follow<const N: usize>(
         moved::drop_returned_imports(places, [&ends[1], &ends[2]]);
     }
     for place in &mut tracks[0].1 {
-        place.moved_to = place.last_seen.as_ref().and_then(|(step, lines)| (course.receiver)(*step, lines));
+        place.moved_to = place.last_seen.as_ref().and_then(course.receiver);
     }
     Ok((ends, tracks.map(|(_, places)| places)))
 }

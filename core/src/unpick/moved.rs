@@ -3,7 +3,7 @@
 use super::crossing::Crossing;
 use super::form::{Text, lines_of};
 use super::nesting::{balance, filled, first_depth, has_substance, is_blank, is_import};
-use super::place::{Place, overlaps};
+use super::place::{Place, Sighting, overlaps};
 use super::split::words;
 use crate::diff::Block;
 use std::cell::LazyCell;
@@ -13,7 +13,7 @@ use std::ops::Range;
 /// So many lines together are the same lines, wherever they turn up.
 const LINES_TO_RECOGNISE: usize = 3;
 const BYTES_TO_RECOGNISE: usize = 20;
-const MAX_LINES_ABOVE: u32 = 8;
+const MAX_LINES_AROUND: u32 = 8;
 
 fn is_telling(text: &[u8]) -> bool {
     filled(text).filter(|line| has_substance(line)).count() >= LINES_TO_RECOGNISE
@@ -99,13 +99,22 @@ pub(super) fn drop_returned_imports(places: &mut [Place], [after, current]: [&Te
 }
 
 impl Crossing<'_> {
-    /// These lines of the old version, with as many above them as it takes to know them in another file.
-    pub fn in_context(&self, lines: &Range<u32>) -> Option<&[u8]> {
-        let tops = (lines.start.saturating_sub(MAX_LINES_ABOVE)..=lines.start).rev();
-        let mut texts = tops.map(|top| self.old.join(&(top..lines.end)));
+    /// What these lines of the old version can be known by elsewhere.
+    pub fn sighting(&self, lines: &Range<u32>) -> Option<Sighting> {
+        let grown = |[up, down]: [u32; 2]| {
+            let reach = |by: u32| {
+                lines.start.saturating_sub(by * up)..self.old.lines().count().min(lines.end + by * down)
+            };
+            let mut texts = (0..=MAX_LINES_AROUND).map(|by| self.old.join(&reach(by)));
+            texts.find(|text| words(text).map(<[u8]>::len).sum::<usize>() >= BYTES_TO_RECOGNISE)
+        };
+        // Either end may be that of what moved.
+        let mut in_context: Vec<Vec<u8>> =
+            [[1, 0], [1, 1], [0, 1]].into_iter().filter_map(grown).map(<[u8]>::to_vec).collect();
+        in_context.dedup();
+        let own = self.old.join(lines);
         // Many files gain the same import, and none has it from another.
-        let is_code = !filled(self.old.join(lines)).all(is_import);
-        texts.find(|text| is_code && words(text).map(<[u8]>::len).sum::<usize>() >= BYTES_TO_RECOGNISE)
+        (!filled(own).all(is_import)).then(|| Sighting { step: self.step, lines: own.to_vec(), in_context })
     }
 
     /// A redo may put lines back among other neighbours than they had, and so with other separators.
@@ -162,7 +171,7 @@ impl Crossing<'_> {
             return;
         }
         // Lines that say little are known by those above them.
-        let mut tops = (start.saturating_sub(MAX_LINES_ABOVE)..=start).rev();
+        let mut tops = (start.saturating_sub(MAX_LINES_AROUND)..=start).rev();
         let Some(top) = tops.find(|top| is_telling(self.old.join(&(*top..end)))) else { return };
         let sought = self.old.join(&(top..end));
         let found = find_once(self.old, sought).and_then(|_| find_once(self.new, sought));

@@ -27,6 +27,15 @@ pub struct Clash {
     pub(super) is_rewrite: bool,
 }
 
+/// A place's lines as they were just before a step took them away.
+#[derive(Clone)]
+pub struct Sighting {
+    pub step: usize,
+    pub lines: Vec<u8>,
+    /// With enough of what stood around them to be known in another file.
+    pub in_context: Vec<Vec<u8>>,
+}
+
 #[derive(Clone)]
 pub(super) struct Place {
     /// In the target's own two versions.
@@ -44,9 +53,8 @@ pub(super) struct Place {
     /// At some point it held its earlier lines again.
     pub was_out: bool,
     pub has_moved: bool,
-    /// The step that took its added lines away, and those lines with enough above to know them by.
-    pub last_seen: Option<(usize, Vec<u8>)>,
-    /// The other file that holds them now.
+    pub last_seen: Option<Sighting>,
+    /// The file that holds its lines now, if they could not be followed there.
     pub moved_to: Option<String>,
 }
 

@@ -141,3 +141,30 @@ fn an_import_that_is_back_in_another_spot_comes_back_once() {
     let file = File::with_turns("a.py", &[before, after, &format!("{later}import os\n")]);
     assert_eq!(file.statuses(), "undone pending");
 }
+
+#[test]
+fn a_removed_line_does_not_come_back_in_the_function_above_its_own() {
+    let [above, own, below] =
+        ["def a(x):\n    ping(x)\n", "\ndef b(x):\n    save(x)\n", "\ndef c(x):\n    end(x)\n"];
+    let before = [above, own, "    commit(x)\n", below].concat();
+    for left in ["", "\nfrom other import b\n"] {
+        assert_conflict("a.py", &[&before, &[above, own, below].concat(), &[above, left, below].concat()]);
+    }
+}
+
+#[test]
+fn a_common_line_that_was_moved_is_not_taken_for_undone() {
+    let rest = "\ndef b(x):\n    check(x)\n    trim(x)\n    use(x)\n\ndef c(x):\n    one(x)\n    two(x)\n";
+    let [before, after] = ["", "    trim(x)\n"].map(|own| format!("def a(x):\n{own}    return x\n{rest}"));
+    let later = format!("def a(x):\n    return d(x)\n{rest}\ndef d(x):\n    trim(x)\n    return x\n");
+    assert_eq!(File::with_turns("a.py", &[&before, &after, &later]).statuses(), "pending pending");
+    assert_conflict("a.py", &[&before, &after, &later]);
+}
+
+#[test]
+fn the_neighbours_of_a_line_that_comes_back_keep_their_new_layout() {
+    let [before, after] = ["    lock(x);\n", ""]
+        .map(|own| format!("function a(x) {{\n    log(\"a\");\n{own}    end(\"b\");\n}}\n"));
+    let later = |own: &str| format!("function a(x) {{\n  log('a')\n{own}  end('b')\n}}\n");
+    assert_eq!(undo_first("a.js", &[&before, &after, &later("")]), later("  lock(x);\n"));
+}

@@ -140,7 +140,7 @@ impl TargetFlags {
         let of_hunk = hunk.map(|hunk| format!("hunk {hunk} of ")).unwrap_or_default();
         let of_paths = paths_label(&paths);
         Ok(Meant {
-            target: Target { paths, hunk, ..Target::of(scope) },
+            target: workspace.review.with_recorded_names(Target { paths, hunk, ..Target::of(scope) })?,
             label: of_hunk + &of_paths + &whole,
             turn,
         })

@@ -81,12 +81,15 @@ test("--merge writes markers and exits with 3, and --resolved waits until they a
   project.expect(3, "undo 1 --merge", lines({ 5: marked, 25: "unrelated" }));
   assert.match(project.expect(1, "undo 1 --resolved"), /still holds conflict markers/);
   assert.match(project.expect(0, "status"), /With conflict markers.*\n {2}a {2}in turn 1\n/);
+  project.run("mv a z");
+  assert.match(project.expect(0, "status"), /With conflict markers.*\n {2}z {2}in turn 1\n/);
+  project.run("mv z a");
   project.expect(0, "redo", built[2]);
   project.expect(3, "undo 1 --merge");
   project.write({ a: lines({ 5: "mine", 25: "unrelated" }) });
   assert.doesNotMatch(project.expect(0, "status"), /markers/);
   project.expect(0, "undo 1 --resolved", lines({ 5: "mine", 25: "unrelated" }));
-  assert.equal(project.statuses(), "undone pending");
+  assert.match(project.statuses(), /^undone pending/);
 });
 
 test("a file that was added to, deleted or made binary since has a way through too", (t) => {

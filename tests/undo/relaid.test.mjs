@@ -73,3 +73,19 @@ test("a line that went to another file with its function is a conflict until it 
   project.expect(0, "undo 1", A);
   assert.equal(project.statuses(), "undone pending");
 });
+
+test("so are a short line and a removed one, wherever the function goes from there", (t) => {
+  const above = "def keep(db):\n    db.ping()\n    db.check_health()\n\n";
+  const save = (first, last) => `def save(db, row):\n${first}    insert_checked(db, row)\n${last}`;
+  for (const [before, after] of [
+    [save("", ""), save("    lock(db)\n", "")],
+    [save("", "    db.commit()\n"), save("", "")],
+  ]) {
+    const project = history(t, "a.py", [above + before, above + after]);
+    project.run("tail -n +5 a.py > b.py; head -3 a.py > c; mv c a.py");
+    project.run("mv b.py c.py");
+    project.run("cat c.py > d.py; echo pass > c.py");
+    assert.match(project.expect(1, "undo 1", above.slice(0, -1)), /moved to d\.py/);
+    assert.match(project.statuses(), /^pending/);
+  }
+});

@@ -98,6 +98,28 @@ test("a renamed file's turns are found by its new name, and not those of what to
   assert.deepEqual(project.expect(0, "log --file c").match(/Turn \d/g), ["Turn 1"]);
 });
 
+test("a file is followed to its new name when another takes the old one", (t) => {
+  const project = history(t, "index", [lines({}), lines({ 5: "one" })]);
+  project.run("mkdir lib; mv index lib/impl");
+  project.turn("export impl\n");
+  assert.equal(project.statuses(), "pending pending pending");
+  assert.match(project.expect(0, "diff 1 --file lib"), /^\+one$/m);
+  project.expect(0, "undo 1 --file lib/impl", "export impl\n");
+  assert.deepEqual([project.read("lib/impl"), project.statuses()], [lines({}), "undone pending pending"]);
+  project.expect(0, "redo", "export impl\n");
+  assert.equal(project.read("lib/impl"), lines({ 5: "one" }));
+  project.write({ "lib/impl": lines({ 20: "mine" }) });
+  assert.equal(project.statuses(), "undone pending pending");
+});
+
+test("a backup that takes a file's place for a moment is not that file", (t) => {
+  const project = history(t, "a", [lines({}), lines({ 5: "one" })]);
+  project.run("mv a a.old");
+  project.turn(lines({ 5: "one", 20: "two" }));
+  project.expect(0, "undo 1", lines({ 20: "two" }));
+  assert.equal(project.read("a.old"), lines({ 5: "one" }));
+});
+
 test("after a restore, the redo of a turn brings back that turn alone", (t) => {
   const project = history(t, "a", two);
   project.run("mkdir d; echo n > d/n");

@@ -12,7 +12,7 @@ pub mod lines;
 pub mod net_change;
 pub mod overlay;
 pub(crate) mod parts;
-mod renames;
+pub(crate) mod renames;
 mod view;
 
 pub use committed::kept_by_commit;

@@ -119,6 +119,13 @@ fn similar(
     scored.into_iter().map(|(_, old, new)| (old, new)).collect()
 }
 
+/// Whether the two could be one file, as a rename's ends must.
+pub(crate) fn are_similar(one: &State, other: &State, versions: &dyn Versions) -> bool {
+    let sketch = |state: &State| Sketch::of(&versions.read(state.hash()?)?);
+    let similarity = || Some(sketch(one)?.similarity(&sketch(other)?, &mut 0));
+    one.hash() == other.hash() || similarity() >= Some(MIN_SIMILARITY)
+}
+
 /// A text as the sorted hashes and lengths of its lines, with long lines cut into pieces. Only letters and digits
 /// count, so a file is still known once a formatter has been over it.
 struct Sketch {

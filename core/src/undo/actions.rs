@@ -1,8 +1,9 @@
 //! Undo, keep and revert.
 
+use super::later::Moves;
 use super::plan::{Plan, plan_with};
 use super::select::{Pick, Spared, folders_above, select};
-use super::{Obstacle, ObstacleReason, StatusChange, Target, UndoOptions, Verdict, Workspace, renamed_to};
+use super::{Obstacle, ObstacleReason, StatusChange, Target, UndoOptions, Verdict, Workspace};
 use crate::history::{Aside, Edit, State, Status};
 use crate::paths;
 use crate::review::net_change::{NetChange, fold};
@@ -43,16 +44,18 @@ pub fn undo(
     Ok(plan)
 }
 
-/// A file that was renamed since can be named as it is now.
-fn with_recorded_names(target: &Target, nets: &[NetChange], workspace: &dyn Workspace) -> Target {
+/// A file or folder that was renamed since can be named as it is now.
+pub fn with_recorded_names(target: &Target, nets: &[NetChange], workspace: &dyn Workspace) -> Target {
     let recorded = |named: &str| {
         let is_unknown = !nets.iter().any(|net| net.is_within(named));
+        let mut moves = Moves::default();
         let is_renamed = |net: &&NetChange| {
-            !workspace.exists(net.path) && renamed_to(net.last(), workspace).is_some_and(|now| now == named)
+            moves.present_name(net.last(), workspace).is_some_and(|now| paths::is_within(&now, named))
         };
-        nets.iter().filter(|_| is_unknown).find(is_renamed).map_or(named, |net| net.path).to_owned()
+        let renamed = nets.iter().filter(|_| is_unknown).filter(is_renamed).map(|net| net.path.to_owned());
+        Some(renamed.collect::<Vec<_>>()).filter(|it| !it.is_empty()).unwrap_or(vec![named.to_owned()])
     };
-    Target { path: None, paths: target.named_paths().map(recorded).collect(), ..target.clone() }
+    Target { path: None, paths: target.named_paths().flat_map(recorded).collect(), ..target.clone() }
 }
 
 /// Naming an outside file helps only if it was stored or moved. A move in has its source as the `detail`.

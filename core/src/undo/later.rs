@@ -4,6 +4,7 @@ use super::{Culprit, Workspace};
 use crate::history::{Author, Edit, State, Status};
 use crate::record::torn::is_cut_short;
 use crate::review::net_change::fold;
+use crate::review::renames::are_similar;
 use crate::unpick::Step;
 use crate::versions::hash_of;
 use std::collections::{HashMap, HashSet};
@@ -31,6 +32,18 @@ impl Moves {
         self.0.get(&edit.id)?.clone()
     }
 
+    /// Which of a path's edits first takes its file to another name for good, and that name. An unrelated file
+    /// may have the path since.
+    pub fn departure(&mut self, edits: &[Edit], workspace: &dyn Workspace) -> Option<(usize, String)> {
+        let is_for_good = |(at, edit): &(usize, &Edit)| {
+            let mut successors = edits.get(at + 1).into_iter().chain(edits[at + 1..].last());
+            edit.after == State::Absent
+                && !successors.any(|next| are_similar(&edit.before, &next.after, workspace))
+        };
+        let mut removals = edits.iter().enumerate().filter(is_for_good);
+        removals.find_map(|(at, edit)| Some((at, self.other_end(edit, workspace)?)))
+    }
+
     /// The last name of a file that is gone from `path`, if it was renamed, and its edits on the way there.
     pub fn follow(
         &mut self,
@@ -40,12 +53,15 @@ impl Moves {
         mut exists: impl FnMut(&str) -> bool,
     ) -> Option<(String, Vec<Edit>)> {
         let mut edits = workspace.edits_after(path, after_edit);
-        let mut name = None;
+        let (mut name, mut passed) = (None, 0);
         for _ in 0..MAX_RENAMES {
-            let removal = edits.last().filter(|edit| edit.after == State::Absent).cloned();
-            let moved = removal.and_then(|removal| Some((self.other_end(&removal, workspace)?, removal)));
-            let Some((destination, removal)) = moved else { break };
-            edits.pop();
+            let Some((at, destination)) = self.departure(&edits[passed..], workspace) else { break };
+            // The plan has put it back.
+            if passed + at + 1 == edits.len() && name.as_deref().is_some_and(&mut exists) {
+                break;
+            }
+            passed += at;
+            let removal = edits.split_off(passed).remove(0);
             // The two halves are numbered in either order.
             let mut there = workspace.edits_after(&destination, after_edit);
             let arrival = there.iter().rposition(|edit| edit.id < removal.id && edit.before == State::Absent);
@@ -55,18 +71,20 @@ impl Moves {
             let first =
                 arrival.filter(is_arrival).unwrap_or(there.partition_point(|edit| edit.id < removal.id));
             edits.extend(there.drain(first..));
-            if exists(name.insert(destination)) {
-                break;
-            }
+            name = Some(destination);
         }
         Some((name?, edits))
+    }
+
+    pub fn present_name(&mut self, edit: &Edit, workspace: &dyn Workspace) -> Option<String> {
+        let exists = |path: &str| workspace.state(path) != State::Absent;
+        Some(self.follow(&edit.path, edit.id, workspace, exists)?.0)
     }
 }
 
 /// What the edit's file is called now, if it has been renamed since.
 pub fn renamed_to(edit: &Edit, workspace: &dyn Workspace) -> Option<String> {
-    let exists = |path: &str| workspace.state(path) != State::Absent;
-    Some(Moves::default().follow(&edit.path, edit.id, workspace, exists)?.0)
+    Moves::default().present_name(edit, workspace)
 }
 
 /// The versions of a file from a change to the present, and the edits that made them.

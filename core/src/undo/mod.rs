@@ -28,7 +28,7 @@ mod take;
 mod uses;
 mod ways;
 
-pub use actions::{Keeping, revert, set_status, undo};
+pub use actions::{Keeping, revert, set_status, undo, with_recorded_names};
 pub use draft::Write;
 pub use later::renamed_to;
 pub use latest::{Remainder, remainder};

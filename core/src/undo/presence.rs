@@ -106,7 +106,7 @@ struct File<'a> {
 impl<'a> File<'a> {
     fn of(
         path: &str,
-        edits: Vec<Edit>,
+        mut edits: Vec<Edit>,
         news: &'a News,
         moves: &mut Moves,
         workspace: &'a dyn Workspace,
@@ -117,16 +117,27 @@ impl<'a> File<'a> {
         };
         let exists =
             |path: &str| workspace.last_edits(path, 1).pop().is_some_and(|last| last.after != State::Absent);
+        let (mut files, mut since) = (Vec::new(), edits.first().map_or(0, |first| first.id - 1));
+        // Each file that has left the path to another has a history of its own.
+        while let Some((at, _)) = moves.departure(&edits, workspace).filter(|(at, _)| at + 1 < edits.len()) {
+            let moved = moves.follow(path, since, workspace, exists);
+            files.extend(moved.map(|(_, moved)| file(moved, since..edits[at].id)));
+            since = edits[at].id;
+            edits.drain(..=at);
+        }
         let is_gone = edits.last().is_some_and(|last| last.after == State::Absent);
-        let Some((name, moved)) = is_gone.then(|| moves.follow(path, 0, workspace, exists)).flatten() else {
-            return vec![file(edits, 0..u32::MAX)];
+        let Some((name, moved)) = is_gone.then(|| moves.follow(path, since, workspace, exists)).flatten()
+        else {
+            files.push(file(edits, since..u32::MAX));
+            return files;
         };
         // If it is back under the name it came from, that rename is undone, and only what came after has moved on.
         let arrival = edits.iter().rfind(|edit| edit.before == State::Absent);
         match arrival.filter(|edit| moves.other_end(edit, workspace) == Some(name)).map(|edit| edit.id + 1) {
-            Some(later) => vec![file(edits, 0..later), file(moved, later..u32::MAX)],
-            None => vec![file(moved, 0..u32::MAX)],
+            Some(later) => files.extend([file(edits, since..later), file(moved, later..u32::MAX)]),
+            None => files.push(file(moved, since..u32::MAX)),
         }
+        files
     }
 
     /// What git or a hand brought back is seen as it was, before an agent went on from there.

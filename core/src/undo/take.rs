@@ -110,7 +110,19 @@ impl Planner<'_> {
         let ((source, after), (destination, wanted)) = (&decision.from, &decision.to);
         let current = self.draft.slot(source).state.clone();
         let may_have_moved = after.hash().is_some() && (wanted.hash().is_some() || *wanted == State::Absent);
-        if current == State::Absent && may_have_moved {
+        let is_needed = current != *after || self.options.resolved;
+        let later = if is_needed { self.workspace.edits_after(source, since) } else { Vec::new() };
+        let is_gone = match current {
+            State::Absent => true,
+            _ => {
+                source == destination
+                    && self
+                        .moves
+                        .departure(&later, self.workspace)
+                        .is_some_and(|(at, _)| at + 1 < later.len())
+            }
+        };
+        if is_gone && may_have_moved {
             if source != destination && self.draft.slot(destination).state != State::Absent {
                 return ((*destination).to_owned(), Vec::new());
             }
@@ -121,8 +133,7 @@ impl Planner<'_> {
                 return found;
             }
         }
-        let is_needed = current != *after || self.options.resolved;
-        ((*source).to_owned(), if is_needed { self.workspace.edits_after(source, since) } else { Vec::new() })
+        ((*source).to_owned(), later)
     }
 
     /// For a change that is made again, or whose file other undos have written since.

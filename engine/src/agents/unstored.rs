@@ -17,6 +17,8 @@ pub fn is_matched(
     let is_unseen = |path: &str| {
         !path.is_empty()
             && !paths::is_outside(path)
+            // Git's own facts tell of these.
+            && !path.contains(".git/objects")
             && matches!(ignore.visibility(path, false).kind, Kind::Opaque(Rebuildable | Repository))
             && matches!(store.tree.get(path), Ok(None))
     };

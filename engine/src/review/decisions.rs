@@ -7,6 +7,7 @@ use crate::store::StoredStatusChange;
 use crate::{Error, Result};
 use std::collections::{BTreeSet, HashMap};
 use turnback_core::history::{Author, Edit, State, Status};
+use turnback_core::review::nets_in;
 use turnback_core::undo::{
     self, Keeping, Outcome, Plan, Redo, Scope, StatusChange, Target, UndoOptions, Undone, Verdict,
 };
@@ -226,6 +227,18 @@ impl Review {
             paths: [path.to_owned()].into(),
             plan: &plan,
             remember: &remember,
+        })
+    }
+
+    /// The target with each path as its changes know it, though it has been renamed since.
+    pub fn with_recorded_names(&self, target: Target) -> Result<Target> {
+        if target.named_paths().next().is_none() {
+            return Ok(target);
+        }
+        let (store, view) = (&self.context.store, TreeView::new(&self.context));
+        store.reading(|| {
+            let edits = store.edits_in(&target.scope)?;
+            Ok(undo::with_recorded_names(&target, &nets_in(&target.scope, &edits, &view), &view))
         })
     }
 

@@ -1,14 +1,14 @@
 //! Where the review stands, at a glance.
 
-use super::Review;
+use super::{Review, TreeView};
 use crate::Result;
 use crate::store::{Checkpoint, LogRequest, Unprotected};
 use std::collections::BTreeSet;
 use std::rc::Rc;
-use turnback_core::history::{Status, Turn};
+use turnback_core::history::{Edit, Status, Turn};
 use turnback_core::record::capture::MAX_WHOLE_BYTES;
 use turnback_core::review::TurnSummary;
-use turnback_core::undo::{StatusChange, has_markers_of};
+use turnback_core::undo::{StatusChange, has_markers_of, renamed_to};
 use turnback_core::wire::{apply, wire};
 
 const LISTED_TURNS: u32 = 20;
@@ -73,7 +73,9 @@ impl Review {
             let marks = store.status_changes(&store.undos_of_turn(turn)?)?.into_iter().map(|it| it.change);
             let is_pending =
                 |mark: &StatusChange| mark.turn == Some(turn) && mark.after.status != Status::Undone;
-            let written: BTreeSet<String> = marks.filter(is_pending).flat_map(|mark| mark.paths).collect();
+            let edits = self.edits_changed_by(&marks.filter(is_pending).collect::<Vec<_>>())?;
+            let name = |edit: Edit| renamed_to(&edit, &TreeView::new(&self.context)).unwrap_or(edit.path);
+            let written: BTreeSet<String> = edits.into_iter().map(name).collect();
             let paths = written.into_iter().filter(|path| has_markers_of(read(path), Some(turn)));
             marked.extend(paths.map(|path| FileOfTurn { turn, path }));
         }

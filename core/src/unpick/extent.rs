@@ -3,7 +3,8 @@
 use super::crossing::{Crossing, surroundings};
 use super::form::lines_of;
 use super::homes::keeps_most_words;
-use super::nesting::{self, filled, first_depth, indentation, is_blank, is_import};
+use super::moved::find_words_once;
+use super::nesting::{self, filled, first_depth, has_substance, indentation, is_blank, is_import};
 use super::place::{Place, Reach, overlaps};
 use super::split::words;
 use crate::diff::Block;
@@ -62,6 +63,24 @@ impl Crossing<'_> {
             && (new.is_empty() || (piece.before.count > 1 && !keeps_most_words(old, new)))
     }
 
+    /// Lines that were first or last in a body belong with it, not beside the call that has taken its place.
+    fn extracts_siblings(&self, piece: &Block, place: &Place) -> bool {
+        let (old, gap, own) =
+            (self.old.join(&piece.before.range()), place.lines.start, first_depth(&place.wanted));
+        let beyond = match piece.before.start < gap {
+            true => filled(self.old.join(&(gap..self.old.lines().count()))).next(),
+            false => filled(self.old.join(&(0..gap))).next_back(),
+        };
+        own > Some(0)
+            && beyond.and_then(first_depth) < own
+            && first_depth(old) >= own
+            && has_substance(old)
+            && piece.after.count > 0
+            && !keeps_most_words(old, self.new.join(&piece.after.range()))
+            && find_words_once(self.new, old).is_some()
+            && find_words_once(self.old, old).is_some()
+    }
+
     /// The lines of the old version that can no longer be told apart from the place.
     fn extent(&self, place: &Place, pieces: &[Block]) -> Range<u32> {
         let (mut extent, lines) = (place.lines.clone(), &place.lines);
@@ -74,7 +93,12 @@ impl Crossing<'_> {
                     nesting::holds_parent(self.old.join(&(piece.before.start..lines.start)), &place.wanted)
                 }
                 true => self.reach == Reach::Hunks && !place.wanted.is_empty(),
-                false if is_gap && self.removes_parent(piece, place) => true,
+                false
+                    if is_gap
+                        && (self.removes_parent(piece, place) || self.extracts_siblings(piece, place)) =>
+                {
+                    true
+                }
                 // Lines that are to go back between these need the same indentation.
                 false => {
                     let is_past_block = piece.before.start >= lines.end

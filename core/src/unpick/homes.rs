@@ -9,7 +9,7 @@ use super::nesting::{depth, filled, first_depth, has_substance, indentation, is_
 use super::place::{Place, are_apart};
 use super::split::words;
 use crate::diff::Block;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -21,6 +21,8 @@ const MAX_BLOCKS_ABOVE: usize = 16;
 
 /// A head line with all that is nested under it, in each of the two versions.
 type Move = [Range<u32>; 2];
+/// By head line, the homes that the diff does not keep as they were, each with the indices of its places.
+type Moves = BTreeMap<u32, (Move, Vec<usize>)>;
 
 /// A text's lines, by the first two words from each on.
 struct Starts<'a> {
@@ -98,6 +100,10 @@ fn home_at(text: &Text, head: u32) -> Range<u32> {
     head..filled.take_while(is_inside).last().unwrap_or(head) + 1
 }
 
+fn key(place: &Place) -> (Range<u32>, Range<u32>) {
+    (place.origin.before.range(), place.origin.after.range())
+}
+
 fn holds(home: &Range<u32>, lines: &Range<u32>) -> bool {
     home.start <= lines.start && lines.end <= home.end && home.start < lines.end
 }
@@ -125,11 +131,43 @@ impl Crossing<'_> {
     /// Carries places by the file's diff. Those that it parts from their home go by a diff of that home alone.
     pub fn carry(&self, places: Vec<Place>, blocks: &[Block]) -> Vec<Place> {
         let moves = self.moves(&places, blocks);
+        let housed: HashSet<usize> = moves.values().flat_map(|(_, indices)| indices).copied().collect();
+        let heads = places.iter().zip(heads_of(&places, self.old)).enumerate();
+        let heads: HashMap<_, _> = heads
+            .filter(|it| !housed.contains(&it.0))
+            .map(|(_, (place, heads))| (key(place), heads))
+            .collect();
+        let mut places = self.carry_with_homes(places, blocks, &moves);
+        let present: Vec<_> = heads_of(&places, self.new).collect();
+        for (place, present) in places.iter_mut().zip(present) {
+            place.is_astray |=
+                heads.get(&key(place)).is_some_and(|heads| self.are_other_homes(heads, &present));
+        }
+        places
+    }
+
+    /// Whether each has a head that the other lacks, though both versions have it. Only a diff that pairs like
+    /// lines of two functions takes a place from one to the other.
+    fn are_other_homes(&self, old: &[u32], new: &[u32]) -> bool {
+        let [old, new] = [(self.old, old), (self.new, new)].map(|(text, heads)| {
+            heads.iter().map(|head| text.lines().get(*head).trim_ascii()).collect::<Vec<_>>()
+        });
+        let is_once_in_both = |head: &[u8]| {
+            [self.old, self.new]
+                .iter()
+                .all(|text| text.lines().iter().filter(|it| it.trim_ascii() == head).count() == 1)
+        };
+        let has_own = |one: &[&[u8]], other: &[&[u8]]| {
+            one.iter().any(|head| !other.contains(head) && is_once_in_both(head))
+        };
+        has_own(&old, &new) && has_own(&new, &old)
+    }
+
+    fn carry_with_homes(&self, places: Vec<Place>, blocks: &[Block], moves: &Moves) -> Vec<Place> {
         if moves.is_empty() {
             return self.carry_by(places, blocks);
         }
         let by_file = self.carry_by(places.clone(), blocks);
-        let key = |place: &Place| (place.origin.before.range(), place.origin.after.range());
         let carried: HashMap<_, &Place> = by_file.iter().map(|place| (key(place), place)).collect();
         let (mut others, mut moved) = (Vec::from_iter(places.iter().map(Some)), Vec::new());
         for (homes, indices) in moves.values() {
@@ -170,8 +208,7 @@ impl Crossing<'_> {
         sides.flat_map(filled).any(|line| depth(line) <= own && !is_bracket_line(line))
     }
 
-    /// By head line, the homes that the diff does not keep as they were, each with the indices of its places.
-    fn moves(&self, places: &[Place], blocks: &[Block]) -> BTreeMap<u32, (Move, Vec<usize>)> {
+    fn moves(&self, places: &[Place], blocks: &[Block]) -> Moves {
         let starts = LazyCell::new(|| [self.old, self.new].map(Starts::of));
         let mut known: HashMap<u32, Option<Move>> = HashMap::default();
         let mut moves = BTreeMap::new();

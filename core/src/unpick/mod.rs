@@ -115,6 +115,9 @@ fn follow<const N: usize>(
     }
     for place in &mut tracks[0].1 {
         place.moved_to = place.last_seen.as_ref().and_then(course.receiver);
+        if place.is_astray && !place.was_out {
+            place.moved_to.get_or_insert_with(|| course.path.to_owned());
+        }
     }
     Ok((ends, tracks.map(|(_, places)| places)))
 }

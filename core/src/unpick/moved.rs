@@ -25,7 +25,7 @@ fn find_once(text: &Text, sought: &[u8]) -> Option<Range<u32>> {
 }
 
 /// The lines that hold just these words, in any layout, if that is in exactly one place.
-fn find_words_once(text: &Text, sought: &[u8]) -> Option<Range<u32>> {
+pub(super) fn find_words_once(text: &Text, sought: &[u8]) -> Option<Range<u32>> {
     let (lines, count) = (text.lines(), words(sought).count());
     let span_from = |start: u32| {
         let own = words(lines.get(start)).next().and(Some(words(text.join(&(start..lines.count())))))?;

@@ -53,6 +53,8 @@ pub(super) struct Place {
     /// At some point it held its earlier lines again.
     pub was_out: bool,
     pub has_moved: bool,
+    /// It has ended up under another function's head, so what stands there may not be its own.
+    pub is_astray: bool,
     pub last_seen: Option<Sighting>,
     /// The file that holds its lines now, if they could not be followed there.
     pub moved_to: Option<String>,
@@ -84,6 +86,7 @@ impl Place {
             touched: None,
             was_out: false,
             has_moved: false,
+            is_astray: false,
             last_seen: None,
             moved_to: None,
         };
@@ -114,6 +117,7 @@ impl Place {
         self.touched = self.touched.max(next.touched);
         self.was_out &= next.was_out;
         self.has_moved |= next.has_moved;
+        self.is_astray |= next.is_astray;
     }
 
     /// Cuts it in two, at a line of the text and at a count of bytes on each side. Returns the lower half.

@@ -168,3 +168,11 @@ fn the_neighbours_of_a_line_that_comes_back_keep_their_new_layout() {
     let later = |own: &str| format!("function a(x) {{\n  log('a')\n{own}  end('b')\n}}\n");
     assert_eq!(undo_first("a.js", &[&before, &after, &later("")]), later("  lock(x);\n"));
 }
+
+#[test]
+fn a_removed_last_line_does_not_come_back_behind_the_call_that_replaced_its_body() {
+    let [before, after] = ["    end(x)\n", ""]
+        .map(|own| format!("def a(x):\n    check(x)\n{own}\ndef b(x):\n    one(x)\n    two(x)\n"));
+    let later = "def a(x):\n    return inner(locals())\n\ndef b(x):\n    one(x)\n    two(x)\n\ndef inner(x):\n    check(x)\n";
+    assert_conflict("a.py", &[&before, &after, later]);
+}

@@ -2,6 +2,7 @@
 //! Nothing here reads a file, a clock or a host.
 
 pub mod agents;
+mod definitions;
 pub mod delta;
 pub mod diff;
 pub mod file_diff;

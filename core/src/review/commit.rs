@@ -109,6 +109,7 @@ pub fn with_change(
                     after: old,
                     later: &[Step { hash: new, author }],
                     earlier,
+                    past: &Vec::new,
                     receiver: &|_| None,
                 };
                 let unpicking = unpick(&course, workspace, workspace).map_err(|_| whole())?;

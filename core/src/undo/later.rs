@@ -11,6 +11,7 @@ use std::collections::{HashMap, HashSet};
 
 const MAX_RENAMES: usize = 16;
 const MAX_WITNESSES: usize = 16;
+const MAX_PAST_EDITS: usize = 200;
 /// How long an editor can take to write a file.
 const SAVE_MS: f64 = 1000.0;
 
@@ -135,6 +136,13 @@ impl<'a> Trail<'a> {
         let earlier = workspace.edits_after(path, 0).into_iter().rev().filter(is_witness);
         earlier.filter_map(|edit| edit.before.hash().map(str::to_owned)).take(MAX_WITNESSES).collect()
     }
+}
+
+/// The latest versions that an undo, a redo or a hand has changed, newest first.
+pub(super) fn past_versions(path: &str, workspace: &dyn Workspace) -> Vec<String> {
+    let edits = workspace.last_edits(path, MAX_PAST_EDITS).into_iter().rev();
+    let takers = edits.filter(|edit| edit.author != Author::Agent);
+    takers.filter_map(|edit| edit.before.hash().map(str::to_owned)).take(MAX_WITNESSES).collect()
 }
 
 /// An editor empties a file and then fills it. No line could be followed through a state seen in between.

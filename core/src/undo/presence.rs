@@ -2,7 +2,7 @@
 //! did that, and regains its status when its own lines come back.
 
 use super::Workspace;
-use super::later::{Moves, Trail, is_midway_through_save};
+use super::later::{Moves, Trail, is_midway_through_save, past_versions};
 use super::receivers::Receivers;
 use super::reverse::{Reversal, reverse};
 use crate::history::{Author, Departure, Edit, Review, State, Status};
@@ -300,8 +300,9 @@ impl<'a> File<'a> {
         };
         let receivers = Receivers::new(&trail, self.workspace);
         let receiver = &|sighting: &_| receivers.of(sighting);
+        let past = &|| past_versions(net.path, self.workspace);
         let course =
-            Course { path: net.path, before, after, later: &trail.steps, earlier: &earlier, receiver };
+            Course { path: net.path, before, after, later: &trail.steps, earlier: &earlier, past, receiver };
         let mut fates = vec![None; parts.statuses.len()];
         for (origin, fate) in unpick::fates(&course, since, self.workspace, self.workspace) {
             let first = diff.hunks().partition_point(|hunk| hunk.after.end() < origin.after.start);

@@ -1,6 +1,6 @@
 //! Takes one change out of one file, and settles each conflict in the way that was asked for.
 
-use super::later::{Trail, culprits};
+use super::later::{Trail, culprits, past_versions};
 use super::markers::{has_any_marker, has_markers_of, marked};
 use super::receivers::Receivers;
 use super::reverse::{Reversal, reverse};
@@ -116,8 +116,9 @@ impl<'a> Removal<'a> {
         let earlier = if self.is_redo { Vec::new() } else { witnesses() };
         let receivers = Receivers::new(trail, self.workspace);
         let receiver = &|sighting: &_| receivers.of(sighting).filter(|_| !self.is_redo);
+        let past = &|| past_versions(&self.target.path, self.workspace);
         let course =
-            Course { path: self.path, before, after, later: &trail.steps, earlier: &earlier, receiver };
+            Course { path: self.path, before, after, later: &trail.steps, earlier: &earlier, past, receiver };
         unpick::unpick(&course, self.workspace, self.workspace)
     }
 

@@ -2,93 +2,18 @@
 
 use super::draft::Draft;
 use super::{Culprit, Use, Workspace};
+use crate::definitions::{Scope, defined, is_in_name};
 use crate::diff::diff;
 use crate::history::{Author, Edit, State, Status};
 use crate::{paths, text};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-const KEYWORDS: [&str; 19] = [
-    "class",
-    "const",
-    "def",
-    "define",
-    "enum",
-    "fn",
-    "fun",
-    "func",
-    "function",
-    "interface",
-    "let",
-    "macro_rules",
-    "mod",
-    "static",
-    "struct",
-    "trait",
-    "type",
-    "val",
-    "var",
-];
-const MODIFIERS: [&str; 14] = [
-    "abstract",
-    "async",
-    "crate",
-    "data",
-    "declare",
-    "default",
-    "export",
-    "final",
-    "mut",
-    "private",
-    "protected",
-    "pub",
-    "public",
-    "unsafe",
-];
 const PROSE: [&str; 5] = [".md", ".mdx", ".txt", ".rst", ".adoc"];
 const MAX_USES: usize = 10;
 const MAX_NAMES: usize = 100;
 const MAX_LATER_EDITS: u32 = 500;
 const MAX_FILES: usize = 100;
 const MAX_BYTES: usize = 1 << 20;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Scope {
-    File,
-    Project,
-}
-
-fn is_in_name(character: char) -> bool {
-    character.is_alphanumeric() || character == '_' || character == '$'
-}
-
-fn names(text: &str) -> impl DoubleEndedIterator<Item = &str> {
-    text.split(|character| !is_in_name(character)).filter(|name| !name.is_empty())
-}
-
-/// The names that a line defines, and where they can be used.
-fn defined(line: &str) -> Vec<(&str, Scope)> {
-    let scope = if line.starts_with(char::is_whitespace) { Scope::File } else { Scope::Project };
-    let mut words = names(line).skip_while(|word| MODIFIERS.contains(word)).peekable();
-    let is_code = line.trim_start().starts_with(is_in_name) || line.starts_with("#define");
-    let found = match words.next().filter(|_| is_code) {
-        Some("import" | "from" | "use") => {
-            let list = line.split_once(" import ").map_or(line, |parts| parts.1);
-            let items = list.split(" from ").next().unwrap_or(list).split([',', '{']);
-            let imported =
-                items.filter(|item| !item.ends_with("::")).filter_map(|item| names(item).next_back());
-            return imported
-                .filter(|name| !["import", "type"].contains(name))
-                .map(|name| (name, Scope::File))
-                .collect();
-        }
-        Some(keyword) if KEYWORDS.contains(&keyword) => {
-            words.find(|word| !KEYWORDS.contains(word) && !MODIFIERS.contains(word))
-        }
-        Some(name) => line.strip_prefix(name).filter(|rest| rest.starts_with(" = ")).map(|_| name),
-        None => None,
-    };
-    found.map(|name| (name, scope)).into_iter().collect()
-}
 
 fn count(text: &str, name: &str) -> usize {
     let stands_alone =

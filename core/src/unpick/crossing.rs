@@ -14,8 +14,11 @@ pub(super) struct Crossing<'a> {
     pub step: usize,
     pub is_undo: bool,
     pub is_redo: bool,
+    pub is_agents: bool,
     pub reach: Reach,
-    /// Earlier versions, by age.
+    /// The versions from which lines have been brought back, by age.
+    pub earlier: &'a dyn Fn(usize) -> Option<Text>,
+    /// Versions that may tell the order of lines, the surest first.
     pub witness: &'a dyn Fn(usize) -> Option<Text>,
 }
 
@@ -95,7 +98,7 @@ impl Crossing<'_> {
         let now = self.new.join(&place.lines);
         // An undo of an earlier change may have taken this one along.
         let is_older =
-            || (1..).map_while(self.witness).any(|text| memchr::memmem::find(&text.bytes, now).is_some());
+            || (0..).map_while(self.earlier).any(|text| memchr::memmem::find(&text.bytes, now).is_some());
         let is_taken_along = self.is_undo && now != self.old.join(from) && is_older();
         let is_reversed = || reverses([&place.wanted, &place.written], [self.old.join(from), now]);
         let stays_out = place.was_out

@@ -5,8 +5,10 @@ use super::Course;
 use super::blocks::{blocks_between, rewrites_a_line_as_it_was};
 use super::crossing::{Crossing, surroundings};
 use super::form::Text;
-use super::place::{Place, Reach};
+use super::place::{Clash, Place, Reach};
+use super::split::words;
 use crate::history::Author;
+use std::cell::LazyCell;
 use std::collections::HashMap;
 
 /// A diff across several edits may pair the wrong ones of similar blocks, so it is trusted only this far off.
@@ -34,9 +36,11 @@ pub(super) fn follow(
     tracks: &mut [(Reach, Vec<Place>)],
 ) {
     let mut steps = without_round_trips(course);
+    let earlier = |index: usize| open(course.earlier.get(index)?);
+    let past = LazyCell::new(course.past);
     let witness = |index: usize| match index.checked_sub(1) {
         None => Some(before.clone()),
-        Some(index) => course.earlier.get(index).and_then(|hash| open(hash)),
+        Some(index) => open(course.earlier.iter().chain(past.iter()).nth(index)?),
     };
     let (mut old, mut passed, mut stride) = (after.clone(), 0, steps.len());
     while passed < steps.len() {
@@ -63,11 +67,50 @@ pub(super) fn follow(
         let has_moved = rewrites_a_line_as_it_was(&blocks, &old, &new);
         for (reach, places) in tracks.iter_mut() {
             let [is_undo, is_redo] = [Author::Undo, Author::Redo].map(|it| it == course.later[step].author);
-            let crossing =
-                Crossing { old: &old, new: &new, step, is_undo, is_redo, reach: *reach, witness: &witness };
+            let is_agents = course.later[step].author == Author::Agent;
+            let crossing = Crossing {
+                old: &old,
+                new: &new,
+                step,
+                is_undo,
+                is_redo,
+                is_agents,
+                reach: *reach,
+                earlier: &earlier,
+                witness: &witness,
+            };
             *places = crossing.carry(std::mem::take(places), &blocks);
             places.iter_mut().for_each(|place| place.has_moved |= has_moved);
         }
         (old, passed, stride) = (new, reached, if touches { 1 } else { stride * 2 });
     }
+}
+
+/// For each of some lines of the last version, the step that wrote it. They are found together, by halving.
+pub(super) fn arrivals(course: &Course, lines: &[&[u8]], open: &dyn Fn(&str) -> Option<Text>) -> Vec<Clash> {
+    let last = course.later.len().saturating_sub(1);
+    let mut clashes = vec![Clash { step: last, lines: 0..0, is_rewrite: true }; lines.len()];
+    let mut searches = vec![(0..course.later.len(), Vec::from_iter(0..lines.len()))];
+    while let Some((steps, sought)) = searches.pop() {
+        if steps.is_empty() || sought.is_empty() {
+            continue;
+        }
+        let step = steps.start + steps.len() / 2;
+        let text = open(course.later[step].hash);
+        let numbered = text.iter().flat_map(|text| text.lines().iter().zip(0..));
+        let numbers: HashMap<Vec<&[u8]>, u32> =
+            numbered.map(|(line, at)| (words(line).collect(), at)).collect();
+        let (mut present, mut absent) = (Vec::new(), Vec::new());
+        for index in sought {
+            match numbers.get(&Vec::from_iter(words(lines[index]))) {
+                Some(&line) => {
+                    clashes[index] = Clash { step, lines: line..line + 1, is_rewrite: true };
+                    present.push(index);
+                }
+                None => absent.push(index),
+            }
+        }
+        searches.extend([(steps.start..step, present), (step + 1..steps.end, absent)]);
+    }
+    clashes
 }

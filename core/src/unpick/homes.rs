@@ -90,7 +90,7 @@ fn heads_of<'a>(places: &'a [Place], text: &'a Text) -> impl Iterator<Item = Vec
     })
 }
 
-fn home_at(text: &Text, head: u32) -> Range<u32> {
+pub(super) fn home_at(text: &Text, head: u32) -> Range<u32> {
     let (lines, own) = (text.lines(), depth(text.lines().get(head)));
     let is_inside = |line: &u32| {
         let line = lines.get(*line);

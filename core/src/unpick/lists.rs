@@ -4,8 +4,10 @@ use super::form::Text;
 use super::layout::{Texts, atoms_in};
 use super::place::Place;
 use super::split::{matches, words};
+use crate::definitions;
 use crate::diff::{Block, diff_hashes};
 use crate::outline::{Atom, List, Outline};
+use std::collections::HashSet;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
@@ -72,6 +74,10 @@ impl<'a> Side<'a> {
 
     fn item_text(&self, index: usize) -> &'a [u8] {
         &self.text.bytes[self.item(index)]
+    }
+
+    fn name(&self, index: usize) -> Option<&'a str> {
+        definitions::key(str::from_utf8(self.item_text(index)).ok()?)
     }
 
     fn key(&self, index: usize) -> u64 {
@@ -214,6 +220,14 @@ fn merge_items<'a>(
             (0..count).any(|it| keys[it] == key && is_new(&it))
         };
         let missing: Vec<usize> = gone.clone().filter(|index| !is_back(*index)).collect();
+        let lost: HashSet<&str> = missing.iter().filter_map(|index| before.name(*index)).collect();
+        let is_namesake = |to: &usize| {
+            current.name(*to).is_some_and(|name| lost.contains(name))
+                && !successors.iter().flatten().any(|it| it.0 == *to)
+        };
+        for to in (0..count).filter(is_namesake) {
+            (is_dropped[to], rewritten) = (true, Rewritten::Own);
+        }
         let own = || successors[added.clone()].iter().flatten();
         let is_put_back = |to: usize| gone.clone().any(|index| before.key(index) == keys[to]);
         for &(to, is_rewritten) in own().filter(|it| !is_put_back(it.0)) {

@@ -11,6 +11,7 @@ mod itemwise;
 mod layout;
 mod lists;
 mod moved;
+mod namesakes;
 mod nesting;
 mod order;
 mod place;
@@ -49,8 +50,10 @@ pub struct Course<'a> {
     pub after: &'a str,
     /// The later versions, oldest first. The change is taken out of the last.
     pub later: &'a [Step<'a>],
-    /// Earlier versions, newest first. They tell the order of lines that were removed side by side.
+    /// The versions from which undos or hands have brought lines back, newest first.
     pub earlier: &'a [String],
+    /// Other versions, newest first. They tell the order of lines that were removed side by side.
+    pub past: &'a dyn Fn() -> Vec<String>,
     /// The file that holds these lines now, if they were only moved.
     pub receiver: &'a dyn Fn(&Sighting) -> Option<String>,
 }
@@ -100,11 +103,13 @@ fn open_ends(hashes: [&str; 3], versions: &dyn Versions) -> Result<(Codec, [Text
 }
 
 /// The three ends, and the change's places in the last of them, for each reach.
+type Followed<const N: usize> = (Codec, [Text; 3], [Vec<Place>; N]);
+
 fn follow<const N: usize>(
     course: &Course,
     reaches: [Reach; N],
     versions: &dyn Versions,
-) -> Result<([Text; 3], [Vec<Place>; N]), Failure> {
+) -> Result<Followed<N>, Failure> {
     let last = course.later.last().map_or(course.after, |step| step.hash);
     let (codec, ends) = open_ends([course.before, course.after, last], versions)?;
     let places = Place::all(&ends[0], &ends[1]);
@@ -119,7 +124,7 @@ fn follow<const N: usize>(
             place.moved_to.get_or_insert_with(|| course.path.to_owned());
         }
     }
-    Ok((ends, tracks.map(|(_, places)| places)))
+    Ok((codec, ends, tracks.map(|(_, places)| places)))
 }
 
 /// Whether each of the change's blocks is out, as it was written, or neither. This is quicker than `unpick`:
@@ -130,14 +135,17 @@ pub fn fates(
     versions: &dyn Versions,
     parser: &dyn Parser,
 ) -> Vec<(Block, Fate)> {
-    let Ok((ends, [places])) = follow(course, [Reach::Lines], versions) else { return Vec::new() };
+    let Ok((_, ends, [places])) = follow(course, [Reach::Lines], versions) else { return Vec::new() };
     let texts = layout::Texts::new(ends.each_ref(), course.path, parser);
     places.iter().map(|place| (place.origin, settle::fate(place, since, &texts))).collect()
 }
 
 pub fn unpick(course: &Course, versions: &dyn Versions, parser: &dyn Parser) -> Result<Unpicking, Failure> {
-    let ([before, after, current], [places, with_later]) =
-        follow(course, [Reach::Lines, Reach::Hunks], versions)?;
+    let (codec, ends, mut tracks) = follow(course, [Reach::Lines, Reach::Hunks], versions)?;
+    let arrivals =
+        |lines: &[&[u8]]| follow::arrivals(course, lines, &|hash| codec.open(versions.read(hash)?));
+    tracks.iter_mut().for_each(|places| namesakes::take_in_namesakes(places, ends.each_ref(), &arrivals));
+    let ([before, after, current], [places, with_later]) = (ends, tracks);
     let texts = layout::Texts::new([&before, &after, &current], course.path, parser);
     Ok(Unpicking {
         needs_history: places

@@ -62,7 +62,7 @@ fn title_level(line: &[u8]) -> Option<usize> {
     (level > 1 && line.get(level) == Some(&b' ')).then_some(level)
 }
 
-fn is_section(line: &[u8]) -> bool {
+pub(super) fn is_section(line: &[u8]) -> bool {
     line.starts_with(b"[") && line.trim_ascii_end().ends_with(b"]")
 }
 

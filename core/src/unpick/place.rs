@@ -77,10 +77,24 @@ fn hull(one: Span, other: Span) -> Span {
 impl Place {
     pub fn all(before: &Text, after: &Text) -> Vec<Place> {
         let place = |origin: Block| Place {
-            origin,
-            lines: origin.after.range(),
             written: after.join(&origin.after.range()).to_vec(),
             wanted: before.join(&origin.before.range()).to_vec(),
+            ..Place::empty(origin)
+        };
+        blocks_between(before, after).into_iter().map(place).collect()
+    }
+
+    /// Lines that a later step wrote, and that cannot stay if the block `origin` is undone.
+    pub fn of_later_work(lines: Range<u32>, origin: Block, clash: Clash) -> Place {
+        Place { lines, touched: Some(clash.step), clashes: vec![clash], ..Place::empty(origin) }
+    }
+
+    fn empty(origin: Block) -> Place {
+        Place {
+            origin,
+            lines: origin.after.range(),
+            written: Vec::new(),
+            wanted: Vec::new(),
             clashes: Vec::new(),
             last_whole: Vec::new(),
             touched: None,
@@ -89,8 +103,7 @@ impl Place {
             is_astray: false,
             last_seen: None,
             moved_to: None,
-        };
-        blocks_between(before, after).into_iter().map(place).collect()
+        }
     }
 
     /// Takes in the lines around it, which are the same with the target and without.
@@ -118,6 +131,7 @@ impl Place {
         self.was_out &= next.was_out;
         self.has_moved |= next.has_moved;
         self.is_astray |= next.is_astray;
+        self.moved_to = self.moved_to.take().or(next.moved_to);
     }
 
     /// Cuts it in two, at a line of the text and at a count of bytes on each side. Returns the lower half.

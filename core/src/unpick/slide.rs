@@ -27,7 +27,7 @@ impl Crossing<'_> {
                 -1
             }
             // Only in the same gap can lines that come back be put in their order.
-            old if old == place.lines && old.is_empty() && self.is_undo => -1,
+            old if old == place.lines && old.is_empty() && !self.is_agents => -1,
             _ if !overlaps(block.before, &place.lines) => 0,
             old if old.start <= place.lines.start && place.lines.end <= old.end => 1,
             _ => 2,

@@ -3,6 +3,7 @@
 mod lines;
 mod memory;
 mod moves;
+mod namesakes;
 mod parsed;
 mod properties;
 mod ways;

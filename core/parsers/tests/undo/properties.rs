@@ -104,12 +104,21 @@ pub fn check_seeds(check: impl Fn(&mut Rng) -> Option<String>) {
     assert!(wrong.is_empty(), "{} are wrong:\n{}", wrong.len(), wrong[..wrong.len().min(4)].join("\n"));
 }
 
+fn toggle_slots(rng: &mut Rng) -> Option<String> {
+    let slots = slots(rng, 5);
+    toggle_turns(rng, "a", |is_applied| text(&slots, is_applied))
+}
+
 #[test]
 fn turns_that_touch_different_lines_can_be_undone_and_redone_in_any_order() {
-    check_seeds(|rng| {
-        let slots = slots(rng, 5);
-        toggle_turns(rng, "a", |is_applied| text(&slots, is_applied))
-    });
+    check_seeds(toggle_slots);
+}
+
+#[test]
+fn neighbours_that_come_back_by_undo_redo_and_hand_keep_their_order() {
+    for seed in [1896, 2632, 2669, 2781, 4465, 5921, 6303, 6530, 8931] {
+        assert_eq!(toggle_slots(&mut Rng::with_seed(seed)), None, "seed {seed}");
+    }
 }
 
 #[test]

@@ -22,8 +22,15 @@ impl Undone {
         let texts = Texts::default();
         let [before, after, current] = [before, after, text].map(|bytes| texts.offer(bytes));
         let later = &[Step { hash: &current, author: Author::Agent }];
-        let course =
-            Course { path: "", before: &before, after: &after, later, earlier: &[], receiver: &|_| None };
+        let course = Course {
+            path: "",
+            before: &before,
+            after: &after,
+            later,
+            earlier: &[],
+            past: &Vec::new,
+            receiver: &|_| None,
+        };
         let undone = unpick(&course, &texts, &texts).ok().and_then(|unpicking| {
             let parts = || unpicking.parts.iter().filter(|part| part.fate != Fate::Out);
             let replacements: Vec<_> = parts().map(|part| (part.lines.clone(), &*part.wanted)).collect();

@@ -88,14 +88,16 @@ pub(super) fn follow(
 
 /// For each of some lines of the last version, the step that wrote it. They are found together, by halving.
 pub(super) fn arrivals(course: &Course, lines: &[&[u8]], open: &dyn Fn(&str) -> Option<Text>) -> Vec<Clash> {
-    let last = course.later.len().saturating_sub(1);
+    let kept = without_round_trips(course);
+    let last = kept.last().copied().unwrap_or_default();
     let mut clashes = vec![Clash { step: last, lines: 0..0, is_rewrite: true }; lines.len()];
-    let mut searches = vec![(0..course.later.len(), Vec::from_iter(0..lines.len()))];
+    let mut searches = vec![(0..kept.len(), Vec::from_iter(0..lines.len()))];
     while let Some((steps, sought)) = searches.pop() {
         if steps.is_empty() || sought.is_empty() {
             continue;
         }
-        let step = steps.start + steps.len() / 2;
+        let middle = steps.start + steps.len() / 2;
+        let step = kept[middle];
         let text = open(course.later[step].hash);
         let numbered = text.iter().flat_map(|text| text.lines().iter().zip(0..));
         let numbers: HashMap<Vec<&[u8]>, u32> =
@@ -110,7 +112,7 @@ pub(super) fn arrivals(course: &Course, lines: &[&[u8]], open: &dyn Fn(&str) -> 
                 None => absent.push(index),
             }
         }
-        searches.extend([(steps.start..step, present), (step + 1..steps.end, absent)]);
+        searches.extend([(steps.start..middle, present), (middle + 1..steps.end, absent)]);
     }
     clashes
 }

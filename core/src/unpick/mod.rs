@@ -144,7 +144,9 @@ pub fn unpick(course: &Course, versions: &dyn Versions, parser: &dyn Parser) -> 
     let (codec, ends, mut tracks) = follow(course, [Reach::Lines, Reach::Hunks], versions)?;
     let arrivals =
         |lines: &[&[u8]]| follow::arrivals(course, lines, &|hash| codec.open(versions.read(hash)?));
-    tracks.iter_mut().for_each(|places| namesakes::take_in_namesakes(places, ends.each_ref(), &arrivals));
+    tracks
+        .iter_mut()
+        .for_each(|places| namesakes::take_in_namesakes(places, course.path, ends.each_ref(), &arrivals));
     let ([before, after, current], [places, with_later]) = (ends, tracks);
     let texts = layout::Texts::new([&before, &after, &current], course.path, parser);
     Ok(Unpicking {

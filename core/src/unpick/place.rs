@@ -36,6 +36,15 @@ pub struct Sighting {
     pub in_context: Vec<Vec<u8>>,
 }
 
+/// Where a later entry stands that has the name of one which the target removed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Namesake {
+    /// The place holds both spots.
+    Within,
+    /// The place is one of the two.
+    Apart,
+}
+
 #[derive(Clone)]
 pub(super) struct Place {
     /// In the target's own two versions.
@@ -58,6 +67,7 @@ pub(super) struct Place {
     pub last_seen: Option<Sighting>,
     /// The file that holds its lines now, if they could not be followed there.
     pub moved_to: Option<String>,
+    pub namesake: Option<Namesake>,
 }
 
 /// Whether a change to `changed` alters `lines`, rather than what stands beside them. Either may be empty.
@@ -84,9 +94,18 @@ impl Place {
         blocks_between(before, after).into_iter().map(place).collect()
     }
 
-    /// Lines that a later step wrote, and that cannot stay if the block `origin` is undone.
-    pub fn of_later_work(lines: Range<u32>, origin: Block, clash: Clash) -> Place {
-        Place { lines, touched: Some(clash.step), clashes: vec![clash], ..Place::empty(origin) }
+    /// Lines of which only `rest` can stay if the block `origin` is undone.
+    pub fn of_namesake(lines: Range<u32>, rest: Vec<u8>, origin: Block, clash: Clash) -> Place {
+        Place {
+            lines,
+            written: rest.clone(),
+            wanted: rest,
+            touched: Some(clash.step),
+            clashes: vec![clash],
+            has_moved: true,
+            namesake: Some(Namesake::Apart),
+            ..Place::empty(origin)
+        }
     }
 
     fn empty(origin: Block) -> Place {
@@ -103,6 +122,7 @@ impl Place {
             is_astray: false,
             last_seen: None,
             moved_to: None,
+            namesake: None,
         }
     }
 

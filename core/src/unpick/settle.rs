@@ -4,8 +4,8 @@ use super::Replacement;
 use super::form::lines_of;
 use super::itemwise::itemwise;
 use super::layout::Texts;
-use super::nesting::filled;
-use super::place::{Clash, Place};
+use super::nesting::{filled, has_substance};
+use super::place::{Clash, Namesake, Place};
 use super::split::{split, words};
 use super::suggest::suggest;
 use crate::diff::Block;
@@ -68,7 +68,9 @@ pub(super) fn part(place: &Place, fate: Fate) -> Part {
 
 pub(super) fn conflict(place: &Place, texts: &Texts) -> Part {
     let mut part = part(place, Fate::Conflict);
-    part.suggestion = suggest(&place.written, texts.current.join(&place.lines), &place.wanted);
+    if place.namesake.is_none() {
+        part.suggestion = suggest(&place.written, texts.current.join(&place.lines), &place.wanted);
+    }
     if part.clashes.is_empty() {
         part.clashes.extend(place.touched.map(|step| Clash { step, lines: 0..0, is_rewrite: true }));
     }
@@ -88,8 +90,10 @@ pub(super) fn settle(places: &[Place], texts: &Texts) -> Vec<Part> {
             return parts;
         }
     }
+    let is_touched = |(part, place): (&Part, &Place)| part.fate == Fate::Clear && place.touched.is_some();
+    let is_any_touched = parts.iter().zip(places).any(is_touched);
     for (part, place) in parts.iter_mut().zip(places) {
-        if part.fate == Fate::Clear && place.touched.is_some() {
+        if is_touched((part, place)) || (!is_any_touched && brings_back(part)) {
             *part = conflict(place, texts);
         }
     }
@@ -129,7 +133,7 @@ fn settle_one(place: &Place, texts: &Texts, room: &Range<u32>, prefers_items: bo
     let itemwise =
         || itemwise(place, texts).filter(|it| room.start <= it.lines.start && it.lines.end <= room.end);
     let has_comma = |text: &[u8]| text.trim_ascii_end().ends_with(b",");
-    if place.moved_to.is_some() {
+    if place.moved_to.is_some() || place.namesake == Some(Namesake::Apart) {
         return conflict(place, texts);
     } else if now == place.wanted || place.was_out {
         return Part { wanted: now.to_vec(), ..part(place, Fate::Out) };
@@ -150,10 +154,19 @@ fn settle_one(place: &Place, texts: &Texts, room: &Range<u32>, prefers_items: bo
     }
 }
 
+/// What comes back may clash with later work anywhere in the file, as a second default export does.
+fn brings_back(part: &Part) -> bool {
+    part.fate == Fate::Clear && has_substance(&part.wanted)
+}
+
 /// Checks the result of the clear parts. Those that the parser finds wrong become conflicts.
 fn is_sound(parts: &mut [Part], places: &[Place], texts: &Texts) -> bool {
     let is_clear = |part: &Part| part.fate == Fate::Clear;
-    if !parts.iter().zip(places).any(|(part, place)| is_clear(part) && place.touched.is_some()) {
+    if !parts
+        .iter()
+        .zip(places)
+        .any(|(part, place)| brings_back(part) || (is_clear(part) && place.touched.is_some()))
+    {
         return true;
     }
     let is_whole = parts.iter().all(|part| part.fate != Fate::Conflict);

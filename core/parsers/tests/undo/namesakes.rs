@@ -1,7 +1,7 @@
 //! The first turn removes an entry, and a later one writes another of its name.
 
 use crate::memory::*;
-use turnback_core::undo::UndoOptions;
+use turnback_core::undo::{UndoOptions, Verdict};
 
 /// A file with these entries, each a name and a value.
 fn text(path: &str, entries: &[(&str, u8)]) -> String {
@@ -14,6 +14,14 @@ fn text(path: &str, entries: &[(&str, u8)]) -> String {
         ".env" => ("", "export N=V", "\n", "\n"),
         "requirements.txt" => ("", "N>=V.0", "\n", "\n"),
         "a.py" => ("class A:\n", "    @cached\n    def N(self):\n        return V", "\n\n", "\n\n"),
+        "class.ts" => (
+            "class A {\n",
+            "  private async N(a: number): Promise<number> {\n    return V;\n  }",
+            "\n\n",
+            "\n\n}\n",
+        ),
+        "fields.rs" => ("struct A {\n", "    pub N: [u8; V],", "\n", "\n}\n"),
+        "tables.toml" => ("", "[tool.N]\nv = V", "\n\n", "\n\n"),
         "a.js" => ("", "export const N = V;", "\n", "\n"),
         _ => ("", "pub fn N() -> u8 {\n    V\n}", "\n\n", "\n\n"),
     };
@@ -21,7 +29,10 @@ fn text(path: &str, entries: &[(&str, u8)]) -> String {
     [open, &entries.iter().map(written).collect::<Vec<_>>().join(gap), close].concat()
 }
 
-const PATHS: [&str; 10] = [
+const PATHS: [&str; 13] = [
+    "class.ts",
+    "fields.rs",
+    "tables.toml",
     "a.json",
     "nested.json",
     "line.json",
@@ -93,5 +104,79 @@ fn a_redo_does_not_define_again_what_was_written_anew_since_the_undo() {
     let mut file = File::with_turns("a.py", &["a = 1\nc = 1\n", "a = 1\nb = 1\nc = 1\n"]);
     file.undo(1, UndoOptions::default());
     file.turn("a = 1\nc = 1\nb = 2\n");
-    assert_eq!(file.redo(Some(1)), turnback_core::undo::Verdict::Refused, "{}", file.text());
+    assert_eq!(file.redo(Some(1)), Verdict::Refused, "{}", file.text());
+}
+
+/// Twenty entries, with `k` at the top, gone, and then at the bottom with this value.
+fn far_apart(path: &str, value: u8) -> [String; 3] {
+    let names: Vec<String> = (0..20).map(|number| format!("n{number}")).collect();
+    let others: Vec<(&str, u8)> = names.iter().map(|name| (&**name, 0)).collect();
+    [[&[("k", 1)], &*others].concat(), others.clone(), [&*others, &[("k", value)]].concat()]
+        .map(|it| text(path, &it))
+}
+
+#[test]
+fn far_apart_each_spot_is_a_small_conflict() {
+    for path in PATHS.into_iter().filter(|path| *path != "line.json") {
+        let versions = far_apart(path, 2);
+        let mut file = File::with_turns(path, &versions.each_ref().map(|it| &**it));
+        let conflicts = file.undo(1, UndoOptions::default()).obstacles.remove(0).overlaps;
+        assert_eq!(conflicts.len(), 2, "{path}");
+        assert!(conflicts.iter().all(|it| it.suggestion.is_none() && it.by[0].turn == Some(2)), "{path}");
+        file.undo(1, force());
+        assert_eq!(file.text(), versions[0]);
+        file.redo(None);
+        assert_eq!(file.undo(1, UndoOptions::default()).obstacles[0].by[0].turn, Some(2), "{path}");
+    }
+}
+
+#[test]
+fn the_same_entry_in_another_spot_does_not_come_back_twice() {
+    let first = [("k", 1), ("a", 0), ("b", 0), ("c", 0)];
+    for path in PATHS {
+        let near = [&first[..], &first[1..], &[&first[1..], &first[..1]].concat()].map(|it| text(path, it));
+        for versions in [near, far_apart(path, 1)] {
+            let mut file = File::with_turns(path, &versions.each_ref().map(|it| &**it));
+            file.undo(1, UndoOptions::default());
+            assert_eq!(file.text(), versions[2], "{path}");
+        }
+    }
+}
+
+#[test]
+fn force_takes_just_the_name_out_of_a_list_of_them() {
+    for (path, own, other, lists) in [
+        ("a.py", "from x import k\n", "from y import L\n", ["k, m", "m, k"]),
+        ("a.js", "import { k } from 'x';\n", "import { L } from 'y';\n", ["k, m", "m, k"]),
+        ("a.rs", "use x::k;\n", "use y::{L};\n", ["k, m", "m, k"]),
+    ] {
+        for list in lists {
+            let text = |own: &str, list| [own, "\n", &other.replace('L', list)].concat();
+            let mut file = File::with_turns(path, &[&text(own, "m"), &text("", "m"), &text("", list)]);
+            assert_eq!(file.undo(1, UndoOptions::default()).verdict, Verdict::Refused);
+            file.undo(1, force());
+            assert_eq!(file.text(), text(own, "m"));
+        }
+    }
+}
+
+#[test]
+fn names_that_may_repeat_are_no_conflict() {
+    for (path, old, new) in [
+        ("a.py", "x = clean(x)\n", "x = escape(x)\n"),
+        ("a.py", "@x.setter\ndef x(v): pass\n", "@x.deleter\ndef x(): pass\n"),
+        ("a.rs", "#[cfg(unix)]\nfn k() {}\n", "#[cfg(windows)]\nfn k() {}\n"),
+        ("a.toml", "[[bin]]\nname = 'a'\n", "[[bin]]\nname = 'b'\n"),
+        ("a.js", "it('a', function () {\n});\n", "it('b', function () {\n});\n"),
+        ("a.md", "Note: old.\n", "Note: new.\n"),
+    ] {
+        let versions = [[old, "\n\n"].concat(), "\n\n".into(), ["\n\n", new].concat()];
+        assert_eq!(undo_first(path, &versions.each_ref().map(|it| &**it)), [old, "\n\n", new].concat());
+    }
+}
+
+#[test]
+fn what_comes_back_never_breaks_a_file_that_parsed() {
+    let versions = ["k = '1'\na = 1\nb = 1\n", "a = 1\nb = 1\n", "a = 1\nb = 1\nk.workspace = true\n"];
+    assert_conflict("a.toml", &versions);
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createProject, numbered } from "../../support/review-project.mjs";
-import { button, fileIn, openPage, shown } from "./pages.mjs";
+import { button, fileIn, fill, openPage, shown } from "./pages.mjs";
 
 const LONG = numbered(30);
 const EDITED = LONG.replace("line 5\n", "five\nfive and a half\n").replace("line 25\n", "");
@@ -20,7 +20,7 @@ async function reviewed(t, options) {
 }
 
 async function write(page, text) {
-  await page.getByLabel("Comment", { exact: true }).fill(text);
+  await fill(page.getByLabel("Comment", { exact: true }), text);
   await page.keyboard.press("Control+Enter");
   await shown(page.getByRole("note").locator("p"), text);
 }
@@ -83,7 +83,7 @@ test("one click copies the unsent comments, or shows them where the clipboard is
 test("the reason for an undo reaches the agent", async (t) => {
   const { project, page } = await reviewed(t);
   await button(page, "Undo Turn 1").click();
-  await page.getByLabel("Tell the agent why").fill("Too clever");
+  await fill(page.getByLabel("Tell the agent why"), "Too clever");
   await page.keyboard.press("Enter");
   await shown(page, "Undid changes to 1 file.");
   assert.match((await project.record({ kind: "turnStart", prompt: "Again" })).note, /Too clever/);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { plainGit } from "../../support/git.mjs";
 import { createProject, numbered } from "../../support/review-project.mjs";
-import { button, openPage, shown } from "./pages.mjs";
+import { button, fill, openPage, shown } from "./pages.mjs";
 
 const LONG = numbered(40);
 const dialog = (page) => page.getByRole("dialog");
@@ -30,7 +30,7 @@ test("a turn is committed alone, and one that builds on another says so", async 
   await button(page, "Review Turn 2").click();
   await button(page, "Commit…").click();
   assert.match(await page.getByLabel("Commit message").inputValue(), /Spell out thirty/);
-  await page.getByLabel("Commit message").fill("Thirty");
+  await fill(page.getByLabel("Commit message"), "Thirty");
   const hook = join(project.root, ".git/hooks/pre-commit");
   writeFileSync(hook, "#!/bin/sh\necho Lint failed\nexit 1\n", { mode: 0o755 });
   await button(dialog(page), "Commit").click();
@@ -47,7 +47,7 @@ test("a named checkpoint puts back hand edits too, and its notice redoes that", 
   await project.turn("First", { "a.txt": "1\n" });
   const page = await openPage(t, (await project.review()).url);
   await button(page, "Checkpoints").click();
-  await page.getByLabel("Name for the files").fill("before lunch");
+  await fill(page.getByLabel("Name for the files"), "before lunch");
   await page.keyboard.press("Enter");
   await button(page, "Restore before lunch").waitFor();
   await project.turn("Second", { "a.txt": "2\n" });

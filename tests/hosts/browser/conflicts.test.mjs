@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createProject, numbered } from "../../support/review-project.mjs";
-import { button, openPage, shown } from "./pages.mjs";
+import { button, fill, openPage, shown } from "./pages.mjs";
 
 const LONG = numbered(60);
 const withLines = (lines) =>
@@ -44,7 +44,7 @@ test("conflicts are settled one at a time, each with its three sides and their a
   await shown(dialog(page), "Now, by you or another program");
   assert.ok(await button(dialog(page), "Undo").isDisabled());
   await button(page, "Edit").click();
-  await page.getByLabel("Your version of these lines").fill("typed\n");
+  await fill(page.getByLabel("Your version of these lines"), "typed\n");
   await button(page, "Use this text").click();
   await shown(dialog(page), "4 settled");
   await button(dialog(page), "Undo").click({ trial: true });

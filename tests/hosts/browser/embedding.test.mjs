@@ -80,7 +80,8 @@ for (const [major, alias] of [
     assert.equal(await style("#card .added", "color"), "rgb(1, 2, 3)");
     assert.equal(await style("body > p", "borderTopWidth"), "0px");
 
-    assert.equal(await style(".checkpoint", "opacity"), "0");
+    const canHover = await page.evaluate(() => matchMedia("(hover: hover)").matches);
+    assert.equal(await style(".checkpoint", "opacity"), canHover ? "0" : "1");
     await button(page, "Fork").click();
     assert.equal(await page.locator("#call ins").count(), 0);
     await button(page, "Bash a.txt").click();

@@ -1,30 +1,34 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createProject, numbered } from "../../support/review-project.mjs";
-import { button, fileIn, openPage, shown } from "./pages.mjs";
+import { button, chromiumOnly, fileIn, openPage, shown } from "./pages.mjs";
 
-test("the top of a large turn is shown before the rest of it is diffed", async (t) => {
-  const project = createProject(t);
-  const files = Array.from({ length: 40 }, (_, index) => [`f${index + 10}.txt`, numbered(9)]);
-  await project.turn("Work", Object.fromEntries(files));
-  const page = await openPage(t, (await project.review()).url);
-  let release;
-  const released = new Promise((resolve) => (release = resolve));
-  await page.route("**/api/changes", async (route) => {
-    if (!route.request().postDataJSON().first) await released;
-    await route.continue().catch(() => {});
-  });
-  await page.reload();
-  const line = fileIn(page, "f10.txt").locator("ins").first();
-  const place = await line.boundingBox();
-  assert.doesNotMatch(await page.locator(".panel").innerText(), /\d+ files|\d+ reviewed|\d of \d|Keep all/);
+test(
+  "the top of a large turn is shown before the rest of it is diffed",
+  chromiumOnly("read a request's body"),
+  async (t) => {
+    const project = createProject(t);
+    const files = Array.from({ length: 40 }, (_, index) => [`f${index + 10}.txt`, numbered(9)]);
+    await project.turn("Work", Object.fromEntries(files));
+    const page = await openPage(t, (await project.review()).url);
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    await page.route("**/api/changes", async (route) => {
+      if (!route.request().postDataJSON().first) await released;
+      await route.continue().catch(() => {});
+    });
+    await page.reload();
+    const line = fileIn(page, "f10.txt").locator("ins").first();
+    const place = await line.boundingBox();
+    assert.doesNotMatch(await page.locator(".panel").innerText(), /\d+ files|\d+ reviewed|\d of \d|Keep all/);
 
-  release();
-  await shown(page.locator(".panel"), "0 / 40 reviewed");
-  assert.deepEqual(await line.boundingBox(), place);
-  await button(page, "Keep f10.txt").click();
-  await shown(page.locator(".panel"), "39 files");
-});
+    release();
+    await shown(page.locator(".panel"), "0 / 40 reviewed");
+    assert.deepEqual(await line.boundingBox(), place);
+    await button(page, "Keep f10.txt").click();
+    await shown(page.locator(".panel"), "39 files");
+  },
+);
 
 test("opened on a turn that is not there, the page says why", async (t) => {
   const project = createProject(t);

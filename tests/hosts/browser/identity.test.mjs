@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createProject, numbered } from "../../support/review-project.mjs";
-import { button, fileIn, openPage, shown } from "./pages.mjs";
+import { button, chromiumOnly, fileIn, openPage, shown } from "./pages.mjs";
 
 const LONG = numbered(100);
 const edited = (...lines) => lines.reduce((text, n) => text.replace(`line ${n}\n`, `edited ${n}\n`), LONG);
@@ -98,32 +98,40 @@ test("taking back a file's Keep leaves kept the hunk that was kept before it", a
   assert.equal(await button(page, "Mark as pending hunk 1, a.txt").count(), 1);
 });
 
-test("the second click of a double click does not reach the file that slides under it", async (t) => {
-  const made = { "a.txt": "a\n", "b.txt": "b\n", "c.txt": "c\n" };
-  const { page, pending } = await pendingPage(t, {}, made);
-  await button(fileIn(page, "a.txt"), "Keep a.txt").click();
-  await gone(page, "a.txt");
-  await page.mouse.down({ clickCount: 2 });
-  await page.mouse.up({ clickCount: 2 });
-  await button(page, "Keep c.txt").click();
-  await fileIn(page, "c.txt").waitFor({ state: "detached" });
-  assert.deepEqual(await pending(), ["b.txt"]);
-});
+test(
+  "the second click of a double click does not reach the file that slides under it",
+  chromiumOnly("set a click's count"),
+  async (t) => {
+    const made = { "a.txt": "a\n", "b.txt": "b\n", "c.txt": "c\n" };
+    const { page, pending } = await pendingPage(t, {}, made);
+    await button(fileIn(page, "a.txt"), "Keep a.txt").click();
+    await gone(page, "a.txt");
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
+    await button(page, "Keep c.txt").click();
+    await fileIn(page, "c.txt").waitFor({ state: "detached" });
+    assert.deepEqual(await pending(), ["b.txt"]);
+  },
+);
 
-test("a double click on the Undo of a file's last hunk undoes that hunk alone", async (t) => {
-  const change = { "a.txt": edited(5, 50), "b.txt": edited(5, 50) };
-  const { project, page } = await pendingPage(t, { "a.txt": LONG, "b.txt": LONG }, change);
-  await button(page, "Keep hunk 1, a.txt").click();
-  await shown(fileIn(page, "a.txt"), "Kept");
-  await button(page, "Undo hunk 2, a.txt").click();
-  await fileIn(page, "a.txt").waitFor({ state: "detached" });
-  await button(page, "Undo hunk 2, b.txt").hover();
-  await page.mouse.down({ clickCount: 2 });
-  await page.mouse.up({ clickCount: 2 });
-  await button(page, "Keep hunk 1, b.txt").click();
-  await shown(fileIn(page, "b.txt"), "Kept");
-  assert.deepEqual([project.read("a.txt"), project.read("b.txt")], [edited(5), edited(5, 50)]);
-});
+test(
+  "a double click on the Undo of a file's last hunk undoes that hunk alone",
+  chromiumOnly("set a click's count"),
+  async (t) => {
+    const change = { "a.txt": edited(5, 50), "b.txt": edited(5, 50) };
+    const { project, page } = await pendingPage(t, { "a.txt": LONG, "b.txt": LONG }, change);
+    await button(page, "Keep hunk 1, a.txt").click();
+    await shown(fileIn(page, "a.txt"), "Kept");
+    await button(page, "Undo hunk 2, a.txt").click();
+    await fileIn(page, "a.txt").waitFor({ state: "detached" });
+    await button(page, "Undo hunk 2, b.txt").hover();
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
+    await button(page, "Keep hunk 1, b.txt").click();
+    await shown(fileIn(page, "b.txt"), "Kept");
+    assert.deepEqual([project.read("a.txt"), project.read("b.txt")], [edited(5), edited(5, 50)]);
+  },
+);
 
 test("a notice's Redo takes back the undo that it announced", async (t) => {
   const { project, page } = await pendingPage(

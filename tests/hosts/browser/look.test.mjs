@@ -6,7 +6,7 @@ import { after, test } from "node:test";
 import { tsImport } from "tsx/esm/api";
 import { STRINGS } from "turnback/view";
 import { createProject } from "../../support/review-project.mjs";
-import { axeViolations, button, openPage, PREVIEW } from "./pages.mjs";
+import { axeViolations, button, fill, openPage, PREVIEW } from "./pages.mjs";
 
 const { SAMPLE_FILES, SAMPLE_TURNS } = await tsImport(
   "../../../bindings/src/page/preview/sample.ts",
@@ -122,8 +122,8 @@ for (const look of LOOKS) {
     page = await openPage(context, PREVIEW, look);
     await check("sample", ".card");
     await page.locator("header .segments button").last().click();
-    await page.getByLabel(t.before, { exact: true }).fill("let total = 1;\n");
-    await page.getByLabel(t.after, { exact: true }).fill("let total = 2;\n");
+    await fill(page.getByLabel(t.before, { exact: true }), "let total = 1;\n");
+    await fill(page.getByLabel(t.after, { exact: true }), "let total = 2;\n");
     await check("compare", ".result ins");
     assert.deepEqual(faults, []);
   });

@@ -1,11 +1,18 @@
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { after } from "node:test";
 import axe from "axe-core";
 import { launchBrowser, launchFirefox } from "../../support/browser.mjs";
 
 export const PREVIEW = new URL("../../../bindings/dist/preview.html", import.meta.url).href;
 
-export const { FIREFOX } = process.env;
+const { FIREFOX } = process.env;
+
+/** Options for a test that needs more than Firefox's driver can do. */
+export const chromiumOnly = (need) => ({ skip: FIREFOX && `Firefox's driver cannot ${need}` });
+
+/** The hash of a style that Firefox's driver adds for a screenshot, and that the pages' policy refuses. */
+const SCREENSHOT_STYLE = createHash("sha256").update("body {}").digest("base64");
 
 const browser = await (FIREFOX ? launchFirefox(FIREFOX) : launchBrowser());
 after(() => browser.close());
@@ -18,8 +25,9 @@ export async function openPage(t, url, { width = 1440, height = 900, ...options 
   page.setDefaultTimeout(15_000);
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => {
-    if (message.type() === "error" && !message.text().startsWith("Failed to load"))
-      faults.push(message.text());
+    const text = message.text();
+    if (message.type() === "error" && !text.startsWith("Failed to load") && !text.includes(SCREENSHOT_STYLE))
+      faults.push(text);
   });
   const own = url.startsWith("file:") ? url : new URL(url).origin;
   await context.route(
@@ -40,6 +48,13 @@ export async function openPage(t, url, { width = 1440, height = 900, ...options 
 export const button = (within, name) => within.getByRole("button", { name, exact: true });
 export const fileIn = (page, path) => page.locator(".panel").getByRole("group", { name: path, exact: true });
 export const shown = (within, text) => within.getByText(text).first().waitFor();
+
+/** Firefox's driver fills a box by setting its value, which React takes for no change. */
+export async function fill(box, text) {
+  if (!FIREFOX) return box.fill(text);
+  await box.selectText();
+  await box.pressSequentially(text);
+}
 
 export async function axeViolations(page) {
   await page.evaluate(axe.source);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, fileIn, openPage, PREVIEW, shown } from "./pages.mjs";
+import { button, fileIn, fill, openPage, PREVIEW, shown } from "./pages.mjs";
 
 const result = (page) => page.locator(".result");
 
@@ -29,9 +29,9 @@ test("the sample session undoes, redoes and meets a conflict with no network", a
 
 test("two pasted texts are compared, with the changed words marked", async (t) => {
   const page = await openCompare(t);
-  await page.getByLabel("File name").fill("a.js");
-  await page.getByLabel("Before", { exact: true }).fill("const answer = 41;\n");
-  await page.getByLabel("After", { exact: true }).fill("const answer = 42;\n");
+  await fill(page.getByLabel("File name"), "a.js");
+  await fill(page.getByLabel("Before", { exact: true }), "const answer = 41;\n");
+  await fill(page.getByLabel("After", { exact: true }), "const answer = 42;\n");
   await shown(result(page).locator("ins .word"), /^42$/);
   await shown(result(page).locator("ins .t-keyword"), "const");
 });
@@ -57,7 +57,7 @@ test("a chosen and a dropped file are compared by their bytes", async (t) => {
 test("a patch is shown with its own line numbers, and a broken one is explained", async (t) => {
   const page = await openCompare(t);
   await button(page, "A patch").click();
-  const paste = (text) => page.getByLabel("Patch", { exact: true }).fill(text);
+  const paste = (text) => fill(page.getByLabel("Patch", { exact: true }), text);
   await paste("--- a/x.py\n+++ b/x.py\n@@ -40,2 +40,2 @@\n keep\n-<b>old</b>\n+<b>new</b>\n");
   await shown(result(page).locator("ins"), "<b>new</b>");
   assert.equal(await result(page).locator(".number.ins").last().getAttribute("data-number"), "41");

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createProject, numbered } from "../../support/review-project.mjs";
-import { button, fileIn, openPage, shown } from "./pages.mjs";
+import { button, fileIn, fill, openPage, shown } from "./pages.mjs";
 
 test("the search box finds turns by prompt and by path, beyond the first page", async (t) => {
   const project = createProject(t);
@@ -10,10 +10,10 @@ test("the search box finds turns by prompt and by path, beyond the first page", 
   for (let turn = 0; turn < 20; turn++) await project.turn("Talk", {});
   const page = await openPage(t, (await project.review()).url);
   const search = page.getByLabel("Search prompts and paths");
-  await search.fill("login");
+  await fill(search, "login");
   await shown(page.getByRole("navigation"), "Add the login form");
   assert.deepEqual(await page.locator(".words").allTextContents(), ["Tidy", "Add the login form"]);
-  await search.fill("100% absent");
+  await fill(search, "100% absent");
   await shown(page, "No turn matches.");
 });
 

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createProject, numbered } from "../../support/review-project.mjs";
-import { button, fileIn, openPage, shown } from "./pages.mjs";
+import { button, chromiumOnly, fileIn, openPage, shown } from "./pages.mjs";
 
 const LONG = numbered(100);
 const edited = (...lines) => lines.reduce((text, n) => text.replace(`line ${n}\n`, `edited ${n}\n`), LONG);
@@ -102,7 +102,7 @@ test("a diff whose request failed is fetched again", async (t) => {
   await shown(page.locator("ins"), "second");
 });
 
-test("an undo whose reply was lost is reported as done", async (t) => {
+test("an undo whose reply was lost is reported as done", chromiumOnly("read a request's body"), async (t) => {
   const { project, page } = await reviewed(t, { "a.txt": "old\n" }, { "a.txt": "new\n" });
   await button(page, "Undo Turn 1").click();
   await dialog(page).waitFor();

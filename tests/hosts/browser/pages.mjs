@@ -23,11 +23,12 @@ export async function openPage(t, url, { width = 1440, height = 900, ...options 
   const page = await context.newPage();
   const faults = [];
   page.setDefaultTimeout(15_000);
-  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("pageerror", ({ message }) => {
+    if (!message.includes(SCREENSHOT_STYLE)) faults.push(message);
+  });
   page.on("console", (message) => {
-    const text = message.text();
-    if (message.type() === "error" && !text.startsWith("Failed to load") && !text.includes(SCREENSHOT_STYLE))
-      faults.push(text);
+    if (message.type() === "error" && !message.text().startsWith("Failed to load"))
+      faults.push(message.text());
   });
   const own = url.startsWith("file:") ? url : new URL(url).origin;
   await context.route(

@@ -3,6 +3,8 @@ import { run } from "./shell.mjs";
 import { setUpToolchain, WASM_TARGET } from "./toolchain.mjs";
 
 const GENERATED = "bindings/generated";
+/** They mostly wait for IO, and their size is memory in the host. The native program builds them for speed. */
+const SMALL_CRATES = ["turnback-engine", "turnback-wasm-engine"];
 
 /** Builds each crate under wasm/ into its glue in bindings/generated and its module in bindings/dist. */
 export function buildWasm(): void {
@@ -10,7 +12,8 @@ export function buildWasm(): void {
   const profile = process.env.TURNBACK_PROFILE ?? "release";
   const modules = readdirSync("wasm").filter((name) => existsSync(`wasm/${name}/Cargo.toml`));
   const packages = modules.flatMap((name) => ["-p", `turnback-wasm-${name}`]);
-  run("cargo", "build", "--locked", "--profile", profile, "--target", WASM_TARGET, ...packages);
+  const small = SMALL_CRATES.flatMap((name) => ["--config", `profile.release.package.${name}.opt-level="s"`]);
+  run("cargo", "build", "--locked", "--profile", profile, "--target", WASM_TARGET, ...small, ...packages);
 
   mkdirSync("bindings/dist", { recursive: true });
   for (const name of modules) {

@@ -42,8 +42,16 @@ impl<Key: Hash + Eq, Value: Clone> ByteCache<Key, Value> {
     /// Drops the entries that were used longest ago.
     pub fn shrink_to(&mut self, bytes: usize) {
         while self.bytes > bytes {
-            self.bytes -= self.entries.pop_lru().map_or(self.bytes, |(_, (_, freed))| freed);
+            self.drop_oldest();
         }
+    }
+
+    pub fn keep_newest(&mut self, count: usize) {
+        (count..self.entries.len()).for_each(|_| self.drop_oldest());
+    }
+
+    fn drop_oldest(&mut self) {
+        self.bytes -= self.entries.pop_lru().map_or(self.bytes, |(_, (_, freed))| freed);
     }
 
     pub fn clear(&mut self) {

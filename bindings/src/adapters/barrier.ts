@@ -9,7 +9,7 @@ const TIMEOUT_MS = 250;
  */
 export class Barrier {
   private signal: { file: number; watcher: FSWatcher } | undefined;
-  private arrived = (): void => {};
+  private waiting: { resolve(passed: boolean): void; timer: NodeJS.Timeout } | undefined;
 
   constructor(private readonly folder: string) {}
 
@@ -18,7 +18,7 @@ export class Barrier {
     const file = openSync(path, "wx", 0o600);
     try {
       unlinkSync(path);
-      const watcher = watch(`/proc/self/fd/${file}`, { persistent: false }, () => this.arrived());
+      const watcher = watch(`/proc/self/fd/${file}`, { persistent: false }, () => this.settle(true));
       this.signal = { file, watcher: watcher.on("error", () => {}) };
       return file;
     } catch (error) {
@@ -30,20 +30,21 @@ export class Barrier {
   /** False if the event could not be raised, or was lost. */
   pass(): Promise<boolean> {
     return new Promise((resolve) => {
-      const settle = (passed: boolean): void => {
-        clearTimeout(timer);
-        // An event that is only late must not be taken for the next one.
-        if (!passed) this.close();
-        resolve(passed);
-      };
-      const timer = setTimeout(settle, TIMEOUT_MS, false);
-      this.arrived = () => settle(true);
+      this.waiting = { resolve, timer: setTimeout(() => this.settle(false), TIMEOUT_MS) };
       try {
         writeSync(this.signal?.file ?? this.open(), "x", 0);
       } catch {
-        settle(false);
+        this.settle(false);
       }
     });
+  }
+
+  private settle(passed: boolean): void {
+    clearTimeout(this.waiting?.timer);
+    // An event that is only late must not be taken for the next one.
+    if (!passed) this.close();
+    this.waiting?.resolve(passed);
+    this.waiting = undefined;
   }
 
   close(): void {

@@ -1,26 +1,36 @@
 import { type BrotliOptions, brotliCompress, brotliCompressSync, constants } from "node:zlib";
 import type { CompressionAdapter } from "../../generated/engine.js";
+import { release } from "./release.js";
 
-/** Buffers that are done with. A capture fills thousands, faster than garbage is collected. */
-const spare: Buffer[] = [];
-const SPARE_BYTES = 384 << 10;
-const MAX_SPARES = 16;
 /** Each holds about 1 MB until the event loop hears that it is done, and the allocator keeps the peak. */
 const MAX_RUNNING = 4;
+/** Enough that the threads are not idle while the engine reads on. */
+const MAX_WAITING = 8;
 
 const waiting: (() => void)[] = [];
+const awaitingRoom: (() => void)[] = [];
 let running = 0;
 
 /** Whether the event loop must run for compression to go on. */
 export const isCompressing = (): boolean => running > 0;
 
-function startWaiting(): void {
-  while (running < MAX_RUNNING && waiting.length > 0) waiting.shift()?.();
+/** What to wait for, if the engine is too far ahead of the threads. */
+export function compressionBacklog(): Promise<void> | undefined {
+  return waiting.length > MAX_WAITING ? new Promise((resolve) => awaitingRoom.push(resolve)) : undefined;
 }
 
-/** Source shrinks to under a third, so that it comes out in one chunk. */
+function startWaiting(): void {
+  while (running < MAX_RUNNING && waiting.length > 0) waiting.shift()?.();
+  if (waiting.length <= MAX_WAITING) for (const resume of awaitingRoom.splice(0)) resume();
+}
+
+/** At the fastest quality, as in the native program. Source comes out in one buffer, which can be released. */
 function optionsFor(bytes: Uint8Array): BrotliOptions {
-  return { params: { [constants.BROTLI_PARAM_QUALITY]: 1 }, chunkSize: Math.ceil(bytes.length / 3) + 1024 };
+  return {
+    params: { [constants.BROTLI_PARAM_QUALITY]: 0 },
+    chunkSize: Math.ceil(bytes.length / 2) + 1024,
+    flush: constants.BROTLI_OPERATION_FINISH,
+  };
 }
 
 export function compress(bytes: Uint8Array): Uint8Array {
@@ -29,28 +39,27 @@ export function compress(bytes: Uint8Array): Uint8Array {
 
 /** On Node's thread pool. The bytes are copied, since they are a view of the engine's memory. */
 export function startCompressing(view: Uint8Array): CompressionAdapter {
-  const room =
-    (view.length <= SPARE_BYTES && spare.pop()) || Buffer.allocUnsafeSlow(Math.max(view.length, SPARE_BYTES));
-  room.set(view);
-  let bytes: Uint8Array = room.subarray(0, view.length);
-  let isCompressed = false;
+  const bytes = view.slice();
+  let stream: Uint8Array | undefined;
   const compression = {
     isDone: false,
     finish(): Uint8Array {
       compression.isDone = true;
-      return isCompressed ? bytes : compress(bytes);
+      return stream ?? compress(bytes);
     },
   };
   waiting.push(() => {
-    if (compression.isDone) return;
+    if (compression.isDone) return release(bytes);
     running++;
     brotliCompress(bytes, optionsFor(bytes), (error, compressed) => {
       compression.isDone = true;
       running--;
       startWaiting();
       if (error) return;
-      [bytes, isCompressed] = [compressed, true];
-      if (room.length === SPARE_BYTES && spare.length < MAX_SPARES) spare.push(room);
+      // It waits for its batch to be saved, so it should take no more room than it fills.
+      stream = new Uint8Array(compressed);
+      release(compressed);
+      release(bytes);
     });
   });
   startWaiting();

@@ -1,7 +1,7 @@
 import * as nodeFs from "node:fs";
 import type { FilesAdapter } from "../../generated/engine.js";
 import { native, spellName } from "./names.js";
-import { STAT_FIELDS, type StatThread } from "./stat-thread.js";
+import { type Part, partsOf, STAT_FIELDS, type StatThread } from "./stat-thread.js";
 
 /** All that Turnback does to a workspace. A host may supply its own in place of `node:fs`. */
 export type FileSystem = Pick<
@@ -49,7 +49,7 @@ export function filesAdapter(fs: FileSystem = nodeFs, statThread?: StatThread): 
     return true;
   }
 
-  function statEach(paths: string[], fields: Float64Array): void {
+  function statEach({ paths, fields }: Part): void {
     for (let index = 0; index < paths.length; index++) {
       try {
         stat(paths[index] as string, fields, index * STAT_FIELDS.length);
@@ -71,8 +71,8 @@ export function filesAdapter(fs: FileSystem = nodeFs, statThread?: StatThread): 
   return {
     stat,
     statAll(paths, fields) {
-      if (statThread && native(paths) === paths) statThread.share(paths.split("\0"), fields, statEach);
-      else statEach(paths.split("\0"), fields);
+      if (statThread) statThread.share(paths, fields, statEach);
+      else for (const part of partsOf(paths, fields)) statEach(part);
     },
     list(folder) {
       const names = listed(fs.readdirSync(native(folder), { withFileTypes: true }), String);

@@ -1,4 +1,5 @@
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
+import { native } from "./names.js";
 
 export const STAT_FIELDS = [
   "mode",
@@ -14,15 +15,30 @@ export const STAT_FIELDS = [
 
 /** A smaller scan is over before a second thread has started. */
 const MIN_PATHS_TO_START = 6000;
-const PATHS_AT_ONCE = 96;
+/** About a hundred paths. */
+const PART_BYTES = 10 << 10;
 /** Enough that it never runs dry while this thread does a part of its own. */
 const MAX_QUEUED = 3;
 /** It holds about 13 MB, and takes 17 ms to start again. */
 const IDLE_MS = 60_000;
 
-interface Part {
+export interface Part {
   paths: string[];
   fields: Float64Array;
+  isLast: boolean;
+}
+
+/** Decoded one at a time: whatever outlives V8's collections makes it enlarge the host's heap. */
+export function* partsOf(joined: Uint8Array, fields: Float64Array): Generator<Part> {
+  const bytes = Buffer.from(joined.buffer, joined.byteOffset, joined.length);
+  for (let [start, field] = [0, 0]; start < bytes.length; ) {
+    const boundary = bytes.indexOf(0, start + PART_BYTES);
+    const end = boundary < 0 ? bytes.length : boundary;
+    const paths = bytes.toString("utf8", start, end).split("\0");
+    const count = paths.length * STAT_FIELDS.length;
+    yield { paths, fields: fields.subarray(field, field + count), isLast: boundary < 0 };
+    [start, field] = [end + 1, field + count];
+  }
 }
 
 /** The thread's whole program. It is sent as text, so that it survives any bundler, and can use nothing here. */
@@ -54,12 +70,8 @@ export class StatThread {
   private isBroken = false;
 
   /** Fills in the fields of all paths. `statHere` does those that the thread does not get to. */
-  share(
-    paths: string[],
-    fields: Float64Array,
-    statHere: (paths: string[], fields: Float64Array) => void,
-  ): void {
-    if (paths.length >= MIN_PATHS_TO_START) this.start();
+  share(paths: Uint8Array, fields: Float64Array, statHere: (part: Part) => void): void {
+    if (fields.length >= MIN_PATHS_TO_START * STAT_FIELDS.length) this.start();
     this.running?.idle.refresh();
     const delegated = new Set<Part>();
     const takeAnswers = (): void => {
@@ -70,21 +82,20 @@ export class StatThread {
         if (delegated.delete(part)) part.fields.set(received.message);
       }
     };
-    for (let first = 0; first < paths.length; first += PATHS_AT_ONCE) {
-      const [start, end] = [first, first + PATHS_AT_ONCE];
-      const width = STAT_FIELDS.length;
-      const part = { paths: paths.slice(start, end), fields: fields.subarray(start * width, end * width) };
+    for (const part of partsOf(paths, fields)) {
       takeAnswers();
-      if (this.running && this.queued.length < MAX_QUEUED && end < paths.length) {
-        this.running.port.postMessage(part.paths.join("\0"));
+      const hasRoom = this.running && this.queued.length < MAX_QUEUED && !part.isLast;
+      const joined = hasRoom && part.paths.join("\0");
+      if (joined && native(joined) === joined) {
+        this.running?.port.postMessage(joined);
         this.queued.push(part);
         delegated.add(part);
-      } else statHere(part.paths, part.fields);
+      } else statHere(part);
     }
     // What it has not answered is done from the far end, rather than waited for.
     for (const part of [...delegated].reverse()) {
       takeAnswers();
-      if (delegated.delete(part)) statHere(part.paths, part.fields);
+      if (delegated.delete(part)) statHere(part);
     }
   }
 

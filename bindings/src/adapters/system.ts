@@ -6,6 +6,7 @@ import { parse } from "../engine/parsers.js";
 import { hasCode } from "../errors.js";
 import { compress, startCompressing } from "./compression.js";
 import { filesAdapter } from "./files.js";
+import { release } from "./release.js";
 import { SqliteAdapter } from "./sqlite.js";
 import { Watch } from "./watch.js";
 
@@ -52,5 +53,6 @@ export const systemAdapter: Omit<SystemAdapter, "panicked"> = {
   sha256: (bytes, digest) => digest.set(createHash("sha256").update(bytes).digest()),
   compress,
   startCompressing,
+  release,
   parse,
 };

@@ -1,4 +1,5 @@
 import { type FSWatcher, readFileSync, watch } from "node:fs";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { WatchAdapter } from "../../generated/engine.js";
 import { Barrier } from "./barrier.js";
 import { native, spellName } from "./names.js";
@@ -20,6 +21,10 @@ export class Watch implements WatchAdapter {
   private hasFailed = false;
   /** Nothing until the barrier has been tried. */
   private hasPassed: boolean | undefined;
+  private expiry: NodeJS.Immediate | undefined;
+  private readonly noteFailure = (): void => {
+    this.hasFailed = true;
+  };
 
   constructor(scratch: string) {
     this.barrier = new Barrier(scratch);
@@ -32,10 +37,7 @@ export class Watch implements WatchAdapter {
       if (++eventCount - this.countWhenTaken < this.maxEvents)
         this.events.push([number, name ? spellName(name) : ""]);
     });
-    watcher.on("error", () => {
-      this.hasFailed = true;
-    });
-    this.watchers.set(number, watcher);
+    this.watchers.set(number, watcher.on("error", this.noteFailure));
     return number;
   }
 
@@ -45,9 +47,13 @@ export class Watch implements WatchAdapter {
   }
 
   async passBarrier(): Promise<void> {
+    // Node reads inotify until it is empty, so barriers in a row would keep the host's event loop from turning.
+    if (this.expiry) await nextTurn();
     this.hasPassed = await this.barrier.pass();
     // It vouches only for the step that follows at once.
-    setImmediate(() => (this.hasPassed = undefined));
+    this.expiry = setImmediate(() => {
+      [this.hasPassed, this.expiry] = [undefined, undefined];
+    });
   }
 
   takeEvents(): string | undefined {

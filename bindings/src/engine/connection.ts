@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { FilesAdapter, Reply, Wait } from "../../generated/engine.js";
-import { isCompressing } from "../adapters/compression.js";
+import { compressionBacklog, isCompressing } from "../adapters/compression.js";
 import { Watch } from "../adapters/watch.js";
 import { TurnbackError } from "../errors.js";
 import { answerIn, enter, instance, toJson } from "./engine.js";
@@ -31,7 +31,8 @@ export class Connection {
   private watch: Watch | undefined;
   private queue: Promise<unknown> = Promise.resolve();
   private background: Pick<Reply<unknown>, "tickIn" | "busy"> = {};
-  private cancelTick: (() => void) | undefined;
+  private tickImmediate: NodeJS.Immediate | undefined;
+  private tickTimer: NodeJS.Timeout | undefined;
   private ticking: Promise<unknown> | undefined;
   private isClosed = false;
 
@@ -100,6 +101,8 @@ export class Connection {
   private async stepThrough<Answer>(method: string, json: string): Promise<Answer> {
     for (let restedAt = performance.now(); ; ) {
       const reply = this.send<Answer>("step", method, json);
+      const backlog = compressionBacklog();
+      if (backlog) await backlog;
       if (!reply.again) {
         if (method !== "tick") for (const listener of this.listeners) listener();
         return answerIn(reply);
@@ -119,21 +122,17 @@ export class Connection {
   /** Only work that is under way keeps the process alive. */
   private scheduleTick(): void {
     const { tickIn, busy } = this.background;
-    this.cancelTick?.();
-    this.cancelTick = undefined;
-    if (tickIn === undefined) return;
-    const tick = (): void => {
-      this.cancelTick = undefined;
-      this.tick();
-    };
-    if (tickIn === 0) {
-      const immediate = setImmediate(tick);
-      this.cancelTick = () => clearImmediate(immediate);
-    } else {
-      const timer = setTimeout(tick, tickIn);
-      if (!busy) timer.unref();
-      this.cancelTick = () => clearTimeout(timer);
+    this.cancelTick();
+    if (tickIn === 0) this.tickImmediate = setImmediate(() => this.tick());
+    else if (tickIn !== undefined) {
+      this.tickTimer = setTimeout(() => this.tick(), tickIn);
+      if (!busy) this.tickTimer.unref();
     }
+  }
+
+  private cancelTick(): void {
+    clearImmediate(this.tickImmediate);
+    clearTimeout(this.tickTimer);
   }
 
   private tick(): Promise<unknown> {
@@ -157,7 +156,7 @@ export class Connection {
     await this.queue;
     if (this.isClosed) return;
     this.isClosed = true;
-    this.cancelTick?.();
+    this.cancelTick();
     if (this.openIn === instance) enter((engine) => void engine.close(this.number));
     for (const listener of this.listeners) listener();
   }

@@ -12,7 +12,7 @@ use crate::store::tree::Entry;
 use crate::world::{Compression, FolderEntry, Names, Stat};
 use crate::{Result, parallel};
 use foldhash::{HashMap, HashSet};
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use turnback_core::history::State;
 use turnback_core::paths;
 use turnback_core::record::capture::{MAX_FILES, MAX_WHOLE_BYTES};
@@ -67,7 +67,8 @@ pub(super) struct Capture {
     unread: VecDeque<Folder>,
     /// Examined, and next to be read.
     examined: VecDeque<Examined>,
-    hashes: HashSet<String>,
+    /// It grows in small pieces, into the memory that the names leave as they are read.
+    hashes: BTreeSet<[u128; 2]>,
     batch: Batch,
     /// It is compressed on other threads while this one reads on.
     previous: Option<Batch>,
@@ -225,7 +226,7 @@ impl Capture {
                 .private
                 .extend((visibility.is_private && !visibility.is_ignored()).then(|| path.clone()));
             if let Some((hash, bytes)) =
-                inspection.version().filter(|(hash, _)| self.hashes.insert((*hash).to_owned()))
+                inspection.version().filter(|(hash, _)| self.hashes.insert(as_numbers(hash)))
             {
                 self.batch.add_version(context, hash, bytes);
             }
@@ -233,6 +234,11 @@ impl Capture {
         }
         Ok(())
     }
+}
+
+fn as_numbers(hash: &str) -> [u128; 2] {
+    <[&str; 2]>::from(hash.split_at(32))
+        .map(|half| u128::from_str_radix(half, 16).expect("it was just hashed"))
 }
 
 impl Batch {

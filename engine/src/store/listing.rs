@@ -12,27 +12,26 @@ pub struct Listed {
     pub is_folder: bool,
 }
 
-/// The names stay in that text, since a large tree is read whole at the start of each process.
+/// The names share one text, since a large tree is read whole at the start of each process.
 #[derive(Default)]
 pub struct Listing {
     text: Box<str>,
     /// In the order of their names.
-    entries: Vec<(Range<u32>, Listed)>,
+    entries: Box<[(Range<u32>, Listed)]>,
 }
 
 impl Listing {
     pub(super) fn parse(text: &str) -> Listing {
-        let mut end = 0;
+        let mut names = String::with_capacity(text.len());
         let entry = |row: &str| {
-            end += row.len() as u32 + 1;
             let (stamp, name) = row.get(1..)?.split_once(' ')?;
             let listed = Listed { stamp: Stamp(stamp.parse().ok()?), is_folder: row.starts_with('1') };
-            Some((end - 1 - name.len() as u32..end - 1, listed))
+            names.push_str(name);
+            Some(((names.len() - name.len()) as u32..names.len() as u32, listed))
         };
         let mut entries: Vec<_> = text.split('/').filter_map(entry).collect();
-        entries.sort_unstable_by_key(|(name, _)| part(text, name));
-        entries.shrink_to_fit();
-        Listing { text: text.into(), entries }
+        entries.sort_unstable_by_key(|(name, _)| part(&names, name));
+        Listing { text: names.as_str().into(), entries: entries.as_slice().into() }
     }
 
     pub fn count(&self) -> usize {

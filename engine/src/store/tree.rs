@@ -20,6 +20,8 @@ pub(super) const UNLISTED_ROOT: &str =
 pub(super) const TREE_PATH: &str = "(iif(folder IN ('', '/'), folder, folder || '/') || name)";
 /// With no more than so many in memory, the tree is small or has not been read yet.
 const FEW_LISTINGS: usize = 32;
+/// A JavaScript host holds all of a statement's rows at once.
+const LISTINGS_AT_ONCE: usize = 128;
 /// The listing of a larger folder is not stored, since each change there would write it again.
 const MAX_STORED_LISTING: usize = 400;
 
@@ -121,20 +123,21 @@ impl Tree {
         Ok(listing)
     }
 
-    /// Reads the stored listings in one statement, ahead of a scan of the whole tree.
+    /// Reads the stored listings in a few statements, ahead of a scan of the whole tree.
     pub fn load(&self) -> Result<()> {
         self.refresh()?;
         let mut listings = self.listings.borrow_mut();
-        if listings.len() < FEW_LISTINGS {
-            self.db.each(
-                "SELECT folder, listing FROM changed_folders WHERE listing NOT NULL",
-                &[],
-                |row| {
-                    listings.insert(row.string(0), Arc::new(Listing::parse(row.text(1).unwrap_or_default())));
-                },
-            )?;
-            self.touched.borrow().iter().for_each(|folder| drop(listings.remove(folder)));
+        let sql = "SELECT folder, listing FROM changed_folders WHERE folder >= ? AND listing NOT NULL
+            ORDER BY folder LIMIT ?";
+        let mut next = (listings.len() < FEW_LISTINGS).then(String::new);
+        while let Some(first) = next {
+            let page = self.db.rows(sql, &[&first, &LISTINGS_AT_ONCE], |row| {
+                (row.string(0), Arc::new(Listing::parse(row.text(1).unwrap_or_default())))
+            })?;
+            next = page.get(LISTINGS_AT_ONCE - 1).map(|(last, _)| last.clone());
+            listings.extend(page);
         }
+        self.touched.borrow().iter().for_each(|folder| drop(listings.remove(folder)));
         Ok(())
     }
 

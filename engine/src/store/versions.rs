@@ -22,6 +22,8 @@ const USUAL_DEPTH: u32 = 48;
 /// What the format allows.
 const MAX_DEPTH: u32 = 64;
 const MAX_CHAIN_BYTES: usize = 128 << 20;
+/// Recording comes back only to the files in hand, while a view reads a whole turn more than once.
+const RECENT_WHILE_RECORDING: usize = 64;
 const MAX_HELD_BYTES: usize = 64 << 20;
 
 pub(super) const PIECE_COLUMNS: &str = "block, hash, size, start, length, base, depth";
@@ -237,7 +239,9 @@ impl VersionStore {
         } else {
             let bytes = Bytes::from(bytes);
             self.unflushed.borrow_mut().insert(hash.to_owned(), bytes.clone());
-            self.recent.borrow_mut().put(hash.to_owned(), bytes.clone(), bytes.len());
+            let mut recent = self.recent.borrow_mut();
+            recent.keep_newest(RECENT_WHILE_RECORDING);
+            recent.put(hash.to_owned(), bytes.clone(), bytes.len());
         }
         Ok(true)
     }

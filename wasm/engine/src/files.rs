@@ -5,12 +5,11 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
-/** Lists of paths are joined by NUL. */
 export interface FilesAdapter {
     /** Writes `mode, size, ino, mtimeMs, ctimeMs, birthtimeMs, nlink, uid, gid`. False if nothing is there. */
     stat(path: string, fields: Float64Array): boolean;
-    /** The same for each path in turn, leaving zeros where that fails. */
-    statAll(paths: string, fields: Float64Array): void;
+    /** The same for each path in turn, leaving zeros where that fails. The paths are UTF-8, joined by NUL. */
+    statAll(paths: Uint8Array, fields: Float64Array): void;
     /** Each name ends with NUL, a folder's with a slash before that. */
     list(folder: string): string;
     /** Returns how much of `into` it filled. */
@@ -44,7 +43,7 @@ extern "C" {
     #[wasm_bindgen(method, catch)]
     fn stat(this: &FilesAdapter, path: &str, fields: &mut [f64]) -> Result<bool, Thrown>;
     #[wasm_bindgen(method, js_name = statAll)]
-    fn stat_all(this: &FilesAdapter, paths: &str, fields: &mut [f64]);
+    fn stat_all(this: &FilesAdapter, paths: &[u8], fields: &mut [f64]);
     #[wasm_bindgen(method, catch)]
     fn list(this: &FilesAdapter, folder: &str) -> Result<String, Thrown>;
     #[wasm_bindgen(method, catch)]
@@ -131,7 +130,7 @@ impl Files for JsFiles {
         }
         let mut fields = vec![[0.0; STAT_FIELDS]; count];
         if count > 0 {
-            self.0.stat_all(&paths, fields.as_flattened_mut());
+            self.0.stat_all(paths.as_bytes(), fields.as_flattened_mut());
         }
         fields.iter().map(|own| Some(stat_of(own)).filter(|stat| stat.mode != 0)).collect()
     }

@@ -1,6 +1,7 @@
 //! The engine, for JavaScript hosts. A request goes in by name with its JSON, and a `Reply` comes back as JSON.
 //! The engine calls back only for IO, through the adapters of `system`, `files` and `sql`.
 
+mod compression;
 mod files;
 mod reply;
 mod sql;

@@ -1,6 +1,7 @@
 //! `Sql`, over `node:sqlite` or libsql.
 
 use crate::files::Thrown;
+use crate::system::take_bytes;
 use js_sys::{Array, Uint8Array};
 use serde_json::Value;
 use turnback_engine::world::{Sql, SqlError, SqlFault, SqlValue};
@@ -85,7 +86,7 @@ enum Cell {
 impl Cell {
     fn of(value: JsValue) -> Cell {
         (value.as_string().map(Cell::Text)).or_else(|| value.as_f64().map(Cell::Number)).unwrap_or_else(
-            || value.dyn_into().map_or(Cell::Null, |bytes: Uint8Array| Cell::Blob(bytes.to_vec())),
+            || value.dyn_into().map_or(Cell::Null, |bytes: Uint8Array| Cell::Blob(take_bytes(&bytes))),
         )
     }
 

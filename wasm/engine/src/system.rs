@@ -1,7 +1,9 @@
 //! `System`, over a JavaScript adapter.
 
+use crate::compression::{CompressionAdapter, MIN_BYTES_FOR_HOST, compress_here};
 use crate::files::{FilesAdapter, JsFiles, Thrown};
 use crate::sql::{JsSql, SqlAdapter, SqlThrown};
+use js_sys::Uint8Array;
 use std::sync::{Arc, OnceLock};
 use turnback_engine::world::*;
 use turnback_parsers::Question;
@@ -30,14 +32,11 @@ export interface SystemAdapter {
     sha256(bytes: Uint8Array, digest: Uint8Array): void;
     compress(bytes: Uint8Array): Uint8Array;
     startCompressing(bytes: Uint8Array): CompressionAdapter;
+    /** The engine has copied these bytes of a result, and no one needs them now. */
+    release(bytes: Uint8Array): void;
     parse(question: string, text: string): string | undefined;
     /** Hears the cause of the trap that follows. */
     panicked(message: string): void;
-}
-
-export interface CompressionAdapter {
-    readonly isDone: boolean;
-    finish(): Uint8Array;
 }
 
 export interface WatchAdapter {
@@ -86,9 +85,11 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn sha256(this: &SystemAdapter, bytes: &[u8], digest: &mut [u8]);
     #[wasm_bindgen(method)]
-    fn compress(this: &SystemAdapter, bytes: &[u8]) -> Vec<u8>;
+    fn compress(this: &SystemAdapter, bytes: &[u8]) -> Uint8Array;
     #[wasm_bindgen(method, js_name = startCompressing)]
     fn start_compressing(this: &SystemAdapter, bytes: &[u8]) -> CompressionAdapter;
+    #[wasm_bindgen(method)]
+    fn release(this: &SystemAdapter, bytes: &Uint8Array);
     #[wasm_bindgen(method)]
     fn parse(this: &SystemAdapter, question: &str, text: &str) -> Option<String>;
     #[wasm_bindgen(method)]
@@ -102,12 +103,6 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     fn stderr(this: &Ran) -> Vec<u8>;
 
-    type CompressionAdapter;
-    #[wasm_bindgen(method, getter, js_name = isDone)]
-    fn is_done(this: &CompressionAdapter) -> bool;
-    #[wasm_bindgen(method, js_name = finish)]
-    fn take_result(this: &CompressionAdapter) -> Vec<u8>;
-
     type WatchAdapter;
     #[wasm_bindgen(method, catch)]
     fn add(this: &WatchAdapter, folder: &str) -> Result<u32, Thrown>;
@@ -118,6 +113,9 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn close(this: &WatchAdapter);
 }
+
+/// Smaller ones are not worth a crossing.
+const MIN_RELEASED_BYTES: usize = 4096;
 
 struct JsSystem {
     adapter: SystemAdapter,
@@ -139,8 +137,21 @@ pub fn install(adapter: SystemAdapter) {
     std::panic::set_hook(Box::new(|panic| system.adapter.panicked(&panic.to_string())));
 }
 
+fn system() -> &'static Arc<JsSystem> {
+    SYSTEM.get().expect("the host calls start first")
+}
+
 pub fn world() -> World {
-    SYSTEM.get().expect("the host calls start first").clone()
+    system().clone()
+}
+
+/// Copies a result of the host's, and has it freed.
+pub fn take_bytes(result: &Uint8Array) -> Vec<u8> {
+    let bytes = result.to_vec();
+    if bytes.len() >= MIN_RELEASED_BYTES {
+        system().adapter.release(result);
+    }
+    bytes
 }
 
 fn json(value: &impl serde::Serialize) -> String {
@@ -220,7 +231,11 @@ impl System for JsSystem {
     }
 
     fn compress(&self, bytes: &[u8]) -> Vec<u8> {
-        self.adapter.compress(bytes)
+        if bytes.len() < MIN_BYTES_FOR_HOST {
+            compress_here(bytes)
+        } else {
+            take_bytes(&self.adapter.compress(bytes))
+        }
     }
 
     fn start_compressing(&self, bytes: Vec<u8>) -> Box<dyn Compression> {
@@ -229,16 +244,6 @@ impl System for JsSystem {
 
     fn parse(&self, question: &Question, text: &str) -> Option<String> {
         self.adapter.parse(&json(question), text)
-    }
-}
-
-impl Compression for CompressionAdapter {
-    fn needs_event_loop(&self) -> bool {
-        !self.is_done()
-    }
-
-    fn finish(self: Box<Self>) -> Vec<u8> {
-        self.take_result()
     }
 }
 

@@ -50,6 +50,11 @@ pub(crate) enum Scope {
     Project,
 }
 
+/// Not `.txt`, which may be a list of requirements.
+pub(crate) fn is_prose(path: &str) -> bool {
+    [".md", ".mdx", ".rst", ".adoc"].iter().any(|ending| path.ends_with(ending))
+}
+
 pub(crate) fn is_in_name(character: char) -> bool {
     character.is_alphanumeric() || character == '_' || character == '$'
 }

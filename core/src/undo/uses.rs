@@ -2,13 +2,12 @@
 
 use super::draft::Draft;
 use super::{Culprit, Use, Workspace};
-use crate::definitions::{Scope, defined, is_in_name};
+use crate::definitions::{Scope, defined, is_in_name, is_prose};
 use crate::diff::diff;
 use crate::history::{Author, Edit, State, Status};
 use crate::{paths, text};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-const PROSE: [&str; 5] = [".md", ".mdx", ".txt", ".rst", ".adoc"];
 const MAX_USES: usize = 10;
 const MAX_NAMES: usize = 100;
 const MAX_LATER_EDITS: u32 = 500;
@@ -66,7 +65,7 @@ fn may_reach(path: &str, text: &str, source: &str) -> bool {
 
 /// `taken` are the edits that the plan takes back.
 pub(super) fn uses(draft: &Draft, taken: &HashSet<u32>, workspace: &dyn Workspace) -> Vec<Use> {
-    let is_code = |path: &str| !PROSE.iter().any(|ending| path.ends_with(ending));
+    let is_code = |path: &str| !is_prose(path) && !path.ends_with(".txt");
     let stands = |edit: &&Edit| {
         !taken.contains(&edit.id)
             && edit.review.status != Status::Undone

@@ -6,15 +6,14 @@ use super::nesting::{self, filled, has_substance, is_blank};
 use super::place::{Clash, Place, Reach, are_apart, overlaps};
 use super::split::{is_among, split, words};
 use crate::diff::Block;
+use crate::history::Author;
 use std::ops::Range;
 
 pub(super) struct Crossing<'a> {
     pub old: &'a Text,
     pub new: &'a Text,
     pub step: usize,
-    pub is_undo: bool,
-    pub is_redo: bool,
-    pub is_agents: bool,
+    pub author: Author,
     pub reach: Reach,
     /// The versions from which lines have been brought back, by age.
     pub earlier: &'a dyn Fn(usize) -> Option<Text>,
@@ -86,7 +85,7 @@ impl Crossing<'_> {
             }
         }
         let mut places: Vec<Place> = carried.into_iter().map(|(place, _)| place).collect();
-        if self.is_redo {
+        if self.author == Author::Redo {
             self.follow_redo(&mut places, &blocks);
         }
         places.sort_by_key(|place| (place.lines.start, place.lines.end));
@@ -99,18 +98,19 @@ impl Crossing<'_> {
         // An undo of an earlier change may have taken this one along.
         let is_older =
             || (0..).map_while(self.earlier).any(|text| memchr::memmem::find(&text.bytes, now).is_some());
-        let is_taken_along = self.is_undo && now != self.old.join(from) && is_older();
+        let is_taken_along = self.author == Author::Undo && now != self.old.join(from) && is_older();
         let is_reversed = || reverses([&place.wanted, &place.written], [self.old.join(from), now]);
         let stays_out = place.was_out
-            && !(self.is_redo && repeats([&place.wanted, &place.written], [self.old.join(from), now]));
+            && !(self.author == Author::Redo
+                && repeats([&place.wanted, &place.written], [self.old.join(from), now]));
         place.was_out =
             now == place.wanted || (now != place.written && (stays_out || is_taken_along || is_reversed()));
-        if has_substance(now) || self.is_undo {
+        if has_substance(now) || self.author == Author::Undo {
             place.last_seen = None;
         } else if has_substance(self.old.join(from)) {
             place.last_seen = self.sighting(from);
         }
-        if now == place.written && !self.is_undo {
+        if now == place.written && self.author != Author::Undo {
             place.clashes.clear();
         } else if now != self.old.join(from) {
             let earlier = self.old.join(from);

@@ -8,6 +8,7 @@ use super::nesting::{self, filled, first_depth, has_substance, indentation, is_b
 use super::place::{Place, Reach, overlaps};
 use super::split::words;
 use crate::diff::Block;
+use crate::history::Author;
 use std::ops::Range;
 
 impl Crossing<'_> {
@@ -33,7 +34,7 @@ impl Crossing<'_> {
                 {
                     0
                 }
-                _ if is_line_by_line && (self.is_undo || is_among_imports()) => {
+                _ if is_line_by_line && (self.author == Author::Undo || is_among_imports()) => {
                     lines_of(&place.wanted).take((line - place.lines.start) as usize).map(<[u8]>::len).sum()
                 }
                 _ => continue,

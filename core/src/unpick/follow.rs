@@ -66,15 +66,11 @@ pub(super) fn follow(
         // Of two blocks that changed places, another diff may take either for the one that moved.
         let has_moved = rewrites_a_line_as_it_was(&blocks, &old, &new);
         for (reach, places) in tracks.iter_mut() {
-            let [is_undo, is_redo] = [Author::Undo, Author::Redo].map(|it| it == course.later[step].author);
-            let is_agents = course.later[step].author == Author::Agent;
             let crossing = Crossing {
                 old: &old,
                 new: &new,
                 step,
-                is_undo,
-                is_redo,
-                is_agents,
+                author: course.later[step].author,
                 reach: *reach,
                 earlier: &earlier,
                 witness: &witness,

@@ -5,7 +5,7 @@ use super::form::Text;
 use super::homes::home_at;
 use super::nesting::{depth, filled, is_blank, is_prefix, is_section};
 use super::place::{Clash, Namesake, Place, overlaps};
-use crate::definitions::{exclusive, without_name};
+use crate::definitions::{exclusive, is_prose, without_name};
 use crate::diff::Block;
 use foldhash::{HashMap, HashSet};
 use std::cell::OnceCell;
@@ -14,7 +14,6 @@ use std::ops::Range;
 
 /// With more lines than this between the old spot and the new, each is a conflict of its own.
 const MAX_LINES_JOINED: u32 = 8;
-const PROSE: [&str; 4] = [".md", ".mdx", ".rst", ".adoc"];
 
 /// A new entry that cannot stay beside what a place would bring back.
 struct Claim {
@@ -177,7 +176,7 @@ pub(super) fn take_in_namesakes(
     ends: [&Text; 3],
     arrivals: &dyn Fn(&[&[u8]]) -> Vec<Clash>,
 ) {
-    if PROSE.iter().any(|ending| path.ends_with(ending)) {
+    if is_prose(path) {
         return;
     }
     let (current, claims) = (ends[2], claims(places, ends));

@@ -90,10 +90,9 @@ pub(super) fn settle(places: &[Place], texts: &Texts) -> Vec<Part> {
             return parts;
         }
     }
-    let is_touched = |(part, place): (&Part, &Place)| part.fate == Fate::Clear && place.touched.is_some();
-    let is_any_touched = parts.iter().zip(places).any(is_touched);
+    let is_any_touched = parts.iter().zip(places).any(|(part, place)| is_touched(part, place));
     for (part, place) in parts.iter_mut().zip(places) {
-        if is_touched((part, place)) || (!is_any_touched && brings_back(part)) {
+        if is_touched(part, place) || (!is_any_touched && brings_back(part)) {
             *part = conflict(place, texts);
         }
     }
@@ -154,6 +153,10 @@ fn settle_one(place: &Place, texts: &Texts, room: &Range<u32>, prefers_items: bo
     }
 }
 
+fn is_touched(part: &Part, place: &Place) -> bool {
+    part.fate == Fate::Clear && place.touched.is_some()
+}
+
 /// What comes back may clash with later work anywhere in the file, as a second default export does.
 fn brings_back(part: &Part) -> bool {
     part.fate == Fate::Clear && has_substance(&part.wanted)
@@ -162,11 +165,7 @@ fn brings_back(part: &Part) -> bool {
 /// Checks the result of the clear parts. Those that the parser finds wrong become conflicts.
 fn is_sound(parts: &mut [Part], places: &[Place], texts: &Texts) -> bool {
     let is_clear = |part: &Part| part.fate == Fate::Clear;
-    if !parts
-        .iter()
-        .zip(places)
-        .any(|(part, place)| brings_back(part) || (is_clear(part) && place.touched.is_some()))
-    {
+    if !parts.iter().zip(places).any(|(part, place)| brings_back(part) || is_touched(part, place)) {
         return true;
     }
     let is_whole = parts.iter().all(|part| part.fate != Fate::Conflict);

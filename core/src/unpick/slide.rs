@@ -5,6 +5,7 @@ use super::crossing::{Crossing, surroundings};
 use super::form::Text;
 use super::place::{Place, overlaps};
 use crate::diff::Block;
+use crate::history::Author;
 use crate::rows::Span;
 use crate::text::{LineStarts, Pieces, Units};
 use std::ops::Range;
@@ -23,11 +24,13 @@ impl Crossing<'_> {
         let near = places[first..].iter().take_while(|place| place.lines.start <= block.before.end());
         let new = self.new.join(&block.after.range());
         let harm = |place: &Place| match block.before.range() {
-            old if old == place.lines && (new == place.written || (new == place.wanted && !self.is_undo)) => {
+            old if old == place.lines
+                && (new == place.written || (new == place.wanted && self.author != Author::Undo)) =>
+            {
                 -1
             }
             // Only in the same gap can lines that come back be put in their order.
-            old if old == place.lines && old.is_empty() && !self.is_agents => -1,
+            old if old == place.lines && old.is_empty() && self.author != Author::Agent => -1,
             _ if !overlaps(block.before, &place.lines) => 0,
             old if old.start <= place.lines.start && place.lines.end <= old.end => 1,
             _ => 2,

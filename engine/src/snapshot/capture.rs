@@ -21,6 +21,8 @@ use turnback_core::record::visibility::Visibility;
 /// Each batch is one transaction, so a capture that is killed resumes from the last.
 const BATCH_BYTES: usize = 8 << 20;
 const BATCH_FILES: usize = 2000;
+/// A JavaScript host stalls while a batch is saved, and keeps the memory that it took.
+const BATCH_PARTS_ON_ONE_THREAD: usize = 3;
 /// A step's share of the work, for each thread.
 const FOLDERS_AT_ONCE: usize = 64;
 const FILES_AT_ONCE: usize = 192;
@@ -103,7 +105,7 @@ impl Capture {
                 Progress::Working
             });
         }
-        if !is_all_read && self.batch.bytes < BATCH_BYTES && self.batch.entries.len() < BATCH_FILES {
+        if !is_all_read && !self.batch.is_full(context) {
             if self.examined.is_empty() {
                 self.examine_some(context);
             }
@@ -242,6 +244,11 @@ fn as_numbers(hash: &str) -> [u128; 2] {
 }
 
 impl Batch {
+    fn is_full(&self, context: &WorkspaceContext) -> bool {
+        let parts = if context.world.threads() > 1 { 1 } else { BATCH_PARTS_ON_ONE_THREAD };
+        self.bytes * parts >= BATCH_BYTES || self.entries.len() * parts >= BATCH_FILES
+    }
+
     fn add_version(&mut self, context: &WorkspaceContext, hash: &str, bytes: &[u8]) {
         self.open.add_whole(hash, bytes);
         self.bytes += bytes.len();

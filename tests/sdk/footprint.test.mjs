@@ -31,6 +31,21 @@ test("a first capture leaves no pile of buffers behind it", async (t) => {
   assert.deepEqual(workspace.check().problems, []);
 });
 
+test("a capture in the background finishes with no request to drive it", { timeout: 60_000 }, async (t) => {
+  const body = text(20_000);
+  const project = scratch(
+    t,
+    numbered(1500, (index) => `${index}\n${body}`),
+  );
+  let isDone = false;
+  const host = project.host({ resident: true, onProgress: (done, total) => (isDone = done === total) });
+  await host.beginTurn("one", "a prompt");
+  while (!isDone) await setTimeout(20, undefined, { signal: t.signal });
+
+  await host.workspace.idle();
+  assert.deepEqual(host.workspace.check().problems, []);
+});
+
 test("calls in a row let the host's event loop turn", { skip: process.platform !== "linux" }, async (t) => {
   const project = scratch(t, { "a.txt": "" });
   const host = project.host({ resident: true });

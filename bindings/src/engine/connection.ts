@@ -101,8 +101,6 @@ export class Connection {
   private async stepThrough<Answer>(method: string, json: string): Promise<Answer> {
     for (let restedAt = performance.now(); ; ) {
       const reply = this.send<Answer>("step", method, json);
-      const backlog = compressionBacklog();
-      if (backlog) await backlog;
       if (!reply.again) {
         if (method !== "tick") for (const listener of this.listeners) listener();
         return answerIn(reply);
@@ -116,7 +114,7 @@ export class Connection {
 
   private waitFor(wait: Wait): Promise<unknown> | undefined {
     if (wait === "barrier") return this.watch?.passBarrier();
-    return wait === "eventLoop" ? sleep(1) : nextTurn();
+    return compressionBacklog() ?? (wait === "eventLoop" ? sleep(1) : nextTurn());
   }
 
   /** Only work that is under way keeps the process alive. */
@@ -135,8 +133,10 @@ export class Connection {
     clearTimeout(this.tickTimer);
   }
 
+  /** It may wait only before the engine is asked: the next tick is lost if it comes while this one lasts. */
   private tick(): Promise<unknown> {
-    this.ticking ??= this.inOrder("tick")
+    this.ticking ??= Promise.resolve(compressionBacklog())
+      .then(() => this.inOrder("tick"))
       .catch(() => (this.background = {}))
       .finally(() => (this.ticking = undefined));
     return this.ticking;
